@@ -1,0 +1,37 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Plugin } from 'graphql-yoga';
+import type { Stats } from '../stats.js';
+
+/** The whole answer to a public query. */
+export interface FinishedResponse {
+  /** JSON text, the same for every JSON media type. */
+  readonly body: string;
+  readonly byteLength: number;
+  readonly etag: string;
+  readonly cacheControl: string;
+}
+
+/** The Yoga plugin, and the handle on what runs behind it. */
+export interface Breakwater extends Plugin {
+  /**
+   * Checks the loaders against the change log, and polls once. Await it before listening to have a mistake
+   * stop the start; otherwise the first request starts it.
+   */
+  start(): Promise<void>;
+  /** Stops polling and background work. Disposing of Yoga calls it. */
+  stop(): Promise<void>;
+  stats(): Stats;
+  /** The response kept under a `responseKey`, if it is confirmed current. It never waits. */
+  finished(responseKey: string): FinishedResponse | undefined;
+  /** Runs `work` through the read gate, outside any transaction. Nothing is cached. */
+  read<T>(work: (em: EntityManager) => Promise<T>): Promise<T>;
+  /** Runs `work` in a transaction, through the write gate. It is run again if the commit's fate is unknown. */
+  write<T>(work: (em: EntityManager) => Promise<T>): Promise<T>;
+  /** Runs `job` at about this interval until `stop()`, but not while Postgres is down. Failures are logged. */
+  every(name: string, intervalMs: number, job: () => Promise<void>): void;
+  /** Text shared between instances through Redis. Without Redis, nothing is kept; neither call rejects. */
+  shared: {
+    get(key: string): Promise<string | undefined>;
+    set(key: string, value: string, ttlMs: number): Promise<void>;
+  };
+}

@@ -1,0 +1,33 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { AnyLoader, Loaders } from '../cache/loader.js';
+import type { Command, Commands } from '../idempotency/command.js';
+
+/** The signed-in user. */
+export interface Caller {
+  id: string;
+  roles?: readonly string[];
+}
+
+/** What Breakwater adds to every resolver's context. */
+export interface BreakwaterContext<
+  L extends Record<string, AnyLoader> = Record<string, AnyLoader>,
+  C extends Record<string, Command> = Record<string, Command>,
+> {
+  loaders: Loaders<L>;
+  /** The signed-in user, or null. Calling it makes the answer private, so call it only when it matters. */
+  caller: () => Caller | null;
+  /** Milliseconds since 1970. */
+  now: () => number;
+  /** Says that the answer changes by itself at this time: caches drop it, and subscriptions fire. */
+  changesAt: (timeMs: number) => void;
+  /** Only under `@idempotent`: the open transaction. It is flushed before the commit. */
+  em: EntityManager;
+  /** Only under `@idempotent`. */
+  commands: Commands<C>;
+}
+
+/** What a server in front of Yoga may put in the server context. */
+export interface BreakwaterServerContext {
+  /** Keep a finished response under this key, for `finished()`. It must determine the whole operation. */
+  responseKey?: string;
+}

@@ -1,0 +1,61 @@
+import type { MikroORM } from '@mikro-orm/postgresql';
+import type { YogaInitialContext } from 'graphql-yoga';
+import type { Cluster, Redis } from 'ioredis';
+import type { AnyLoader } from '../cache/loader.js';
+import type { Command } from '../idempotency/command.js';
+import type { Logger } from '../support/logger.js';
+import type { Caller } from './context.js';
+
+/** A mutation that ended with a result, whether success, refusal or replay. */
+export interface MutationEvent {
+  field: string;
+  args: Record<string, unknown>;
+  outcome: string;
+  replayed: boolean;
+}
+
+type MaybeUser = Caller | string | null | undefined;
+
+/** The options that do not name a service. */
+export interface Behaviour<Context = YogaInitialContext> {
+  /** Names the request's user, or gives null when signed out. */
+  user: (context: Context) => MaybeUser | Promise<MaybeUser>;
+  /** Becomes `context.loaders`. */
+  loaders?: Record<string, AnyLoader>;
+  /** Becomes `context.commands`. */
+  commands?: Record<string, Command>;
+  /** Enforces `@auth`, given its arguments, by throwing. It runs before rate limits and replays. */
+  authorize?: (caller: Caller | null, directive: Record<string, unknown>) => void;
+  /** Whom `@rateLimit` counts when signed out. Without it, all who are signed out share one allowance. */
+  address?: (context: Context) => string;
+  /** `false` ignores `@rateLimit`. */
+  rateLimit?: boolean;
+  /** Whether a request with the header `Breakwater-Trace` may be told which layer answered each load. */
+  mayTrace?: (caller: Caller | null) => boolean;
+  /** How long cached values are served, marked stale, without Postgres. Default 300. */
+  staleIfErrorSeconds?: number;
+  /** Bounds on values kept in the process. Default 10,000 entries and 32 MB. */
+  memory?: { maxEntries?: number; maxBytes?: number };
+  /**
+   * Keeps whole answers to public queries, and serves them before parsing. Off by default, because a hit
+   * skips the host's context and execution plugins, and Breakwater cannot see a `@cache` resolver read
+   * the host's own context: turn it on only if such resolvers learn the user from `caller()` alone.
+   */
+  finishedResponses?: boolean | { maxBytes: number };
+  /** Runs operations that repeat as compiled code. It replaces the executor, so it is off by default. */
+  compileQueries?: boolean;
+  /** Lets shared caches keep public answers this long, which adds as much to the freshness bound. Default 0. */
+  cdnMaxAgeSeconds?: number;
+  onMutation?: (event: MutationEvent) => void;
+  /** Told of outages, recoveries and failed background work. Default `console`. */
+  logger?: Logger;
+}
+
+export interface BreakwaterOptions<Context = YogaInitialContext> extends Behaviour<Context> {
+  /** Connected to the primary. Its pool (`pool.max`, at least 2) is split between reads and writes. */
+  orm: MikroORM;
+  /** A client, best made by `connectRedis`, or a URL. Breakwater closes only a client that it made. */
+  redis?: Redis | Cluster | string;
+  /** Starts every Redis key. Default `breakwater:`. */
+  redisPrefix?: string;
+}
