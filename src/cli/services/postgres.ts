@@ -8,7 +8,6 @@ import { keptSecret } from './secrets.js';
 import { endLeftover, startServer, type Server, type ServerKind } from './server.js';
 
 const USER = 'postgres';
-const DATABASE = 'breakwater';
 
 const POSTGRES: ServerKind = {
   name: 'Postgres',
@@ -25,12 +24,14 @@ export interface PostgresOptions {
   /** A free one by default. */
   port?: number;
   settings?: Record<string, string | number>;
+  /** Created if it is missing. By default, the built-in `postgres`. */
+  database?: string;
   /** Further arguments for `initdb`, when there is no data yet. */
   initdbArgs?: string[];
 }
 
 export interface PostgresServer extends Server {
-  /** Of the database `breakwater`, as a superuser. */
+  /** Of that database, as a superuser. */
   url: string;
 }
 
@@ -47,12 +48,12 @@ export async function startPostgres(options: PostgresOptions): Promise<PostgresS
   });
   const address = `postgres://${USER}:${password}@${LOOPBACK}:${server.port}`;
   try {
-    await ensureDatabase(`${address}/postgres`);
+    if (options.database) await ensureDatabase(`${address}/postgres`, options.database);
   } catch (error) {
     await server.stop();
     throw error;
   }
-  return { ...server, url: `${address}/${DATABASE}` };
+  return { ...server, url: `${address}/${options.database ?? 'postgres'}` };
 }
 
 /** The major version that wrote the data in `folder`, if there is any. */
@@ -102,15 +103,15 @@ function launch(options: PostgresOptions, preload: Record<string, string>): Prom
   });
 }
 
-async function ensureDatabase(connectionString: string): Promise<void> {
+async function ensureDatabase(connectionString: string, name: string): Promise<void> {
   const limits = { connectionTimeoutMillis: 10_000, query_timeout: 60_000 };
   const client = new pg.Client({ connectionString, ssl: false, ...limits });
   // A lost connection also fails the query in flight, which is where it is reported.
   client.on('error', () => {});
   await client.connect();
   try {
-    const { rowCount } = await client.query('select from pg_database where datname = $1', [DATABASE]);
-    if (!rowCount) await client.query(`create database ${DATABASE}`);
+    const { rowCount } = await client.query('select from pg_database where datname = $1', [name]);
+    if (!rowCount) await client.query(`create database ${client.escapeIdentifier(name)}`);
   } finally {
     await client.end();
   }

@@ -49,7 +49,8 @@ async function privatePostgres(root: string, say: Say): Promise<PostgresServer> 
   const state = stateFolder(root);
   if (home !== state) say(`Postgres's user cannot reach ${state}, so its data is kept in ${home}`);
   const folder = join(home, 'postgres');
-  return startPostgres({ bin: await ensurePostgres(home, say, dataVersion(folder)), folder });
+  const bin = await ensurePostgres(home, say, dataVersion(folder));
+  return startPostgres({ bin, folder, database: 'breakwater' });
 }
 
 async function privateRedis(root: string, say: Say): Promise<RedisServer> {

@@ -1,0 +1,15 @@
+/** Everything for tests that use services. A unit test loads faster by importing the one file it needs. */
+export { spawnNode } from './child.js';
+export { onCleanup } from './cleanup.js';
+export { createDatabase, type Database } from './database.js';
+export { BIN, FULL_DRILLS, ROOT, tempFolder } from './environment.js';
+export { eventually } from './eventually.js';
+export { gate, type Gate } from './gate.js';
+export { httpClient, type Json } from './http.js';
+export { runCommand, startInstance, type Instance } from './instance.js';
+export { dedicatedPostgres, type DedicatedPostgres } from './postgres.js';
+export { startProxy, type Proxy } from './proxy.js';
+export { dedicatedRedis, redisClient, sharedRedis, type DedicatedRedis } from './redis.js';
+export { requireTool, skip } from './skip.js';
+export { suite } from './suite.js';
+export { JWT_SECRET, tokenFor } from './tokens.js';

@@ -1,0 +1,12 @@
+import { SignJWT } from 'jose';
+
+export const JWT_SECRET = 'a secret for tests only, of more than 32 bytes';
+
+/** A token that instances from `startInstance` accept. An admin is `tokenFor('ada', ['admin'])`. */
+export function tokenFor(userId: string, roles: string[] = []): Promise<string> {
+  return new SignJWT({ roles })
+    .setProtectedHeader({ alg: 'HS256' })
+    .setSubject(userId)
+    .setExpirationTime('1d')
+    .sign(new TextEncoder().encode(JWT_SECRET));
+}
