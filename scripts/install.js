@@ -23,8 +23,7 @@ function isInstalled() {
 if (!isInstalled()) {
   console.error('Installing dependencies with npm ci');
   // NODE_ENV=production would leave out the compiler and the test tools.
-  const { status } = spawnSync('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
-    stdio: 'inherit',
-  });
-  process.exitCode = status ?? 1;
+  const flags = ['--include=dev', '--no-audit', '--no-fund'];
+  // On Node 20, npm would print 200 lines of warnings about the engines that packages prefer.
+  process.exitCode = spawnSync('npm', ['ci', ...flags, '--loglevel=error'], { stdio: 'inherit' }).status ?? 1;
 }
