@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import type { TokenOptions } from './token.js';
+
+const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
+  version: string;
+};
+
+const settingsHelp = (lines: string): string =>
+  `\nSettings, from the environment (docs/settings.md has them all):${lines}`;
+const DATABASE = '\n  DATABASE_URL            postgres://user:password@host:5432/database';
+
+// Each command imports its own modules, so that --help and `token` do not wait for the server's.
+const program = new Command('breakwater')
+  .description('A GraphQL API for sign-ups and flash sales.')
+  .version(version)
+  .showHelpAfterError('Add --help for the usage.');
+
+program
+  .command('migrate')
+  .description('bring the database up to date, and exit')
+  .addHelpText('after', settingsHelp(DATABASE))
+  .action(async () => (await import('./migrate.js')).migrateOnly());
+
+program
+  .command('token')
+  .description('print a token, signed with JWT_SECRET or the secret that `dev` keeps in this folder')
+  .argument('[user]', 'the user that it names', 'developer')
+  .option('--admin', 'give it the admin role')
+  .option('--expires-in <time>', 'how long it lasts, such as 90s, 15m, 12h or 7d', '1d')
+  .action(async (user: string, options: TokenOptions) => (await import('./token.js')).token(user, options));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof Error && error.name === 'SetupError' ? error.message : error);
+  process.exitCode = 1;
+}
+// A connection to a hung service would keep the process alive. The write lets piped output finish first.
+process.stdout.write('', () => process.exit());
