@@ -1,6 +1,6 @@
 import { devNull } from 'node:os';
 import { Migrator } from '@mikro-orm/migrations';
-import { type EntityManager, IsolationLevel, MikroORM } from '@mikro-orm/postgresql';
+import { type EntityManager, IsolationLevel, type Knex, MikroORM } from '@mikro-orm/postgresql';
 import type { ClientConfig } from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { breakwaterTables, SetupError } from '../index.js';
@@ -84,7 +84,7 @@ export async function migrate(orm: MikroORM): Promise<void> {
       await em.execute(`set local statement_timeout = 0; set local lock_timeout = 0;
         set local idle_in_transaction_session_timeout = '1min'`);
       await em.execute(`select pg_advisory_xact_lock(hashtext('breakwater migrations'))`);
-      await orm.migrator.up({ transaction: em.getTransactionContext() });
+      await orm.migrator.up({ transaction: em.getTransactionContext<Knex.Transaction>() });
     },
     // At a stricter default level, the snapshot would date from before the wait for the lock.
     { isolationLevel: IsolationLevel.READ_COMMITTED },

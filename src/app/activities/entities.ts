@@ -1,4 +1,4 @@
-import { EntitySchema } from '@mikro-orm/postgresql';
+import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
 import {
   createdAtColumn,
   idColumn,
@@ -9,6 +9,7 @@ import {
 } from '../shared/columns.js';
 
 export interface Activity extends SaleWindow {
+  [OptionalProps]?: 'description' | 'opensAt' | 'paused' | 'createdAt';
   id: string;
   title: string;
   description: string;
@@ -48,6 +49,7 @@ export const ActivitySeats = new EntitySchema<ActivitySeats>({
 });
 
 export interface Registration {
+  [OptionalProps]?: 'status' | 'createdAt';
   id: string;
   activityId: string;
   userId: string;

@@ -1,4 +1,4 @@
-import { EntitySchema } from '@mikro-orm/postgresql';
+import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
 import {
   createdAtColumn,
   idColumn,
@@ -9,6 +9,7 @@ import {
 } from '../shared/columns.js';
 
 export interface Product {
+  [OptionalProps]?: 'description' | 'createdAt';
   id: string;
   name: string;
   description: string;
@@ -28,6 +29,7 @@ export const Product = new EntitySchema<Product>({
 });
 
 export interface Sku extends SaleWindow {
+  [OptionalProps]?: 'position' | 'currency' | 'perUserLimit' | 'holdSeconds' | 'opensAt' | 'paused';
   id: string;
   productId: string;
   /** Keeps a product's SKUs in the order they were given. A time would tie within one insert. */
@@ -65,6 +67,7 @@ export const Sku = new EntitySchema<Sku>({
 
 /** A table of its own, so that an order does not outdate the cached SKU. */
 export interface SkuStock {
+  [OptionalProps]?: 'held' | 'sold';
   skuId: string;
   total: number;
   stock: number;

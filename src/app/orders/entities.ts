@@ -1,7 +1,8 @@
-import { EntitySchema } from '@mikro-orm/postgresql';
+import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
 import { createdAtColumn, idColumn, instantColumn, parentColumn } from '../shared/columns.js';
 
 export interface Order {
+  [OptionalProps]?: 'status' | 'quantity' | 'currency' | 'createdAt';
   id: string;
   skuId: string;
   userId: string;

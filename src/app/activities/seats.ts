@@ -1,0 +1,10 @@
+import { counterLock } from '../shared/counters.js';
+import type { ActivitySeats } from './entities.js';
+
+export const lockSeats = counterLock<ActivitySeats>({
+  lock: `select activity_id as "activityId", capacity, remaining from activity_seats where activity_id = ? for update`,
+  restore: `insert into activity_seats (activity_id, capacity, remaining)
+    select id, (select count(*) from registration where activity_id = activity.id and status = 'CONFIRMED'), 0
+    from activity where id = ? for key share
+    on conflict do nothing`,
+});

@@ -1,0 +1,50 @@
+import type { Context } from '../context.js';
+import type { Resolvers } from '../generated/graphql.js';
+import { connection } from '../shared/connection.js';
+import { checked } from '../shared/input.js';
+import { loadIfNamed } from '../shared/results.js';
+import { saleStatus } from '../shared/sale.js';
+import { NewProduct, NewSku, ProductChanges, SkuChanges } from './input.js';
+
+/** A SKU that was inserted by hand without its counter has no units. */
+const units = async (id: string, column: 'stock' | 'held', { loaders }: Context): Promise<number> =>
+  (await loaders.stock.load(id))?.[column] ?? 0;
+
+export const catalogResolvers: Resolvers = {
+  Query: {
+    product: (_, { id }, { loaders }) => loaders.product.load(id),
+    products: (_, page, { loaders }) =>
+      connection(page, { kind: 'product', pages: loaders.productPage, rows: loaders.product }),
+    sku: (_, { id }, { loaders }) => loaders.sku.load(id),
+  },
+
+  Product: {
+    skus: async ({ id }, _, { loaders }) => (await loaders.skusOfProduct.load(id)) ?? [],
+  },
+
+  Sku: {
+    stock: ({ id }, _, context) => units(id, 'stock', context),
+    held: ({ id }, _, context) => units(id, 'held', context),
+    status: (sku, _, context) => saleStatus(sku, context, () => units(sku.id, 'stock', context)),
+    product: async ({ productId }, _, { loaders }) => (await loaders.product.load(productId))!,
+  },
+
+  Mutation: {
+    createProduct: (_, { input }, { commands }) => commands.createProduct(checked(NewProduct, input)),
+    updateProduct: (_, { id, input }, { commands }) =>
+      commands.updateProduct({ id, ...checked(ProductChanges, input) }),
+    deleteProduct: (_, { id }, { commands }) => commands.deleteProduct({ id }),
+    addSku: (_, { productId, input }, { commands }) =>
+      commands.addSku({ productId, ...checked(NewSku, input) }),
+    updateSku: (_, { id, input }, { commands }) => commands.updateSku({ id, ...checked(SkuChanges, input) }),
+    adjustStock: (_, { skuId, delta }, { commands }) => commands.adjustStock({ skuId, delta }),
+  },
+
+  ProductPayload: {
+    product: ({ productId }, _, { loaders }) => loadIfNamed(loaders.product, productId),
+  },
+
+  SkuPayload: {
+    sku: ({ skuId }, _, { loaders }) => loadIfNamed(loaders.sku, skuId),
+  },
+};

@@ -1,0 +1,63 @@
+import type { EntityManager, QueryResult } from '@mikro-orm/postgresql';
+import type { Caller } from '../../index.js';
+import { SkuStock } from '../catalog/entities.js';
+import { lockStock } from '../catalog/stock.js';
+import { ifVisible, isAdmin } from '../shared/access.js';
+import { NOT_FOUND, type OrderResult } from '../shared/results.js';
+import { findRow } from '../shared/rows.js';
+import { Order } from './entities.js';
+import { standingOrderSql } from './status.js';
+
+/** The column of `sku_stock` that counts an order's units. */
+const COUNTED_IN = { HELD: 'held', CONFIRMED: 'sold', CANCELLED: 'stock' } as const;
+
+/** Why an order did not move. One that is still HELD was refused because its time had passed. */
+const REFUSALS = {
+  HELD: 'EXPIRED',
+  EXPIRED: 'EXPIRED',
+  CONFIRMED: 'ALREADY_CONFIRMED',
+  CANCELLED: 'ALREADY_CANCELLED',
+} as const;
+
+type Standing = 'HELD' | 'CONFIRMED';
+
+export async function confirmOrder({ id }: { id: string }, em: EntityManager): Promise<OrderResult> {
+  return move(em, await findRow(em, Order, id), ['HELD'], 'CONFIRMED');
+}
+
+export async function cancelOrder(
+  { id, caller }: { id: string; caller: Caller },
+  em: EntityManager,
+): Promise<OrderResult> {
+  const order = ifVisible(await findRow(em, Order, id), caller);
+  return move(em, order, isAdmin(caller) ? ['HELD', 'CONFIRMED'] : ['HELD'], 'CANCELLED');
+}
+
+async function move(
+  em: EntityManager,
+  seen: Order | null,
+  allowed: Standing[],
+  to: 'CONFIRMED' | 'CANCELLED',
+): Promise<OrderResult> {
+  const counter = seen && (await lockStock(em, seen.skuId));
+  // Read again: while this waited for the lock, the order may have been swept, confirmed or cancelled.
+  const order = counter && (await findRow(em, Order, seen.id));
+  if (!order) return NOT_FOUND;
+  const ids = { orderId: order.id, skuId: order.skuId };
+
+  const from = allowed.find((status) => status === order.status);
+  const update = em
+    .qb(Order)
+    .update({ status: to, expiresAt: null })
+    .where({ id: order.id, status: order.status });
+  if (!from || (await update.andWhere(standingOrderSql.sql).execute<QueryResult>('run')).affectedRows === 0) {
+    return { outcome: REFUSALS[order.status], ...ids };
+  }
+
+  const [source, destination] = [COUNTED_IN[from], COUNTED_IN[to]];
+  // An order that was inserted by hand may never have been counted.
+  const units = Math.min(order.quantity, counter[source]);
+  const moved = { [source]: counter[source] - units, [destination]: counter[destination] + units };
+  await em.nativeUpdate(SkuStock, { skuId: order.skuId }, moved);
+  return { outcome: 'OK', ...ids };
+}

@@ -1,0 +1,22 @@
+import { type Caller, forbidden, unauthenticated } from '../../index.js';
+
+export const isAdmin = (caller: Caller | null): boolean => caller?.roles?.includes('admin') ?? false;
+
+export function signedIn(caller: Caller | null): Caller {
+  if (!caller)
+    throw unauthenticated('This needs a token, sent as the header "Authorization: Bearer <token>".');
+  return caller;
+}
+
+/** Enforces `@auth`. */
+export function authorize(caller: Caller | null, { role }: Record<string, unknown>): void {
+  signedIn(caller);
+  if (role === 'ADMIN' && !isAdmin(caller))
+    throw forbidden('This needs a token whose roles include "admin".');
+}
+
+/** A registration or an order, for its owner or an admin. Anyone else gets what an unknown id gives. */
+export const ifVisible = <Row extends { userId: string }>(
+  row: Row | null,
+  caller: Caller | null,
+): Row | null => (row && (row.userId === caller?.id || isAdmin(caller)) ? row : null);

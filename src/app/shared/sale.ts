@@ -1,0 +1,56 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { badInput, type BreakwaterContext, type Plain, sql } from '../../index.js';
+import type { SaleStatus } from '../generated/graphql.js';
+import type { SaleWindow } from './columns.js';
+
+export type Time = Pick<BreakwaterContext, 'now' | 'changesAt'>;
+
+/** Whether an instant has come. If it has not, no cache keeps the answer beyond it. */
+export function hasCome(instant: string, { now, changesAt }: Time): boolean {
+  const timeMs = Date.parse(instant);
+  if (timeMs <= now()) return true;
+  changesAt(timeMs);
+  return false;
+}
+
+/** `available` is asked only when the answer depends on it. */
+export async function saleStatus(
+  { opensAt, closesAt, paused }: Plain<SaleWindow>,
+  time: Time,
+  available: () => Promise<number>,
+): Promise<SaleStatus> {
+  if (closesAt && hasCome(closesAt, time)) return 'CLOSED';
+  if (paused) return 'PAUSED';
+  if (!hasCome(opensAt, time)) return 'UPCOMING';
+  return (await available()) > 0 ? 'OPEN' : 'SOLD_OUT';
+}
+
+export type WindowRefusal = 'CLOSED' | 'PAUSED' | 'NOT_OPEN';
+
+/** The same order for a write, by Postgres's clock. `now()` would date from before the wait for the lock. */
+export const windowRefusalSql = sql`case
+  when closes_at <= clock_timestamp() then 'CLOSED'
+  when paused then 'PAUSED'
+  when opens_at > clock_timestamp() then 'NOT_OPEN' end`;
+
+/** The time for an `opensAt` that was left out. Reads go by this clock and writes by Postgres's: both must agree that it has come. */
+export async function openingNow(em: EntityManager): Promise<Date> {
+  const { ms } = await em.execute<{ ms: number }>(
+    'select floor(extract(epoch from clock_timestamp()) * 1000)::float8 as ms',
+    [],
+    'get',
+  );
+  return new Date(Math.min(ms, Date.now()));
+}
+
+/** `path` names the input object in the message. */
+export function checkWindow(
+  { opensAt, closesAt }: { opensAt: Date; closesAt?: Date | null },
+  path: string,
+): void {
+  if (closesAt && closesAt <= opensAt) {
+    throw badInput(
+      `${path}.closesAt must be after ${path}.opensAt: it would open at ${opensAt.toISOString()} and close at ${closesAt.toISOString()}.`,
+    );
+  }
+}

@@ -1,0 +1,55 @@
+// Warm-up runs ordinary queries, so that what it loads is cached under the policies in the schema.
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Breakwater } from '../index.js';
+
+/** Executes a query in this process, signed out. */
+export type RunQuery = (query: string, variables: Record<string, unknown>) => unknown;
+
+/** Less than the default `localTtlSeconds`, so that the values are still in memory at the opening. */
+const LEAD_SECONDS = 5;
+const MAX_OPENINGS = 100;
+
+const ACTIVITY = 'id remaining';
+const PRODUCT = 'id skus { id stock }';
+
+const AT_START = [
+  `query WarmActivities { activities { nodes { ${ACTIVITY} } } }`,
+  `query WarmProducts { products { nodes { ${PRODUCT} } } }`,
+  // A Bloom filter is built on its first use, and `node` uses all five.
+  `query WarmFilters { node(id: "00000000-0000-0000-0000-000000000000") { id } }`,
+];
+
+const BEFORE_OPENING = {
+  activity: `query WarmActivity($id: ID!) { activity(id: $id) { ${ACTIVITY} } }`,
+  sku: `query WarmSku($id: ID!) { sku(id: $id) { stock product { ${PRODUCT} } } }`,
+};
+
+interface Opening {
+  table: keyof typeof BEFORE_OPENING;
+  id: string;
+}
+
+/** Never rejects: what it fails to load is loaded by the first reader instead. */
+export async function warmNewest(run: RunQuery): Promise<void> {
+  await Promise.allSettled(AT_START.map(async (query) => await run(query, {})));
+}
+
+/** A job to repeat. It warms each activity and SKU once, shortly before that opens. */
+export function openingsWarmer(database: Pick<Breakwater, 'read'>, run: RunQuery): () => Promise<void> {
+  let warmed = new Set<string>();
+  return async () => {
+    const openings = await database.read(findOpenings);
+    const cold = openings.filter(({ id }) => !warmed.has(id));
+    await Promise.all(cold.map(({ table, id }) => run(BEFORE_OPENING[table], { id })));
+    warmed = new Set(openings.map(({ id }) => id));
+  };
+}
+
+function findOpenings(em: EntityManager): Promise<Opening[]> {
+  const soon = Object.keys(BEFORE_OPENING).map(
+    (table) => `(select /* background */ '${table}' as "table", id from ${table}
+      where opens_at > now() and opens_at <= now() + interval '${LEAD_SECONDS} seconds'
+      order by opens_at limit ${MAX_OPENINGS})`,
+  );
+  return em.execute(soon.join(' union all '));
+}
