@@ -1,10 +1,10 @@
 // Installs the dependencies when they are missing or differ from the lockfile. It runs on a fresh
-// clone, so it can import nothing but Node's own modules.
+// clone, so it can import nothing but Node's own modules. An argument names a folder with its own package.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+process.chdir(fileURLToPath(new URL(`../${process.argv[2] ?? ''}`, import.meta.url)));
 
 const readJson = (file) => JSON.parse(readFileSync(file, 'utf8'));
 
