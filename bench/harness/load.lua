@@ -1,0 +1,119 @@
+-- Sends one workload and checks every answer, on one wrk thread. Its argument is a Lua file that returns:
+--   bodies                  requests that are sent in turn, or else
+--   template                a request with %s for an id that never repeats, or for a user's key
+--   users                   with a template: the file of keys and tokens
+--   answers                 the right answer to each of the bodies, or to all, or else
+--   before, pattern, after  an answer with one part that varies
+--   first                   where in the sequence this run begins
+--   callers                 how many addresses to spread the bodies over
+--   anyOrder                take any of the answers for any request, as the floor needs
+
+local load, next_request
+local is_right
+local awaited = {} -- For each right answer, the requests that are waiting for it.
+local thread
+
+-- Globals, because done() runs in another Lua state and can fetch nothing else.
+sent, right, wrong, failed, sample, began = 0, 0, 0, 0, "", 0
+
+local function post(body, name, value)
+  local headers = { ["Content-Type"] = "application/json" }
+  if name then headers[name] = value end
+  return wrk.format("POST", nil, headers, body)
+end
+
+local function listed()
+  local requests = {}
+  for i = 0, (load.callers or #load.bodies) - 1 do
+    -- From 198.18.0.0/15, which is set aside for benchmarks.
+    local address = load.callers and string.format("198.18.%d.%d", math.floor(i / 256), i % 256)
+    requests[i + 1] = post(load.bodies[i % #load.bodies + 1], address and "X-Forwarded-For", address)
+  end
+  return function(n) return requests[n % #requests + 1] end
+end
+
+-- Below, every request has one length, so the whole of it can be a format made once.
+local function absent_ids()
+  local id = "00000000-0000-4000-8000-000000000000"
+  local format = post(load.template:format(id)):gsub(id:gsub("%-", "%%-"), "%%08x-0000-4000-8000-%%012x")
+  return function(n) return format:format(n * 40503001 % 2 ^ 32, n) end
+end
+
+local function sign_ups()
+  local users = assert(io.open(load.users))
+  local line = users:read()
+  local key_length = line:find(" ") - 1
+  local blank = ("K"):rep(key_length)
+  local format = post(load.template:format(blank), "Authorization", "Bearer %s"):gsub(blank, "%%s")
+  users:seek("set", load.first * (#line + 1))
+  return function()
+    line = assert(users:read(), "wrk has run out of users")
+    return format:format(line:sub(key_length + 2), line:sub(1, key_length))
+  end
+end
+
+-- wrk does not say which request an answer belongs to, so it must be one that some request is waiting
+-- for. Lua interns strings, which makes comparing a whole body one table look-up.
+local function exact()
+  local known = {}
+  for _, answer in ipairs(load.answers) do
+    known[answer], known[answer .. "\n"], awaited[answer] = answer, answer, 0
+  end
+  return function(body)
+    local answer = known[body]
+    if not answer then return false end
+    if awaited[answer] == 0 then return load.anyOrder end
+    awaited[answer] = awaited[answer] - 1
+    return true
+  end
+end
+
+local function matching()
+  local rest = "^" .. load.pattern .. load.after:gsub("%p", "%%%0") .. "\n?$"
+  return function(body) return body:sub(1, #load.before) == load.before and body:find(rest, #load.before + 1) end
+end
+
+function setup(only)
+  thread = only
+end
+
+function init(args)
+  load = dofile(args[1])
+  next_request = load.bodies and listed() or load.users and sign_ups() or absent_ids()
+  is_right = load.answers and exact() or matching()
+  began = os.clock()
+end
+
+function request()
+  local n = load.first + sent
+  sent = sent + 1
+  -- wrk makes one request only to inspect it. With the second, the load has really begun.
+  if sent == 2 then
+    print("began")
+    io.flush()
+  end
+  if load.answers then
+    local answer = load.answers[n % #load.answers + 1]
+    awaited[answer] = awaited[answer] + 1
+  end
+  return next_request(n)
+end
+
+function response(status, _, body)
+  if status == 200 and is_right(body) then
+    right = right + 1
+    return
+  end
+  if status ~= 200 or body:find('"errors"', 1, true) then failed = failed + 1 else wrong = wrong + 1 end
+  if sample == "" then sample = status .. " " .. body:sub(1, 400):gsub("%s+", " ") end
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  local lost = errors.connect + errors.read + errors.write + errors.timeout
+  print(string.format(
+    'result {"sent":%d,"right":%d,"wrong":%d,"failed":%d,"seconds":%f,"p99Ms":%f,"cpuSeconds":%f}',
+    thread:get("sent"), thread:get("right"), thread:get("wrong"), thread:get("failed") + lost,
+    summary.duration / 1e6, latency:percentile(99) / 1e3, os.clock() - thread:get("began")))
+  print("sample " .. thread:get("sample"))
+end

@@ -1,0 +1,116 @@
+import { countPlaces } from './data.js';
+import { driveSignUps } from './sign-up-driver.js';
+import { median, sum } from './statistics.js';
+import { runWrk } from './wrk.js';
+
+/** A pause can time out the poll that Breakwater had under way. It has polled again by then. */
+const WAKE_MS = 200;
+/** After a pause: long enough to reopen connections and refill the processor's caches. */
+const REWARM_SECONDS = 0.3;
+const MOST_WARM_UP_RUNS = 50;
+const QUIET_MS = 30;
+
+/** One run of a workload on one server, with its sign-up driver if it has one. */
+export async function runOnce(stack, deployment, workload, { connections, seconds }) {
+  const { database } = deployment;
+  const perSecond = workload.signUpsPerSecond;
+  let driving;
+  const onBegin = () => (driving = perSecond && driveSignUps(stack, deployment, { perSecond, seconds }));
+
+  await database.resetStatements();
+  const load = await runWrk(stack, deployment, workload, { connections, seconds, onBegin });
+  const driven = (await driving) || { signUps: 0, missed: 0, failed: 0 };
+  const statements = await database.statements();
+  const rssMb = deployment.processes[0].rssMb();
+  // wrk hangs up on its last requests, and a server must not be paused with those half done.
+  await database.settle(QUIET_MS);
+
+  const answered = load.right + load.wrong + load.failed + 2 * driven.signUps;
+  return {
+    perSecond: load.right / load.seconds,
+    p99Ms: load.p99Ms,
+    statementsPerRequest: statements / Math.max(answered, 1),
+    rssMb,
+    wrkCpuShare: load.cpuSeconds / load.seconds,
+    right: load.right,
+    wrong: load.wrong,
+    failed: load.failed + driven.failed,
+    signUps: driven.signUps,
+    missed: driven.missed,
+    sample: load.sample ?? driven.sample,
+  };
+}
+
+/** Runs for `seconds`, and on until each of the workload's listed requests was answered `passes` times. */
+export async function warmUp(stack, deployment, workload, { connections, seconds, passes }) {
+  const wanted = Math.max((workload.load(stack.fixtures).bodies?.length ?? 0) * passes, 1);
+  const runs = [];
+  while (runs.length < MOST_WARM_UP_RUNS && !runs.some((run) => run.right === 0 && run.sample)) {
+    runs.push(
+      await runOnce(stack, deployment, workload, { connections, seconds: runs.length ? 0.5 : seconds }),
+    );
+    if (sum(runs.map((run) => run.right)) >= wanted) return runs;
+  }
+  const { sample = 'nothing' } = runs.at(-1);
+  throw new Error(`${deployment.server.name} does not answer ${workload.name} rightly. It says: ${sample}`);
+}
+
+/**
+ * Measures each contender, `{ name, deployment, connections }`, once in every round. Only one is awake
+ * at a time, and each round starts with another, so that drift in the machine falls on all alike.
+ */
+export async function compare(stack, workload, contenders, options) {
+  const { rounds, seconds, warmUpSeconds, smoke, say } = options;
+  const entries = contenders.map((contender) => ({ ...contender, warmUps: [], rounds: [] }));
+  const processes = contenders.map(({ deployment }) => deployment.processes[0]);
+  const wakeOnly = (awake) => processes.forEach((each) => (each === awake ? each.resume() : each.pause()));
+
+  for (let round = 0; round < rounds; round++) {
+    const start = Math.floor((round * entries.length) / rounds);
+    for (const entry of [...entries.slice(start), ...entries.slice(0, start)]) {
+      const { deployment, connections } = entry;
+      wakeOnly(deployment.processes[0]);
+      if (deployment.server.role === 'breakwater') await deployment.database.settle(WAKE_MS);
+      // Two passes at first, for a cache that admits only what it has seen before.
+      const warmth =
+        round === 0 ? { seconds: warmUpSeconds, passes: 2 } : { seconds: REWARM_SECONDS, passes: 1 };
+      if (smoke) warmth.passes = 0;
+      entry.warmUps.push(...(await warmUp(stack, deployment, workload, { connections, ...warmth })));
+
+      const measured = await runOnce(stack, deployment, workload, { connections, seconds });
+      entry.rounds.push(measured);
+      say(`${workload.name}, round ${round + 1}, ${entry.name}: ${Math.round(measured.perSecond)} a second`);
+    }
+  }
+  for (const each of processes) each.resume();
+  return Promise.all(entries.map((entry) => summarise(stack, workload, entry)));
+}
+
+async function summarise({ fixtures }, workload, { name, deployment, connections, warmUps, rounds }) {
+  const all = [...warmUps, ...rounds];
+  const middle = (figure) => median(rounds.map((run) => run[figure]));
+  const total = (count) => sum(all.map((run) => run[count]));
+
+  // An answer that says OK is right only if its row is there, and the counter agrees with the rows.
+  let lost = 0;
+  if (workload.takesPlaces) {
+    const { registrations, taken } = await countPlaces(deployment.database, fixtures[workload.name].id);
+    lost = Math.max(total('right') - registrations, 0) + Math.abs(taken - registrations);
+  }
+  return {
+    name,
+    server: deployment.server.name,
+    connections,
+    perSecond: middle('perSecond'),
+    p99Ms: middle('p99Ms'),
+    statementsPerRequest: middle('statementsPerRequest'),
+    wrkCpuShare: middle('wrkCpuShare'),
+    rssMb: Math.max(...rounds.map((run) => run.rssMb)),
+    wrong: total('wrong') + lost,
+    failed: total('failed'),
+    signUps: total('signUps'),
+    missed: total('missed'),
+    sample: all.find((run) => run.sample)?.sample,
+    rounds,
+  };
+}

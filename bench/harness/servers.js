@@ -1,0 +1,37 @@
+import { fileURLToPath } from 'node:url';
+
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const peer = (name, label, more) => ({
+  name,
+  label,
+  role: 'peer',
+  args: [path(`../peers/${name}.js`)],
+  ...more,
+});
+
+export const ROOT = path('../..');
+export const BREAKWATER_BIN = path('../../bin/breakwater.js');
+
+const breakwater = { role: 'breakwater', args: [BREAKWATER_BIN, 'serve'] };
+
+export const SERVERS = [
+  { ...breakwater, name: 'breakwater', label: 'Breakwater', env: { RATE_LIMIT: 'off' } },
+  {
+    ...breakwater,
+    name: 'limited',
+    label: 'Breakwater, limits on',
+    env: { TRUST_PROXY: 'on' },
+    // So many that each stays far below its limit.
+    callers: 5000,
+    only: ['hot'],
+  },
+  peer('mercurius', 'Mercurius, JIT and cache'),
+  peer('yoga-cache', 'Yoga response cache'),
+  peer('apollo', 'Apollo response cache'),
+  // A load that began before a commit can refill the key after its delete: that is the recipe, not a slip.
+  peer('textbook', 'Textbook Redis recipe', { missesWrites: true }),
+  peer('yoga', 'Yoga, no cache'),
+  peer('floor', 'Fixed bytes (the floor)', { role: 'floor', only: ['hot', 'spread', 'catalog', 'absent'] }),
+];
+
+export const serverNamed = (name) => SERVERS.find((server) => server.name === name);

@@ -1,0 +1,91 @@
+import { execFile } from 'node:child_process';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { Redis } from 'ioredis';
+import * as services from '../../dist/cli/services/index.js';
+import { afterOwnExit } from '../../dist/cli/services/watchdog.js';
+import { readFixtures, seed, switchTriggers } from './data.js';
+import { administer } from './postgres.js';
+import { startProcess } from './process.js';
+import { BREAKWATER_BIN, ROOT } from './servers.js';
+import { createUsers } from './users.js';
+
+const REDIS_DATABASES = 16;
+
+/** Runs `use` with a private Postgres and Redis, seeded, and removes them afterwards. */
+export async function withStack(say, use) {
+  // Beside the project and not in /tmp, which may be memory: a commit must cost what it really costs.
+  const home = services.postgresHome(ROOT);
+  const folder = mkdtempSync(join(home, 'bench-'));
+  chmodSync(folder, 0o711);
+  const keepFolder = afterOwnExit('sleep 2; rm -rf "$1"', [folder]);
+
+  const postgres = await services.startPostgres({
+    bin: await services.ensurePostgres(home, say),
+    folder: join(folder, 'postgres'),
+    // Only its first files go unsynced. The server keeps its durable defaults.
+    initdbArgs: ['--no-sync'],
+    settings: { max_connections: 200 },
+  });
+  const redis = await services.startRedis({
+    program: await services.ensureRedis(services.stateFolder(ROOT), say),
+    folder: join(folder, 'redis'),
+  });
+  const admin = await administer(postgres.url);
+  try {
+    return await use(await prepare(admin, redis.url, folder));
+  } finally {
+    await admin.end();
+    await Promise.all([postgres.crash(), redis.crash()]);
+    rmSync(folder, { recursive: true, force: true });
+    keepFolder();
+  }
+}
+
+async function prepare(admin, redisUrl, folder) {
+  const users = createUsers(join(folder, 'users'));
+  const small = await admin.createDatabase();
+  await promisify(execFile)(process.execPath, [BREAKWATER_BIN, 'migrate'], {
+    env: { PATH: process.env.PATH, DATABASE_URL: small.url },
+  });
+  await seed(small);
+  let deployed = 0;
+
+  /** Fresh processes of one server, with a copy of the data and an empty Redis database to themselves. */
+  async function deploy(server, { template = small, instances = 1, env, profile } = {}) {
+    const REDIS_URL = `${redisUrl}/${deployed++ % REDIS_DATABASES}`;
+    const client = new Redis(REDIS_URL);
+    await client.flushdb().finally(() => client.disconnect());
+    const database = await admin.createDatabase(template);
+    if (server.role !== 'breakwater') await database.query(switchTriggers('disable'));
+
+    const flags = profile
+      ? ['--cpu-prof', `--cpu-prof-dir=${profile.folder}`, `--cpu-prof-name=${profile.name}`]
+      : [];
+    const settings = {
+      DATABASE_URL: database.url,
+      REDIS_URL,
+      JWT_SECRET: users.secret,
+      ...server.env,
+      ...env,
+    };
+    const start = () => startProcess([...flags, ...server.args], settings);
+    const processes = await Promise.all(Array.from({ length: instances }, start));
+    // Breakwater builds its filters and warms its cache behind its first requests.
+    await database.settle(300);
+    return {
+      server,
+      database,
+      processes,
+      /** Where each sequence of requests has got to, so that none repeats. */
+      cursors: {},
+      async stop() {
+        await Promise.all(processes.map((each) => each.stop({ orderly: Boolean(profile) })));
+        await database.drop();
+      },
+    };
+  }
+
+  return { admin, folder, users, small, fixtures: await readFixtures(small), deploy };
+}

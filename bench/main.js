@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { dirname, join } from 'node:path';
+import { stateFolder } from '../dist/cli/services/index.js';
+import { ROOT, serverNamed } from './harness/servers.js';
+import { withStack } from './harness/stack.js';
+import { readOptions } from './options.js';
+import { faults } from './report/judge.js';
+import { toMarkdown } from './report/markdown.js';
+import { log } from './scenarios/log.js';
+import { rush } from './scenarios/rush.js';
+import { scale } from './scenarios/scale.js';
+import { table } from './scenarios/table.js';
+
+const SCENARIOS = { table, scale, rush, log };
+
+const settings = readOptions(Object.keys(SCENARIOS));
+const say = (line) => console.error(line);
+
+if (spawnSync('wrk', ['--version']).error) {
+  say('The benchmark needs wrk on PATH. Install it with `apt-get install wrk` or `brew install wrk`.');
+  process.exit(1);
+}
+
+const folder = join(stateFolder(ROOT), 'results');
+const file = settings.json ?? join(folder, `${settings.smoke ? 'smoke' : settings.scenarios.join('-')}.json`);
+for (const needed of [folder, dirname(file)]) mkdirSync(needed, { recursive: true });
+
+function profileOf(server, subject) {
+  if (!settings.profile || server.role !== 'breakwater') return undefined;
+  const name = `${server.name}-${subject}.cpuprofile`;
+  say(`Profiling into ${join(folder, name)}`);
+  return { folder, name };
+}
+
+const results = await withStack(say, async (stack) => {
+  const machine = {
+    cores: availableParallelism(),
+    cpu: cpus()[0].model,
+    memoryGb: Math.round(totalmem() / 2 ** 30),
+    node: process.versions.node,
+    postgres: stack.admin.version.split(' ')[0],
+  };
+  const gathered = { machine, settings };
+  for (const name of settings.scenarios) {
+    gathered[name] = await SCENARIOS[name](stack, { ...settings, say, profileOf });
+    writeFileSync(file, `${JSON.stringify(gathered, null, 2)}\n`);
+  }
+  return gathered;
+}).catch((error) => {
+  say(error.stack);
+  // At once: the servers that still run would keep this process alive, and they end when it does.
+  process.exit(1);
+});
+
+console.log(`\n${toMarkdown(results)}\n`);
+say(`Saved in ${file}`);
+for (const { where, name, server, wrong, failed, missed = 0, sample } of faults(results)) {
+  say(`${where}, ${name}: ${wrong} wrong, ${failed} failed, ${missed} sign-ups not seen. ${sample ?? ''}`);
+  // A peer's faults under full load are a finding. Ours, and any in a smoke run, are a failure.
+  if (settings.smoke || serverNamed(server).role === 'breakwater') process.exitCode = 1;
+}

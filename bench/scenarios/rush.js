@@ -1,0 +1,87 @@
+// 10:00 on two instances: every user loads the page, then double-clicks, one click to each instance.
+import { createClient } from '../harness/client.js';
+import { countPlaces, PLACES } from '../harness/data.js';
+import { serverNamed } from '../harness/servers.js';
+import { percentile, sum } from '../harness/statistics.js';
+import { pageBody, registerBody } from '../harness/workloads.js';
+
+export async function rush(stack, options) {
+  const users = Array.from({ length: options.users }, (_, number) => stack.users.user(number));
+  const results = [];
+  for (const name of ['breakwater', 'textbook'].filter((each) => options.servers?.includes(each) ?? true)) {
+    options.say(`rush, ${name}`);
+    const deployment = await stack.deploy(serverNamed(name), { instances: 2 });
+    results.push({
+      name,
+      server: name,
+      ...(await rushOn(deployment, stack.fixtures.rush, users, options.atOnce)),
+    });
+    await deployment.stop();
+  }
+  return results;
+}
+
+/** Both clicks tell the same story: one place and its replay, or none. */
+function agree([first, second]) {
+  if (first.outcome !== second.outcome || first.registration?.id !== second.registration?.id) return false;
+  return first.outcome === 'OK' ? first.replayed !== second.replayed : first.outcome === 'SOLD_OUT';
+}
+
+async function rushOn({ database, processes }, { id, title }, users, atOnce) {
+  const clients = processes.map(({ origin }) => createClient(origin));
+  const page = pageBody(id);
+  const pagesMs = [];
+  const clicksMs = [];
+  const tally = { winners: 0, wrong: 0, failed: 0 };
+
+  async function timed(timesMs, client, body, token) {
+    const sentAt = performance.now();
+    return client.post(body, token).finally(() => timesMs.push(performance.now() - sentAt));
+  }
+
+  async function visit({ token, key }, number) {
+    const { activity } = await timed(pagesMs, clients[number % clients.length], page, token);
+    const click = async (client) => (await timed(clicksMs, client, registerBody(id, key), token)).register;
+    const clicks = await Promise.all(clients.map(click));
+    if (clicks[0].outcome === 'OK') tally.winners++;
+    if (activity?.title === title && activity.viewerRegistration === null && agree(clicks)) return;
+    tally.wrong++;
+    tally.sample ??= JSON.stringify({ activity, clicks });
+  }
+
+  const queue = users.entries();
+  async function work() {
+    for (const [number, user] of queue) {
+      await visit(user, number).catch((error) => {
+        tally.failed++;
+        tally.sample ??= error.message;
+      });
+    }
+  }
+
+  await database.resetStatements();
+  const began = performance.now();
+  const cpuBefore = process.cpuUsage();
+  await Promise.all(Array.from({ length: atOnce }, work));
+  const seconds = (performance.now() - began) / 1000;
+  const driverCpuSeconds = sum(Object.values(process.cpuUsage(cpuBefore))) / 1e6;
+  const statements = await database.statements();
+  await Promise.all(clients.map((client) => client.close()));
+
+  const { registrations, taken } = await countPlaces(database, id);
+  const expected = Math.min(PLACES, users.length);
+  return {
+    users: users.length,
+    atOnce,
+    seconds,
+    driverCpuSeconds,
+    statements,
+    pageP99Ms: percentile(pagesMs, 0.99),
+    clickP99Ms: percentile(clicksMs, 0.99),
+    rssMb: Math.max(...processes.map((each) => each.rssMb())),
+    registrations,
+    ...tally,
+    wrong:
+      tally.wrong + sum([registrations, taken, tally.winners].map((count) => Math.abs(count - expected))),
+  };
+}
