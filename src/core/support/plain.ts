@@ -15,3 +15,10 @@ export function deepFreeze<T>(value: T): T {
 
 /** Whether Postgres would store this text as it is: it refuses NUL, and alters half a surrogate pair. */
 export const isStorableText = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
+
+/** Sorts an object's keys when given to `JSON.stringify`, so that equal values have equal text. */
+export function sortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return value.toString();
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,0 +1,127 @@
+import { EventEmitter } from 'node:events';
+import { unavailable } from '../errors.js';
+import type { Clock } from '../support/clock.js';
+import { withDeadline } from '../support/waiting.js';
+import { KnownChanges, type Poll } from './known-changes.js';
+import { Poller } from './poller.js';
+import type { Snapshot } from './snapshot.js';
+
+/** Reads what became visible after `since`. If that is of another epoch, the poll has no changes. */
+export type ReadLog = (since: Snapshot) => Promise<Poll>;
+
+/** How far cached values can be relied on: fully, only if marked stale, or not at all. */
+export type Standing = 'confirmed' | 'stale' | 'unusable';
+
+const WINDOW_MS = 250;
+const CONFIRM_WAIT_MS = 500;
+
+export const OUT_OF_REACH = 'The database is out of reach. Try again shortly.';
+
+interface Events {
+  /** `gap`: rows may also have changed that no tag names. */
+  polled: [changes: Poll['changes'], gap: boolean];
+  down: [cause: unknown];
+  up: [];
+}
+
+/** Follows the change log, and knows how recently it last did. */
+export class Follower extends EventEmitter<Events> {
+  readonly changes = new KnownChanges();
+  readonly counts = { changes: 0, gaps: 0 };
+  /** `lagging`: a wait for a poll ran out. `down`: a poll failed. A good poll ends both. */
+  #state: 'following' | 'lagging' | 'down' | 'stopped' = 'following';
+  #pollsBegun = 0;
+  #lastGood = { number: 0, beganAt: -Infinity };
+  /** Polls up to this one may have missed a commit that this instance acknowledged. */
+  #distrustThrough = 0;
+  readonly #poller: Poller;
+
+  constructor(
+    private readonly readLog: ReadLog,
+    private readonly clock: Clock,
+    private readonly staleIfErrorMs: number,
+  ) {
+    super();
+    this.#poller = new Poller(() => this.#poll(), clock);
+  }
+
+  get isDown(): boolean {
+    return this.#state === 'down' || this.#state === 'stopped';
+  }
+
+  /** From when the poll began, not when it ended: it knows nothing of commits made while it ran. */
+  get pollAgeMs(): number {
+    return this.clock.monotonic() - this.#lastGood.beganAt;
+  }
+
+  get isConfirmed(): boolean {
+    return this.pollAgeMs < WINDOW_MS && this.#lastGood.number > this.#distrustThrough;
+  }
+
+  /** Resolves once everything committed before the call is known. Rejects with `UNAVAILABLE`. */
+  catchUp({ urgent = false } = {}): Promise<void> {
+    return this.isDown ? Promise.reject(unavailable(OUT_OF_REACH)) : this.#poller.next(urgent);
+  }
+
+  /** The standing of cached values for a request that begins now. It waits only when polls are late. */
+  standing(): Standing | Promise<Standing> {
+    if (this.isConfirmed) return 'confirmed';
+    return this.#state === 'following' ? this.confirm({ urgent: false }) : this.#unconfirmed();
+  }
+
+  /** Catches up if that is quick. If not, nothing counts as confirmed until a later poll succeeds. */
+  async confirm(options: { urgent: boolean }): Promise<Standing> {
+    const begunBefore = this.#pollsBegun;
+    try {
+      await withDeadline(this.catchUp(options), CONFIRM_WAIT_MS);
+      return 'confirmed';
+    } catch {
+      this.#distrustThrough = Math.max(this.#distrustThrough, begunBefore);
+      if (this.#state === 'following') this.#state = 'lagging';
+      return this.#unconfirmed();
+    }
+  }
+
+  stop(): void {
+    this.#state = 'stopped';
+    this.#poller.stop(unavailable(OUT_OF_REACH));
+  }
+
+  #unconfirmed(): Standing {
+    return this.pollAgeMs < this.staleIfErrorMs ? 'stale' : 'unusable';
+  }
+
+  async #poll(): Promise<void> {
+    const began = { number: ++this.#pollsBegun, beganAt: this.clock.monotonic() };
+    try {
+      await this.#advance();
+    } catch (cause) {
+      if (!this.isDown) {
+        this.#state = 'down';
+        this.emit('down', cause);
+      }
+      throw unavailable(OUT_OF_REACH);
+    }
+    this.#lastGood = began;
+    const was = this.#state;
+    if (was !== 'stopped') this.#state = 'following';
+    if (was === 'down') this.emit('up');
+  }
+
+  async #advance(): Promise<void> {
+    const known = this.changes.snapshot;
+    let poll = await this.readLog(known);
+    const newEpoch = poll.snapshot.epoch !== known.epoch;
+    if (newEpoch) {
+      // From the horizon rather than from now, so that what other instances have put in Redis can be used.
+      const { horizon } = poll;
+      poll = await this.readLog(horizon);
+      if (poll.snapshot.epoch !== horizon.epoch) throw new Error('The database restarted again.');
+      this.changes.restartFrom(horizon);
+    }
+    const gap = this.changes.apply(poll) || newEpoch;
+    for (const xids of poll.changes.values()) this.counts.changes += xids.length;
+    if (gap && this.#lastGood.number > 0) this.counts.gaps++;
+    this.emit('polled', poll.changes, gap);
+  }
+}

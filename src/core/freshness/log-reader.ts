@@ -1,0 +1,110 @@
+import type { Client } from 'pg';
+import { destroyConnection, type Driver } from '../postgres/driver.js';
+import { withDeadline } from '../support/waiting.js';
+import { CURRENT_EPOCH, RENEW_EPOCH } from './epoch.js';
+import type { Poll } from './known-changes.js';
+import { parseSnapshot, type Snapshot } from './snapshot.js';
+
+/** Past this, Postgres counts as down. It is what bounds every answer when Postgres hangs silently. */
+const DEADLINE_MS = 2000;
+const MAX_ROWS = 20_000;
+
+// The plan is made once, perhaps while the log is empty, and must still use the index when it is not.
+// The only write here starts an epoch, and must not wait for a synchronous standby.
+const SETTINGS = `set enable_seqscan = off; set jit = off; set plan_cache_mode = force_generic_plan;
+  set synchronous_commit = local; set statement_timeout = ${DEADLINE_MS}`;
+
+// Transactions commit out of order, so the log is followed by snapshots and not by a serial column: the
+// xids that are new, and those that were running last time. Joined by OR, the two would scan the table.
+const POLL = `select /* background */ pg_current_snapshot()::text as snapshot, id as epoch, horizon::text, (
+    select json_agg(json_build_array(tag, xid::text::bigint)) from (
+      select tag, xid from change_log where xid >= $2::xid8 and xid < pg_snapshot_xmax(pg_current_snapshot())
+      union all
+      select tag, xid from change_log where xid = any(array(
+        select ended from unnest($3::xid8[]) ended where pg_visible_in_snapshot(ended, pg_current_snapshot())))
+      limit ${MAX_ROWS + 1}
+    ) visible where id::text = $1
+  ) as changes
+  from ${CURRENT_EPOCH}`;
+
+interface Row {
+  snapshot: string;
+  epoch: string;
+  horizon: string;
+  changes: [tag: string, xid: number][] | null;
+}
+
+/** Reads the change log on a connection of its own, so that a full pool cannot delay a poll. */
+export class LogReader {
+  statements = 0;
+  #connection: Client | undefined;
+  #closed = false;
+
+  constructor(private readonly driver: Driver) {}
+
+  async read(since: Snapshot): Promise<Poll> {
+    const abandoned = new AbortController();
+    const attempt = this.#connection
+      ? // A connection that was cut says nothing about the server, so a new one gets a chance.
+        this.#poll(this.#connection, since).catch(() => this.#reconnect(since, abandoned.signal))
+      : this.#reconnect(since, abandoned.signal);
+    try {
+      return await withDeadline(attempt, DEADLINE_MS);
+    } catch (error) {
+      abandoned.abort();
+      this.#disconnect();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#disconnect();
+  }
+
+  #disconnect(): void {
+    if (this.#connection) destroyConnection(this.#connection);
+    this.#connection = undefined;
+  }
+
+  async #reconnect(since: Snapshot, abandoned: AbortSignal): Promise<Poll> {
+    if (abandoned.aborted || this.#closed) throw new Error('The poll was abandoned.');
+    this.#disconnect();
+    const connection = (this.#connection = this.driver.newConnection());
+    await this.driver.connect(connection);
+    await connection.query(SETTINGS);
+    return this.#poll(connection, since);
+  }
+
+  async #poll(connection: Client, since: Snapshot): Promise<Poll> {
+    const values = [since.epoch, since.xmax, since.running];
+    const ask = async (): Promise<Poll | undefined> => {
+      this.statements++;
+      const [row] = (await connection.query<Row>({ name: 'breakwater_poll', text: POLL, values })).rows;
+      return row && toPoll(row);
+    };
+    const poll = await ask();
+    // A machine put back from an image of its memory and disk keeps its epoch, but its xids run backwards.
+    const rewound = poll?.snapshot.epoch === since.epoch && poll.snapshot.clock < since.clock;
+    if (poll && !rewound) return poll;
+    await connection.query(RENEW_EPOCH, [rewound ? since.epoch : null]);
+    const renewed = await ask();
+    if (!renewed) throw new Error('A new epoch could not be started.');
+    return renewed;
+  }
+}
+
+function toPoll(row: Row): Poll {
+  const changes = new Map<string, number[]>();
+  for (const [tag, xid] of row.changes ?? []) {
+    const xids = changes.get(tag);
+    if (!xids) changes.set(tag, [xid]);
+    else if (xids.at(-1) !== xid) xids.push(xid);
+  }
+  return {
+    snapshot: parseSnapshot(row.epoch, row.snapshot),
+    horizon: parseSnapshot(row.epoch, row.horizon),
+    changes,
+    overflowed: (row.changes?.length ?? 0) > MAX_ROWS,
+  };
+}

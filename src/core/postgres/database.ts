@@ -1,0 +1,112 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Client } from 'pg';
+import type { Sql } from 'sql-template-tag';
+import { unavailable } from '../errors.js';
+import { type Follower, OUT_OF_REACH } from '../freshness/follower.js';
+import { Gate, type Lane } from '../protection/gate.js';
+import type { Logger } from '../support/logger.js';
+import { Connections } from './connections.js';
+import { destroyConnection, type Driver } from './driver.js';
+import { isTransient, isWorthRetrying } from './faults.js';
+
+const MAX_ATTEMPTS = 3;
+
+/** Counts the statements of one piece of work, which several requests may share. */
+export interface Cost {
+  statements: number;
+}
+
+/** One connection, for as long as the work that it was given to runs. */
+export interface Session {
+  readonly em: EntityManager;
+  query<Row extends object>(statement: Sql): Promise<Row[]>;
+}
+
+export interface Transaction extends Session {
+  /** Makes the transaction end in a rollback, while its work still returns a result. */
+  discard(): void;
+}
+
+/** The only way to Postgres, the poll aside. Work may be run again, and outages reject with `UNAVAILABLE`. */
+export class Database {
+  readonly gate: Gate;
+  readonly statements = { read: 0, write: 0 };
+  readonly #connections: Connections;
+
+  constructor(
+    private readonly driver: Driver,
+    follower: Follower,
+    private readonly logger: Logger,
+  ) {
+    this.gate = new Gate(driver.poolSize, follower);
+    this.#connections = new Connections(driver, follower);
+  }
+
+  /** Outside any transaction. A read that a mutation needs uses the write lane, which readers cannot fill. */
+  read<T>(work: (session: Session) => Promise<T>, cost?: Cost, lane: Lane = 'read'): Promise<T> {
+    return this.#run(lane, cost, (connection) => work(this.#session(connection)));
+  }
+
+  write<T>(work: (transaction: Transaction) => Promise<T>, cost?: Cost): Promise<T> {
+    return this.#run('write', cost, async (connection) => {
+      let keep = true;
+      await connection().query('begin isolation level read committed');
+      try {
+        const result = await work(
+          Object.assign(this.#session(connection), { discard: () => (keep = false) }),
+        );
+        const { command } = await connection().query(keep ? 'commit' : 'rollback');
+        // Postgres answers COMMIT with ROLLBACK, and no error, when the work swallowed a failed statement.
+        if (keep && command !== 'COMMIT') throw new Error('A statement failed, so nothing was committed.');
+        return result;
+      } catch (error) {
+        const failed = connection();
+        await failed.query('rollback').catch(() => destroyConnection(failed));
+        throw error;
+      }
+    });
+  }
+
+  #session(connection: () => Client): Session {
+    const { driver } = this;
+    let em: EntityManager | undefined;
+    return {
+      get em() {
+        return (em ??= driver.entityManager(connection));
+      },
+      query: async <Row extends object>({ text, values }: Sql) =>
+        (await connection().query<Row>(text, values)).rows,
+    };
+  }
+
+  /** `work` asks for its connection once for each statement, which is how they are counted. */
+  #run<T>(lane: Lane, cost: Cost | undefined, work: (connection: () => Client) => Promise<T>): Promise<T> {
+    const lend = async (client: Client): Promise<T> => {
+      let returned = false;
+      try {
+        return await work(() => {
+          // By now the connection may be inside someone else's transaction.
+          if (returned)
+            throw new Error('This entity manager was used after its work had ended. Await every query.');
+          this.statements[lane]++;
+          if (cost) cost.statements++;
+          return client;
+        });
+      } finally {
+        returned = true;
+      }
+    };
+    return this.gate.run(lane, async (signal) => {
+      for (let attempt = 1; ; attempt++) {
+        try {
+          return await this.#connections.use(signal, lend);
+        } catch (err) {
+          if (signal.aborted || !isTransient(err)) throw err;
+          if (attempt < MAX_ATTEMPTS && isWorthRetrying(err)) continue;
+          this.logger.warn({ err, lane }, 'Postgres could not finish some work');
+          throw unavailable(OUT_OF_REACH);
+        }
+      }
+    });
+  }
+}

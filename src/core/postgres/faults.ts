@@ -1,0 +1,20 @@
+/** The connection broke, so what it was doing may or may not have happened. */
+export class ConnectionLost extends Error {}
+
+/** No usable connection could be had. */
+export class NoConnection extends Error {}
+
+const sqlState = (error: unknown): string => String((error as { code?: unknown } | null)?.code);
+
+/** Connection errors, shutdowns and the idle-in-transaction timeout: the server is closing the connection. */
+export const endsConnection = (error: unknown): boolean => /^(08...|57P0.|25P03)$/.test(sqlState(error));
+
+/** Running the same work again is likely to succeed: after a deadlock, or on another connection. */
+export const isWorthRetrying = (error: unknown): boolean =>
+  error instanceof ConnectionLost || /^(40001|40P01)$/.test(sqlState(error));
+
+/** Not the request's fault: also statement and lock timeouts, lack of resources, and a read-only server. */
+export const isTransient = (error: unknown): boolean =>
+  isWorthRetrying(error) ||
+  error instanceof NoConnection ||
+  /^(57014|55P03|53...|25006)$/.test(sqlState(error));

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const GRACE_STEPS = 4;
+const GRACE_STEP_MS = 10;
+
+/**
+ * Calls `onLate` after `ms`, unless the returned function is called first. The last stretch is waited in
+ * steps, each a turn of the event loop: Node runs timers before it reads sockets, so with a single timer
+ * a busy process would give up on replies that have arrived, or on commands that it has not yet sent.
+ */
+export function startDeadline(ms: number, onLate: () => void): () => void {
+  let steps = GRACE_STEPS;
+  const step = (): void => {
+    if (steps-- > 0) timer = setTimeout(step, GRACE_STEP_MS);
+    else onLate();
+  };
+  let timer = setTimeout(step, ms - GRACE_STEPS * GRACE_STEP_MS);
+  return () => clearTimeout(timer);
+}
+
+export function withDeadline<T>(work: Promise<T>, ms: number): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cancel = startDeadline(ms, () => reject(new Error(`No answer within ${ms} ms.`)));
+    work.finally(cancel).then(resolve, reject);
+  });
+}
+
+/** Waits before looking again at what another instance holds: 5 ms at first, doubling up to 50. */
+export const backOff = (round: number): Promise<void> => sleep(Math.min(5 * 2 ** round, 50));
+
+export interface Deferred<T> {
+  promise: Promise<T>;
+  resolve: (value: T) => void;
+  reject: (error: unknown) => void;
+}
+
+/** `Promise.withResolvers`, which Node 20 lacks. */
+export function deferred<T = void>(): Deferred<T> {
+  const result = {} as Deferred<T>;
+  result.promise = new Promise((resolve, reject) => Object.assign(result, { resolve, reject }));
+  return result;
+}
