@@ -68,9 +68,9 @@ export function defineLoader<T extends KeyType, V>(
 export function defineLoader<K, V>(
   loader: Declaration<ReadsWithinColumn<K> | ReadsList | ReadsUntracked, K, V>,
 ): Loader<K, K, V>;
-export function defineLoader(loader: AnyLoader): AnyLoader {
-  const problem = findProblem(loader);
-  if (problem) throw new SetupError(`Loader ${loader.name}: ${problem}.`);
+export function defineLoader(loader: unknown): unknown {
+  const problem = findProblem(loader as AnyLoader);
+  if (problem) throw new SetupError(`Loader ${(loader as AnyLoader).name}: ${problem}.`);
   return loader;
 }
 

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { KnownChanges } from '../freshness/known-changes.js';
+import type { Snapshot } from '../freshness/snapshot.js';
+import type { Clock } from '../support/clock.js';
+
+/** V8 hashes longer strings by their length alone, so a map of them can be made to crawl. */
+const MAX_KEY_LENGTH = 16_000;
+const OVERHEAD_BYTES = 500;
+const TAG_BYTES = 100;
+const NEWCOMERS_SHARE = 0.3;
+
+/** The whole answer to a public query. */
+export interface FinishedResponse {
+  /** JSON text, the same for every JSON media type. */
+  readonly body: string;
+  readonly byteLength: number;
+  readonly etag: string;
+  readonly cacheControl: string;
+}
+
+export interface Validity {
+  /** The instance's snapshot when the request began: all that it read was current then, or later. */
+  stamp: Snapshot;
+  tags: readonly string[];
+  expiresAt: number;
+}
+
+type Kept = FinishedResponse & Validity;
+
+const newSegment = (bytes: number): LRUCache<string, Kept> =>
+  new LRUCache({
+    maxSize: Math.ceil(bytes),
+    sizeCalculation: (kept, key) =>
+      key.length + kept.byteLength + kept.tags.length * TAG_BYTES + OVERHEAD_BYTES,
+  });
+
+/** Whole answers, under the same rule as values. One is a regular only once it has been asked for again. */
+export class FinishedResponses {
+  #hits = 0;
+  readonly #newcomers: LRUCache<string, Kept>;
+  readonly #regulars: LRUCache<string, Kept>;
+
+  constructor(
+    private readonly changes: KnownChanges,
+    private readonly clock: Clock,
+    maxBytes = 32 * 1024 * 1024,
+  ) {
+    this.#newcomers = newSegment(maxBytes * NEWCOMERS_SHARE);
+    this.#regulars = newSegment(maxBytes * (1 - NEWCOMERS_SHARE));
+  }
+
+  get stats(): { entries: number; bytes: number; hits: number } {
+    const [a, b] = [this.#newcomers, this.#regulars];
+    return { entries: a.size + b.size, bytes: a.calculatedSize + b.calculatedSize, hits: this.#hits };
+  }
+
+  /** Current as of the last poll. The caller must know that poll to be recent. */
+  find(key: string): FinishedResponse | undefined {
+    const kept = this.#regulars.get(key) ?? this.#promote(key);
+    if (!kept || this.clock.now() >= kept.expiresAt || !this.changes.renew(kept, kept.tags)) return undefined;
+    this.#hits++;
+    return kept;
+  }
+
+  keep(
+    key: string,
+    body: string,
+    cacheControl: string,
+    { stamp, tags, expiresAt }: Validity,
+  ): FinishedResponse {
+    const etag = `"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
+    const kept = { body, byteLength: Buffer.byteLength(body), etag, cacheControl, stamp, tags, expiresAt };
+    // A slow request's answer must not replace a newer one.
+    if (key.length <= MAX_KEY_LENGTH && this.changes.isCurrent(stamp, tags)) {
+      (this.#regulars.has(key) ? this.#regulars : this.#newcomers).set(key, kept);
+    }
+    return kept;
+  }
+
+  #promote(key: string): Kept | undefined {
+    const kept = this.#newcomers.peek(key);
+    if (kept) {
+      this.#newcomers.delete(key);
+      this.#regulars.set(key, kept);
+    }
+    return kept;
+  }
+}

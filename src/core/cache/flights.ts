@@ -1,0 +1,45 @@
+import { unavailable } from '../errors.js';
+import type { KnownChanges } from '../freshness/known-changes.js';
+import type { Snapshot } from '../freshness/snapshot.js';
+import { TOO_BUSY } from '../protection/gate.js';
+import type { Clock } from '../support/clock.js';
+import { type Answer, isYoungEnough, type Layer, route } from './layer.js';
+
+const MAX_FLIGHTS = 100_000;
+
+interface Flight {
+  /** Its answer will be current as of this snapshot, or a later one. */
+  stamp: Snapshot;
+  answer: Promise<Answer>;
+}
+
+/** Lets requests share a load that is under way in this process. */
+export function flightLayer(next: Layer, changes: KnownChanges, clock: Clock): Layer {
+  const flights = new Map<string, Flight>();
+
+  const takeOff: Layer = (batch) => {
+    if (flights.size >= MAX_FLIGHTS) return batch.keys.map(() => Promise.reject(unavailable(TOO_BUSY)));
+    const stamp = changes.snapshot;
+    return next(batch).map((answer, index) => {
+      const { id } = batch.keys[index]!;
+      const flight = { stamp, answer };
+      const land = (): unknown => flights.get(id) === flight && flights.delete(id);
+      flights.set(id, flight);
+      answer.then(land, land);
+      return answer;
+    });
+  };
+
+  return (batch) =>
+    route(batch, (key) => {
+      const flight = flights.get(key.id);
+      // A flight from before the latest change may have fetched the old row already, and be slow to return.
+      if (!flight || !changes.isCurrent(flight.stamp, [key.tag])) return takeOff;
+      return flight.answer.then((answer) =>
+        // It may have found an entry that suits its own field's policy and is too old for this one.
+        answer.source === 'postgres' || isYoungEnough(answer.entry, batch, clock.now())
+          ? { ...answer, source: 'flight' }
+          : next({ ...batch, keys: [key] })[0]!,
+      );
+    });
+}

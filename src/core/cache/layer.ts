@@ -1,0 +1,61 @@
+import type { Cost } from '../postgres/database.js';
+import type { Source } from '../stats.js';
+import { type Entry, usableUntil } from './entry.js';
+import type { Policy } from './policy.js';
+import type { Key, RegisteredLoader } from './registered-loader.js';
+
+export interface Batch {
+  readonly loader: RegisteredLoader;
+  readonly keys: readonly Key[];
+}
+
+export interface CachedBatch extends Batch {
+  readonly policy: Policy;
+  /** Postgres is out of reach, and the answer will be marked stale. */
+  readonly unconfirmed: boolean;
+}
+
+export interface Answer {
+  readonly entry: Entry;
+  readonly source: Source;
+  /** When it came into this process's memory, if it came from there. */
+  readonly keptAt?: number;
+  readonly cost?: Cost;
+}
+
+/** Gives one promise for each key, so that a key that must wait holds up no other. */
+export type Layer = (batch: CachedBatch) => Promise<Answer>[];
+
+/** Without Postgres an old value is better than none, so age stops counting. A known change still does. */
+export const isYoungEnough = (entry: Entry, batch: CachedBatch, now: number): boolean =>
+  batch.unconfirmed || now < usableUntil(entry, batch.policy);
+
+/** For each key, `choose` gives the answer or the layer to ask. Each layer is asked once, for all its keys. */
+export function route(
+  batch: CachedBatch,
+  choose: (key: Key, index: number) => Promise<Answer> | Layer,
+): Promise<Answer>[] {
+  const choices = batch.keys.map(choose);
+  for (const layer of choices) {
+    if (typeof layer !== 'function') continue;
+    const indexes = choices.flatMap((choice, index) => (choice === layer ? [index] : []));
+    const answers = layer({ ...batch, keys: indexes.map((index) => batch.keys[index]!) });
+    for (const [position, index] of indexes.entries()) choices[index] = answers[position]!;
+  }
+  return choices as Promise<Answer>[];
+}
+
+/** The answers of a step that cannot start until something has been awaited. */
+export const later = (batch: Batch, answers: Promise<Promise<Answer>[]>): Promise<Answer>[] =>
+  batch.keys.map((_key, index) => answers.then((all) => all[index]!));
+
+/** A layer that shows each of `next`'s answers to `see` on the way back. */
+export const observing =
+  (next: Layer, see: (answer: Answer, key: Key, batch: CachedBatch) => void): Layer =>
+  (batch) =>
+    next(batch).map((pending, index) =>
+      pending.then((answer) => {
+        see(answer, batch.keys[index]!, batch);
+        return answer;
+      }),
+    );
