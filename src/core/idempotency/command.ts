@@ -34,23 +34,23 @@ export interface Grouping {
   toClaim: (args: unknown, context: unknown) => unknown;
 }
 
-const groupings = new WeakMap<object, Grouping>();
+const EXTENSION = 'breakwaterGrouping';
 
-/** A resolver for an `@idempotent` mutation that is settled in groups. `toClaim` may throw to refuse input. */
+/** The resolver of an `@idempotent` mutation that is settled in groups. `toClaim` may throw to refuse input. */
 export function inGroups<Args, Context, Target extends string | null, Claim, State, Result>(
   command: GroupCommand<Target, Claim, State, Result>,
   toClaim: (args: Args, context: Context) => Claim,
-): (parent: unknown, args: Args, context: Context) => Promise<Result> {
-  const resolver = (): never => {
-    throw new SetupError(
-      `${command.name} runs in groups, so its field needs @idempotent, and no other plugin may wrap it first.`,
-    );
+): { resolve: (parent: unknown, args: Args, context: Context) => Promise<Result>; extensions: object } {
+  const resolve = (): never => {
+    throw new SetupError(`${command.name} runs in groups, which takes useBreakwater.`);
   };
-  groupings.set(resolver, { command, toClaim } as Grouping);
-  return resolver;
+  // An extension and not a mark on the function, which schema tools bind and plugins wrap.
+  return { resolve, extensions: { [EXTENSION]: { command, toClaim } } };
 }
 
-export const groupingOf = (resolver: object): Grouping | undefined => groupings.get(resolver);
+export const groupingOf = (field: {
+  extensions?: Readonly<Record<string, unknown>> | null;
+}): Grouping | undefined => field.extensions?.[EXTENSION] as Grouping | undefined;
 
 /** A result with any `outcome` but `OK`. It is rolled back, and leaves its key unused. */
 export const isRefusal = (result: unknown): boolean => outcomeOf(result) !== 'OK';

@@ -1,6 +1,6 @@
 // Released migrations call this function, so the SQL that it gives is frozen.
 
-export const RECORD_CONSTRAINT = 'idempotency_record_user_id_key_unique';
+const RECORD_CONSTRAINT = 'idempotency_record_user_id_key_unique';
 
 export const recordsSql = (): string[] => [
   `create table idempotency_record (

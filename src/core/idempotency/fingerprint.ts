@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import {
+  getNullableType,
+  type GraphQLArgument,
+  type GraphQLInputField,
+  type GraphQLInputType,
+  isInputObjectType,
+  isListType,
+} from 'graphql';
+import { canonicalUuid } from '../cache/keys.js';
+import { sortedKeys } from '../support/plain.js';
+
+export const KEY_ARGUMENT = 'idempotencyKey';
+
+type Definition = GraphQLArgument | GraphQLInputField;
+
+/**
+ * The same for two calls that ask for the same thing, however they were spelt. Fingerprints are stored, and
+ * a retry may reach the next release, so what this gives for a call must never change.
+ */
+export function fingerprint(field: string, definitions: readonly Definition[], args: object): string {
+  const given = definitions.filter(({ name }) => name !== KEY_ARGUMENT);
+  return createHash('sha256')
+    .update(`${field}(${canonicalFields(given, args)})`)
+    .digest('base64url');
+}
+
+/** A value equal to its default is left out, so that a later release can add an argument that has one. */
+function canonicalFields(definitions: readonly Definition[], values: object): string {
+  const parts: string[] = [];
+  for (const { name, type, defaultValue } of definitions) {
+    const value = (values as Record<string, unknown>)[name];
+    if (value === undefined) continue;
+    const text = canonical(type, value);
+    if (defaultValue === undefined || text !== canonical(type, defaultValue)) parts.push(`${name}:${text}`);
+  }
+  return parts.sort().join();
+}
+
+function canonical(declared: GraphQLInputType, value: unknown): string {
+  const type = getNullableType(declared);
+  if (value === null) return 'null';
+  if (isListType(type)) return `[${(value as unknown[]).map((item) => canonical(type.ofType, item)).join()}]`;
+  if (isInputObjectType(type))
+    return `{${canonicalFields(Object.values(type.getFields()), value as object)}}`;
+  if (type.name === 'ID') return JSON.stringify(canonicalUuid(value as string) ?? value);
+  return JSON.stringify(value, sortedKeys);
+}

@@ -1,0 +1,31 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Cost } from '../postgres/database.js';
+import type { AnyGroupCommand } from './command.js';
+
+/** One call of an `@idempotent` mutation. */
+export interface Attempt {
+  userId: string;
+  key: string;
+  fingerprint: string;
+  retainHours: number;
+}
+
+/** What a key's one effect was asked for with, and what it returned. */
+export interface Receipt {
+  fingerprint: string;
+  result: unknown;
+}
+
+export type Settlement =
+  | { kind: 'made'; result: unknown }
+  | { kind: 'refused'; result: unknown }
+  | { kind: 'found'; receipt: Receipt };
+
+/** Makes an effect together with its key's receipt, or neither. */
+export interface Ledger {
+  settle(attempt: Attempt, effect: (em: EntityManager) => Promise<unknown>, cost: Cost): Promise<Settlement>;
+  settleInGroup(attempt: Attempt, command: AnyGroupCommand, claim: unknown, cost: Cost): Promise<Settlement>;
+}
+
+/** A key belongs to one user. Quoted, so that no text in either can pass for another pair. */
+export const identityOf = ({ userId, key }: Attempt): string => JSON.stringify([userId, key]);

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { decodeEntry, encodeEntry, newEntry } from '../cache/entry.js';
+import { keyReused } from '../errors.js';
+import type { Follower, Standing } from '../freshness/follower.js';
+import type { Release, SharedStore } from '../redis/store.js';
+import type { Clock } from '../support/clock.js';
+import { backOff } from '../support/waiting.js';
+import { type Attempt, identityOf, type Receipt, type Settlement } from './ledger.js';
+
+const MARKER_MS = 3000;
+/** The marker's holder may be dead, so a duplicate waits only this long before it goes on regardless. */
+const MARKER_WAIT_MS = 500;
+/** Retries come within minutes. Later ones are replayed from Postgres. */
+const OUTCOME_MS = 10 * 60 * 1000;
+
+export interface Ending {
+  result: unknown;
+  replayed: boolean;
+  /** Of cached values, for the payload. */
+  standing: Standing;
+}
+
+/** Gives a key at most one effect. Redis only saves work here: the guarantee is the ledger's. */
+export class Once {
+  constructor(
+    private readonly store: SharedStore,
+    private readonly follower: Follower,
+    private readonly clock: Clock,
+  ) {}
+
+  async run(attempt: Attempt, settle: () => Promise<Settlement>): Promise<Ending> {
+    const key = `once:${identityOf(attempt)}`;
+    const token = randomUUID();
+    const stored = await this.#markOrWait(key, token);
+    const remembered = stored ? await this.#confirmed(stored) : undefined;
+    if (remembered) return replay(attempt, remembered, 'confirmed');
+
+    // An outcome is stamped like any cached value. If its commit is lost in a failover or a restore, the
+    // stamp is void, and the outcome is not replayed.
+    const stamp = this.follower.changes.snapshot;
+    const release: Release = { key };
+    let settlement: Settlement;
+    let receipt: Receipt;
+    try {
+      settlement = await settle();
+      const entry = newEntry(
+        settlement.kind === 'found'
+          ? settlement.receipt
+          : { fingerprint: attempt.fingerprint, result: settlement.result ?? null },
+        stamp,
+        this.clock.now(),
+      );
+      // Through JSON, so that the first caller gets just what a retry will.
+      receipt = entry.value as Receipt;
+      if (settlement.kind !== 'refused') release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
+    } finally {
+      void this.store.release([release], token);
+    }
+
+    // Before the payload is resolved or the caller told, so that this instance shows its own write at once.
+    const standing = await this.follower.confirm({ urgent: settlement.kind === 'made' });
+    return settlement.kind === 'found'
+      ? replay(attempt, receipt, standing)
+      : { result: receipt.result, replayed: false, standing };
+  }
+
+  /** Sets the key's marker, or waits for whoever has. Gives the stored outcome, if there is one. */
+  async #markOrWait(key: string, token: string): Promise<string | undefined> {
+    const giveUpAt = this.clock.monotonic() + MARKER_WAIT_MS;
+    for (let round = 0; ; round++) {
+      // Waiters only look, with a marker that lapses at once. If they queued for it, a hundred clicks
+      // that are all refused would be answered one after another.
+      const ttlMs = round === 0 ? MARKER_MS : 0;
+      const [claim] = (await this.store.claim([key], token, { ttlMs, unlessStored: true })) ?? [];
+      if (!claim || claim.won || claim.value || this.clock.monotonic() >= giveUpAt)
+        return claim?.value ?? undefined;
+      await backOff(round);
+    }
+  }
+
+  async #confirmed(stored: string): Promise<Receipt | undefined> {
+    const entry = decodeEntry(stored);
+    const receipt = entry?.value as Partial<Receipt> | null | undefined;
+    if (!entry || typeof receipt?.fingerprint !== 'string') return undefined;
+    await this.follower.catchUp();
+    return this.follower.changes.isCurrent(entry.stamp, []) ? (receipt as Receipt) : undefined;
+  }
+}
+
+function replay(attempt: Attempt, receipt: Receipt, standing: Standing): Ending {
+  if (receipt.fingerprint !== attempt.fingerprint) throw keyReused();
+  return { result: receipt.result, replayed: true, standing };
+}
