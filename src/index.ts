@@ -1,4 +1,5 @@
 export { default as sql, type Sql } from 'sql-template-tag';
+export type { FinishedResponse } from './core/cache/finished-responses.js';
 export { canonicalUuid } from './core/cache/keys.js';
 export { defineLoader, groupBy, indexBy } from './core/cache/loader.js';
 export type { AnyLoader, BatchFunction, Loader, Loaders, RequestLoader } from './core/cache/loader.js';
@@ -6,11 +7,15 @@ export { badInput, forbidden, rateLimited, SetupError, unauthenticated, unavaila
 export { type TrackedTable, trackTableSql } from './core/freshness/schema.js';
 export { type Command, type Commands, type GroupCommand, inGroups } from './core/idempotency/command.js';
 export { breakwaterTables, installSql } from './core/install.js';
-export type { Breakwater, FinishedResponse } from './core/plugin/breakwater.js';
+export type { Breakwater } from './core/plugin/breakwater.js';
+export { directiveTypeDefs } from './core/plugin/directive-type-defs.js';
+export { live } from './core/plugin/live.js';
+export { useBreakwater } from './core/plugin/use-breakwater.js';
 export type { BreakwaterContext, BreakwaterServerContext, Caller } from './core/plugin/context.js';
 export type { BreakwaterOptions, MutationEvent } from './core/plugin/options.js';
 export { WindowCounter } from './core/protection/window-counter.js';
 export { connectRedis, type RedisTarget } from './core/redis/connect.js';
 export type { Stats } from './core/stats.js';
+export type { Clock } from './core/support/clock.js';
 export type { Logger } from './core/support/logger.js';
 export { isStorableText, type Plain } from './core/support/plain.js';

@@ -1,15 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Plugin } from 'graphql-yoga';
+import type { FinishedResponse } from '../cache/finished-responses.js';
 import type { Stats } from '../stats.js';
-
-/** The whole answer to a public query. */
-export interface FinishedResponse {
-  /** JSON text, the same for every JSON media type. */
-  readonly body: string;
-  readonly byteLength: number;
-  readonly etag: string;
-  readonly cacheControl: string;
-}
 
 /** The Yoga plugin, and the handle on what runs behind it. */
 export interface Breakwater extends Plugin {

@@ -3,6 +3,7 @@ import type { YogaInitialContext } from 'graphql-yoga';
 import type { Cluster, Redis } from 'ioredis';
 import type { AnyLoader } from '../cache/loader.js';
 import type { Command } from '../idempotency/command.js';
+import type { Clock } from '../support/clock.js';
 import type { Logger } from '../support/logger.js';
 import type { Caller } from './context.js';
 
@@ -58,4 +59,6 @@ export interface BreakwaterOptions<Context = YogaInitialContext> extends Behavio
   redis?: Redis | Cluster | string;
   /** Starts every Redis key. Default `breakwater:`. */
   redisPrefix?: string;
+  /** For tests that move time. */
+  clock?: Clock;
 }

@@ -1,0 +1,65 @@
+import type { Filters } from '../cache/bloom.js';
+import { FinishedResponses } from '../cache/finished-responses.js';
+import { Memory } from '../cache/memory.js';
+import { readPath, type ReadPath } from '../cache/read-path.js';
+import { type RegisteredLoader, registerLoaders } from '../cache/registered-loader.js';
+import type { Read } from '../cache/shared-batches.js';
+import { SetupError } from '../errors.js';
+import type { Follower } from '../freshness/follower.js';
+import { Watchers } from '../freshness/watchers.js';
+import type { Ledger } from '../idempotency/ledger.js';
+import { Once } from '../idempotency/once.js';
+import { RateLimiter } from '../protection/rate-limiter.js';
+import type { SharedStore } from '../redis/store.js';
+import type { Clock } from '../support/clock.js';
+import type { Logger } from '../support/logger.js';
+import type { Behaviour } from './options.js';
+import { loadersFactory, type LoadersFactory } from './request-loaders.js';
+
+/** The outside world: Postgres and Redis, or the test kit's stand-ins. */
+export interface Services {
+  /** Undefined once they have started, so that requests need not await anything. */
+  starting(): Promise<void> | undefined;
+  follower: Follower;
+  read: Read;
+  ledger: Ledger;
+  store: SharedStore;
+  filters?: Filters;
+  clock: Clock;
+  logger: Logger;
+}
+
+/** What all the requests of one Breakwater share. */
+export class Engine {
+  staleAnswers = 0;
+  readonly loaders: ReadonlyMap<string, RegisteredLoader>;
+  readonly newLoaders: LoadersFactory;
+  readonly memory: Memory;
+  readonly readPath: ReadPath;
+  readonly responses: FinishedResponses | undefined;
+  readonly once: Once;
+  readonly limiter: RateLimiter;
+  readonly watchers: Watchers;
+
+  constructor(
+    readonly options: Behaviour<never>,
+    readonly services: Services,
+  ) {
+    if (typeof options.user !== 'function') {
+      throw new SetupError(`The option user must be a function of the context, got ${typeof options.user}.`);
+    }
+    const { follower, store, clock, filters } = services;
+    const { changes } = follower;
+    const { finishedResponses: finished } = options;
+    this.loaders = registerLoaders(options.loaders ?? {});
+    this.newLoaders = loadersFactory(this.loaders);
+    this.memory = new Memory(changes, clock, options.memory);
+    this.readPath = readPath({ ...services, filters, changes, memory: this.memory });
+    this.responses = finished
+      ? new FinishedResponses(changes, clock, finished === true ? undefined : finished.maxBytes)
+      : undefined;
+    this.once = new Once(store, follower, clock);
+    this.limiter = new RateLimiter(store, clock);
+    this.watchers = new Watchers(follower);
+  }
+}

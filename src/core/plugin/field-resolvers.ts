@@ -1,0 +1,78 @@
+import { handleMaybePromise } from '@whatwg-node/promise-helpers';
+import type { Policy } from '../cache/policy.js';
+import { rateLimited } from '../errors.js';
+import type { Engine } from './engine.js';
+import type { Resolver } from './idempotent-field.js';
+import { findOperation, operationOf } from './operation.js';
+
+export const cached =
+  (resolve: Resolver, policy: Policy): Resolver =>
+  (parent, args, context, info) =>
+    resolve(parent, args, operationOf(context).contextUnder(policy, context), info);
+
+/** Nothing is known of what such a resolver reads, so no answer that it had a part in may be kept. */
+export const uncached =
+  (resolve: Resolver): Resolver =>
+  (parent, args, context, info) => {
+    const operation = findOperation(context);
+    if (operation) operation.footprint.uncached = true;
+    return resolve(parent, args, context, info);
+  };
+
+export const mutation =
+  (resolve: Resolver): Resolver =>
+  (parent, args, context, info) => {
+    operationOf(context).wrote = true;
+    return resolve(parent, args, context, info);
+  };
+
+/** For a host's mutation without `@idempotent`, whose writes must also show at once on this instance. */
+export const caughtUpAfter =
+  (resolve: Resolver, { services: { follower } }: Engine): Resolver =>
+  async (parent, args, context, info) => {
+    try {
+      return await resolve(parent, args, context, info);
+    } finally {
+      operationOf(context).forgetLoads(await follower.confirm({ urgent: true }));
+    }
+  };
+
+/** For a subscription's root field, which runs once for each event: no loader may outlive one. */
+export const perEvent =
+  (resolve: Resolver, { services: { follower } }: Engine): Resolver =>
+  (parent, args, context, info) =>
+    handleMaybePromise(
+      () => follower.standing(),
+      (standing) => {
+        operationOf(context).beginAgain(standing);
+        return resolve(parent, args, context, info);
+      },
+    );
+
+export const authorized =
+  (resolve: Resolver, { options }: Engine, directive: Record<string, unknown>): Resolver =>
+  (parent, args, context, info) => {
+    const { caller, footprint } = operationOf(context);
+    footprint.lookedAtCaller = true;
+    options.authorize?.(caller, directive);
+    return resolve(parent, args, context, info);
+  };
+
+export const limited =
+  (
+    resolve: Resolver,
+    { limiter, options }: Engine,
+    { max, windowSeconds }: { max: number; windowSeconds: number },
+  ): Resolver =>
+  async (parent, args, context, info) => {
+    const { caller, footprint } = operationOf(context);
+    // A kept answer would be served without being counted.
+    footprint.uncached = true;
+    const who = caller ? `user:${caller.id}` : `address:${options.address?.(context as never) ?? ''}`;
+    const key = `${info.parentType.name}.${info.fieldName}:${who}`;
+    const { calls, remainingMs } = await limiter.count(key, max, windowSeconds * 1000);
+    if (calls > max) {
+      throw rateLimited(`${info.fieldName} allows ${max} calls in ${windowSeconds} seconds.`, remainingMs);
+    }
+    return resolve(parent, args, context, info);
+  };

@@ -1,0 +1,83 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { defaultFieldResolver, type GraphQLFieldResolver } from 'graphql';
+import { badInput, SetupError, unauthenticated } from '../errors.js';
+import { groupingOf, outcomeOf } from '../idempotency/command.js';
+import { fingerprint, KEY_ARGUMENT } from '../idempotency/fingerprint.js';
+import type { Attempt, Settlement } from '../idempotency/ledger.js';
+import { isStorableText } from '../support/plain.js';
+import type { FieldConfig } from './directives.js';
+import type { Engine } from './engine.js';
+import { contextWith, operationOf } from './operation.js';
+
+export type Resolver = GraphQLFieldResolver<unknown, object, Record<string, unknown>>;
+
+const MAX_KEY_CHARACTERS = 255;
+
+function checkedKey(key: string): string {
+  if (key.length === 0 || (key.length > MAX_KEY_CHARACTERS && [...key].length > MAX_KEY_CHARACTERS)) {
+    throw badInput(`${KEY_ARGUMENT} must be 1 to ${MAX_KEY_CHARACTERS} characters long.`);
+  }
+  if (!isStorableText(key))
+    throw badInput(`${KEY_ARGUMENT} must not contain a NUL character or half a surrogate pair.`);
+  return key;
+}
+
+/** Runs a mutation's resolver in a transaction, at most once for each user and key. */
+export function idempotentResolver(
+  engine: Engine,
+  field: FieldConfig,
+  coordinate: string,
+  retainHours: number,
+): Resolver {
+  if (!/^(String|ID)!$/.test(String(field.args?.[KEY_ARGUMENT]?.type))) {
+    throw new SetupError(`${coordinate}: @idempotent needs the argument ${KEY_ARGUMENT}: String!.`);
+  }
+  const {
+    options,
+    services: { ledger },
+  } = engine;
+  const resolve: Resolver = field.resolve ?? defaultFieldResolver;
+  const grouping = groupingOf(field);
+  // A loader would take a second connection, and would not see what the transaction has written.
+  const loaders = engine.newLoaders(() => {
+    throw new SetupError(
+      `${coordinate} runs in a transaction: read through em, or load in the payload's resolvers.`,
+    );
+  });
+  const commands = Object.entries(options.commands ?? {});
+  const inTransaction = (context: object, em: EntityManager): object =>
+    contextWith(context, {
+      em,
+      loaders,
+      commands: Object.fromEntries(commands.map(([name, run]) => [name, (input: never) => run(input, em)])),
+    });
+
+  return async (parent, args, context, info) => {
+    const operation = operationOf(context);
+    if (!operation.caller) throw unauthenticated(`Sign in to call ${info.fieldName}.`);
+    const attempt: Attempt = {
+      userId: operation.caller.id,
+      key: checkedKey(args[KEY_ARGUMENT] as string),
+      fingerprint: fingerprint(info.fieldName, info.parentType.getFields()[info.fieldName]!.args, args),
+      retainHours,
+    };
+    const cost = { statements: 0 };
+    operation.trace?.charge(cost);
+    const claim = grouping?.toClaim(args, context);
+    const settle = (): Promise<Settlement> =>
+      grouping
+        ? ledger.settleInGroup(attempt, grouping.command, claim, cost)
+        : ledger.settle(
+            attempt,
+            async (em) => await resolve(parent, args, inTransaction(context, em), info),
+            cost,
+          );
+
+    const { result, replayed, standing } = await engine.once.run(attempt, settle);
+    operation.forgetLoads(standing);
+    options.onMutation?.({ field: info.fieldName, args, outcome: outcomeOf(result), replayed });
+    return typeof result === 'object' && result !== null && !Array.isArray(result)
+      ? { ...result, replayed }
+      : result;
+  };
+}

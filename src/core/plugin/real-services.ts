@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import type { Cluster, Redis } from 'ioredis';
+import { Filters } from '../cache/bloom.js';
+import { columnScan } from '../cache/column-scan.js';
+import type { Read } from '../cache/shared-batches.js';
+import { SetupError } from '../errors.js';
+import { Follower } from '../freshness/follower.js';
+import { LogReader } from '../freshness/log-reader.js';
+import { pruneLog } from '../freshness/prune.js';
+import { verifyTracking } from '../freshness/verify.js';
+import { PostgresLedger } from '../idempotency/postgres-ledger.js';
+import { pruneRecords } from '../idempotency/records.js';
+import { Database } from '../postgres/database.js';
+import { Driver } from '../postgres/driver.js';
+import { connectRedis } from '../redis/connect.js';
+import { RedisStore } from '../redis/redis-store.js';
+import { noStore, type SharedStore } from '../redis/store.js';
+import type { Clock } from '../support/clock.js';
+import { Jobs } from '../support/jobs.js';
+import { type Logger, withoutRepeats } from '../support/logger.js';
+import type { Services } from './engine.js';
+import type { BreakwaterOptions } from './options.js';
+
+const PRUNE_EVERY_MS = 60_000;
+const PROBE_EVERY_MS = 1000;
+/** So that the first requests do not all go round a Redis that is a moment from ready. */
+const REDIS_START_WAIT_MS = 500;
+
+/** Postgres and Redis, and the work that runs beside requests. Nothing runs before `start()`. */
+export class RealServices implements Services {
+  readonly logger: Logger;
+  readonly logReader: LogReader;
+  readonly follower: Follower;
+  readonly database: Database;
+  readonly ledger: PostgresLedger;
+  readonly filters: Filters;
+  readonly jobs: Jobs;
+  readonly redisStore: RedisStore | undefined;
+  readonly store: SharedStore;
+  readonly read: Read = (work, cost) => this.database.read(work, cost);
+  readonly #redis: Redis | Cluster | undefined;
+  #start: Promise<void> | 'done' | undefined;
+
+  constructor(
+    private readonly options: BreakwaterOptions<never>,
+    readonly clock: Clock,
+  ) {
+    const { orm, redis, redisPrefix = 'breakwater:', staleIfErrorSeconds = 300 } = options;
+    if (!orm?.em)
+      throw new SetupError('The option orm must be a MikroORM instance. Was MikroORM.init awaited?');
+    const logger = (this.logger = withoutRepeats(options.logger ?? console));
+    const driver = new Driver(orm);
+    this.logReader = new LogReader(driver);
+    this.follower = new Follower((since) => this.logReader.read(since), clock, staleIfErrorSeconds * 1000)
+      .on('down', (err) => logger.error({ err }, 'Postgres is out of reach'))
+      .on('up', () => logger.info({}, 'Postgres answers again'));
+    this.database = new Database(driver, this.follower, logger);
+    this.ledger = new PostgresLedger(this.database, clock);
+    this.filters = new Filters(this.follower, (column) => columnScan(this.database, column), logger);
+    this.jobs = new Jobs(logger, () => this.#start === 'done' && !this.follower.isDown);
+    this.#redis = typeof redis === 'string' ? connectRedis(redis) : redis;
+    this.#redis?.on('error', (error: Error) =>
+      logger.warn({ reason: error.message }, 'Redis is out of reach'),
+    );
+    this.redisStore = this.#redis && new RedisStore(this.#redis, redisPrefix, logger);
+    this.store = this.redisStore ?? noStore;
+  }
+
+  /** A start that failed is tried again by the next call. */
+  starting(): Promise<void> | undefined {
+    if (this.#start === 'done') return undefined;
+    const start =
+      this.#start ??
+      this.#begin().then(
+        () => void (this.#start = 'done'),
+        (error: unknown) => {
+          this.#start = undefined;
+          throw error;
+        },
+      );
+    return (this.#start = start);
+  }
+
+  stop(): void {
+    this.jobs.stop();
+    this.filters.stop();
+    this.follower.stop();
+    this.database.gate.abortAll();
+    this.logReader.close();
+    if (typeof this.options.redis === 'string') this.#redis?.disconnect();
+  }
+
+  async #begin(): Promise<void> {
+    const redisReady =
+      this.#redis &&
+      this.#redis.status !== 'ready' &&
+      once(this.#redis, 'ready', { signal: AbortSignal.timeout(REDIS_START_WAIT_MS) }).catch(() => undefined);
+    await verifyTracking(this.options.orm.em, Object.values(this.options.loaders ?? {}));
+    await this.follower.catchUp();
+    await redisReady;
+    this.jobs.every('prune the change log', PRUNE_EVERY_MS, () => pruneLog(this.database));
+    this.jobs.every('prune idempotency records', PRUNE_EVERY_MS, () => pruneRecords(this.database));
+    const { redisStore } = this;
+    if (redisStore) this.jobs.every('probe Redis', PROBE_EVERY_MS, () => redisStore.probe());
+  }
+}

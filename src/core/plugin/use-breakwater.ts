@@ -1,0 +1,71 @@
+import type { YogaInitialContext } from 'graphql-yoga';
+import type { Stats } from '../stats.js';
+import { systemClock } from '../support/clock.js';
+import type { Breakwater } from './breakwater.js';
+import { Engine } from './engine.js';
+import type { BreakwaterOptions } from './options.js';
+import { useEngine } from './plugins.js';
+import { RealServices } from './real-services.js';
+
+/** Gives a Yoga schema `@cache`, `@idempotent` and `@rateLimit`. */
+export function useBreakwater<Context = YogaInitialContext>(options: BreakwaterOptions<Context>): Breakwater {
+  const services = new RealServices(options, options.clock ?? systemClock);
+  const engine = new Engine(options, services);
+  const { follower, database, store, jobs } = services;
+  const stop = (): Promise<void> => Promise.resolve(services.stop());
+
+  return {
+    ...useEngine(engine),
+    onDispose: stop,
+    start: async () => services.starting(),
+    stop,
+    stats: () => statsOf(engine, services),
+    finished: (key) => (follower.isConfirmed ? engine.responses?.find(key) : undefined),
+    async read(work) {
+      await services.starting();
+      return database.read((session) => work(session.em));
+    },
+    async write(work) {
+      await services.starting();
+      const result = await database.write(async ({ em }) => {
+        const value = await work(em);
+        await em.flush();
+        return value;
+      });
+      await follower.confirm({ urgent: true });
+      return result;
+    },
+    every: (name, intervalMs, job) => jobs.every(name, intervalMs, job),
+    shared: {
+      get: async (key) => (await store.get([`shared:${key}`]))?.[0] ?? undefined,
+      set: async (key, value, ttlMs) =>
+        void (await store.release([{ key: `shared:${key}`, keep: { value, ttlMs } }], '')),
+    },
+  };
+}
+
+function statsOf(engine: Engine, services: RealServices): Stats {
+  const { follower, database, ledger, redisStore, logReader, filters } = services;
+  const write = database.gate.stats('write');
+  return {
+    postgresBreaker: follower.isDown ? 'open' : 'closed',
+    redisBreaker: redisStore ? (redisStore.isOpen ? 'open' : 'closed') : 'none',
+    redisErrors: redisStore?.errors ?? 0,
+    pollAgeMs: follower.pollAgeMs,
+    log: { ...follower.counts },
+    statements: { ...database.statements, poll: logReader.statements },
+    gate: {
+      read: database.gate.stats('read'),
+      write: { ...write, waiting: write.waiting + ledger.groups.waiting },
+    },
+    groups: { ...ledger.groups.counts },
+    loaders: Object.fromEntries(
+      [...engine.loaders.values()].map(({ declared, stats }) => [declared.name, structuredClone(stats)]),
+    ),
+    filters: filters.stats(),
+    memory: engine.memory.stats,
+    responses: engine.responses?.stats ?? { entries: 0, bytes: 0, hits: 0 },
+    staleAnswers: engine.staleAnswers,
+    watchers: engine.watchers.size,
+  };
+}

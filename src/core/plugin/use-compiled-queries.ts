@@ -1,0 +1,64 @@
+import { handleMaybePromise } from '@whatwg-node/promise-helpers';
+import {
+  type DocumentNode,
+  type ExecutionArgs,
+  getOperationAST,
+  type GraphQLSchema,
+  type OperationDefinitionNode,
+  visit,
+} from 'graphql';
+import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
+import type { Plugin } from 'graphql-yoga';
+import { LRUCache } from 'lru-cache';
+
+/** Compiling costs as much as dozens of runs, and a document with an id written into it is seldom seen again. */
+const COMPILE_AFTER_RUNS = 8;
+const MAX_COMPILED = 200;
+const MAX_DOCUMENT_LENGTH = 20_000;
+
+/** graphql-jit does not know `@defer`, and has misread `@skip` and `@include` on nested fragments. */
+function hasDirectives(document: DocumentNode): boolean {
+  let found = false;
+  visit(document, { Directive: () => void (found = true) });
+  return found;
+}
+
+/** Runs operations that repeat as generated code, and leaves all others to the host's executor. */
+export function useCompiledQueries(): Plugin {
+  // By operation and not by document: one document can hold several.
+  const runs = new WeakMap<OperationDefinitionNode, number>();
+  const compiled = new LRUCache<OperationDefinitionNode, { schema: GraphQLSchema; query?: CompiledQuery }>({
+    max: MAX_COMPILED,
+  });
+
+  function compiledFor({ schema, document, operationName }: ExecutionArgs): CompiledQuery | undefined {
+    const operation = getOperationAST(document, operationName);
+    if (!operation) return undefined;
+    const known = compiled.get(operation);
+    if (known?.schema === schema) return known.query;
+    const count = (runs.get(operation) ?? 0) + 1;
+    runs.set(operation, count % COMPILE_AFTER_RUNS);
+    if (count < COMPILE_AFTER_RUNS || (document.loc?.end ?? 0) > MAX_DOCUMENT_LENGTH) return undefined;
+    const result = hasDirectives(document)
+      ? undefined
+      : compileQuery(schema, document, operation.name?.value);
+    const query = result && isCompiledQuery(result) ? result : undefined;
+    compiled.set(operation, { schema, query });
+    return query;
+  }
+
+  return {
+    onExecute({ args, executeFn, setExecuteFn }) {
+      const query = compiledFor(args);
+      if (!query) return;
+      setExecuteFn((given: ExecutionArgs) =>
+        handleMaybePromise(
+          () => query.query(given.rootValue, given.contextValue, given.variableValues),
+          // No `data` means that it refused the variables and ran nothing. It refuses some valid ones (an
+          // input that leaves out a non-null field with a default), so the standard executor has the last word.
+          (result): unknown => ('data' in result ? result : executeFn(given)),
+        ),
+      );
+    },
+  };
+}

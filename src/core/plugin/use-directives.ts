@@ -1,0 +1,117 @@
+import { MapperKind, mapSchema } from '@graphql-tools/utils';
+import { defaultFieldResolver, type GraphQLSchema } from 'graphql';
+import type { Plugin } from 'graphql-yoga';
+import type { Policy } from '../cache/policy.js';
+import { SetupError } from '../errors.js';
+import { groupingOf } from '../idempotency/command.js';
+import { describe, type Directives, type FieldConfig, readDirectives } from './directives.js';
+import type { Engine } from './engine.js';
+import {
+  authorized,
+  cached,
+  caughtUpAfter,
+  limited,
+  mutation,
+  perEvent,
+  uncached,
+} from './field-resolvers.js';
+import { idempotentResolver, type Resolver } from './idempotent-field.js';
+
+/** Marks a field as done: another plugin may hand back a schema made from ours. */
+const APPLIED = 'breakwater';
+
+/** Gives each field the behaviour that its directives declare. A senseless one stops the start. */
+export function useDirectives(engine: Engine): Plugin {
+  const transformed = new WeakMap<GraphQLSchema, GraphQLSchema>();
+  return {
+    onSchemaChange({ schema, replaceSchema }) {
+      const given = schema as GraphQLSchema;
+      const result = transformed.get(given) ?? applyDirectives(given, engine);
+      transformed.set(given, result).set(result, result);
+      if (result !== given) replaceSchema(result);
+    },
+  };
+}
+
+function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
+  // Fields with equal policies get one object, and so share a request's DataLoaders.
+  const policies = new Map<string, Policy>();
+  let changed = false;
+  const directivesOf = (field: FieldConfig, coordinate: string): Directives => {
+    const directives = readDirectives(schema, field, coordinate);
+    // Without `authorize`, a directive named @auth is the host's own business.
+    if (!engine.options.authorize) delete directives.auth;
+    if (directives.cache) {
+      const text = JSON.stringify(directives.cache);
+      policies.set(text, (directives.cache = policies.get(text) ?? directives.cache));
+    }
+    return directives;
+  };
+
+  const mapped = mapSchema(schema, {
+    [MapperKind.INTERFACE_FIELD](field: FieldConfig, name, type) {
+      const [misplaced] = Object.keys(directivesOf(field, `${type}.${name}`));
+      if (misplaced)
+        throw new SetupError(`${type}.${name}: @${misplaced} belongs on the fields of object types.`);
+      return field;
+    },
+    [MapperKind.OBJECT_FIELD](field: FieldConfig, name, type) {
+      if (field.extensions?.[APPLIED]) return field;
+      changed = true;
+      const coordinate = `${type}.${name}`;
+      const directives = directivesOf(field, coordinate);
+      const kind =
+        type === schema.getMutationType()?.name
+          ? 'mutation'
+          : type === schema.getSubscriptionType()?.name
+            ? 'subscription'
+            : 'other';
+      return {
+        ...field,
+        ...resolversFor(engine, field, coordinate, kind, directives),
+        description:
+          [field.description, describe(directives).join(' ')].filter(Boolean).join('\n\n') || undefined,
+        extensions: { ...field.extensions, [APPLIED]: true },
+      };
+    },
+  });
+  return changed ? mapped : schema;
+}
+
+function resolversFor(
+  engine: Engine,
+  field: FieldConfig,
+  coordinate: string,
+  kind: 'mutation' | 'subscription' | 'other',
+  { cache, idempotent, rateLimit, auth }: Directives,
+): Pick<FieldConfig, 'resolve' | 'subscribe'> {
+  const refuse = (problem: string): never => {
+    throw new SetupError(`${coordinate}: ${problem}.`);
+  };
+  if (cache && kind === 'mutation') refuse("a mutation cannot have @cache; put it on the payload's fields");
+  if (idempotent && kind !== 'mutation') refuse('@idempotent belongs on a mutation');
+  if (!idempotent && groupingOf(field)) refuse('inGroups needs @idempotent');
+
+  // Outside everything else, so that a replay is authorized and counted like the first call.
+  const authorize = (inner: Resolver): Resolver => (auth ? authorized(inner, engine, auth) : inner);
+  const guard = (inner: Resolver): Resolver =>
+    authorize(rateLimit && engine.options.rateLimit !== false ? limited(inner, engine, rateLimit) : inner);
+
+  const own: Resolver = field.resolve ?? defaultFieldResolver;
+  if (kind === 'mutation') {
+    const write = idempotent
+      ? idempotentResolver(engine, field, coordinate, idempotent.retainHours)
+      : caughtUpAfter(own, engine);
+    return { resolve: mutation(guard(write)) };
+  }
+  const read = cache ? cached(own, cache) : field.resolve ? uncached(own) : own;
+  if (kind === 'subscription') {
+    return {
+      subscribe: guard(field.subscribe ?? defaultFieldResolver),
+      resolve: perEvent(authorize(read), engine),
+    };
+  }
+  const resolve = guard(read);
+  // A plain field keeps no resolver, which lets compiled queries read it inline.
+  return resolve === defaultFieldResolver ? {} : { resolve };
+}

@@ -1,0 +1,83 @@
+import { handleMaybePromise, type MaybePromise } from '@whatwg-node/promise-helpers';
+import { type ExecutionResult, GraphQLError } from 'graphql';
+import { handleStreamOrSingleExecutionResult, type Plugin, type YogaInitialContext } from 'graphql-yoga';
+import { isUnavailable, SetupError } from '../errors.js';
+import type { Standing } from '../freshness/follower.js';
+import type { Engine } from './engine.js';
+import { findOperation, Operation } from './operation.js';
+import { Trace, TRACE_HEADER } from './trace.js';
+
+const ADDED_NAMES = ['loaders', 'caller', 'now', 'changesAt'];
+
+export const asksForNoCache = (request: Request | undefined): boolean =>
+  /(^|,)\s*no-cache\s*(,|$)/i.test(request?.headers.get('cache-control') ?? '');
+
+interface Start {
+  args: { contextValue: Partial<YogaInitialContext> };
+  extendContext: (extension: object) => void;
+  setResultAndStopExecution: (result: ExecutionResult) => void;
+}
+
+/** Begins each operation, once it is known how far the cache can be relied on, and marks its results. */
+export function useOperations(engine: Engine): Plugin {
+  const { options, services } = engine;
+  const { follower } = services;
+
+  function standingFor(request: Request | undefined): Standing | Promise<Standing> {
+    const starting = services.starting();
+    if (starting) return starting.then(() => standingFor(request));
+    return asksForNoCache(request) ? follower.catchUp().then(() => 'confirmed') : follower.standing();
+  }
+
+  function begin({
+    args: { contextValue: context },
+    extendContext,
+    setResultAndStopExecution,
+  }: Start): MaybePromise<Operation | undefined> {
+    const taken = !findOperation(context) && ADDED_NAMES.find((name) => name in context);
+    if (taken) throw new SetupError(`Breakwater adds ${taken} to the context, which already has one.`);
+    const start = (standing: Standing): MaybePromise<Operation | undefined> =>
+      handleMaybePromise(
+        () => options.user(context as never),
+        (user) => {
+          const caller = typeof user === 'string' ? { id: user } : (user ?? null);
+          const traced = context.request?.headers.has(TRACE_HEADER) && options.mayTrace?.(caller);
+          const operation = new Operation(engine, caller, standing, traced ? new Trace() : undefined);
+          extendContext(operation.additions());
+          return operation;
+        },
+      );
+    const refuse = (error: unknown): undefined => {
+      if (!isUnavailable(error)) throw error;
+      const { message, extensions } = error as GraphQLError;
+      const errors = [new GraphQLError(message, { extensions: { ...extensions, http: { status: 503 } } })];
+      setResultAndStopExecution({ errors });
+    };
+    return handleMaybePromise(() => standingFor(context.request), start, refuse);
+  }
+
+  const marker =
+    (operation: Operation) => (payload: Parameters<typeof handleStreamOrSingleExecutionResult>[0]) =>
+      handleStreamOrSingleExecutionResult(payload, ({ result, setResult }) => {
+        const {
+          footprint: { stale },
+          trace,
+        } = operation;
+        if (stale) engine.staleAnswers++;
+        if (!stale && !trace) return;
+        setResult({ ...result, extensions: { ...result.extensions, cache: { stale, ...trace?.report() } } });
+      });
+
+  return {
+    onExecute: (payload) =>
+      handleMaybePromise(
+        () => begin(payload),
+        (operation) => operation && { onExecuteDone: marker(operation) },
+      ),
+    onSubscribe: (payload) =>
+      handleMaybePromise(
+        () => begin(payload),
+        (operation) => operation && { onSubscribeResult: marker(operation) },
+      ),
+  };
+}
