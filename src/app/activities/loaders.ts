@@ -35,7 +35,7 @@ export const registrationsOfActivity = pagesWithin('registrationsOfActivity', {
   key: 'uuid',
 });
 
-interface Place {
+export interface Place {
   activityId: string;
   userId: string;
 }
