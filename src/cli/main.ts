@@ -9,12 +9,33 @@ const { version } = JSON.parse(readFileSync(new URL('../../package.json', import
 const settingsHelp = (lines: string): string =>
   `\nSettings, from the environment (docs/settings.md has them all):${lines}`;
 const DATABASE = '\n  DATABASE_URL            postgres://user:password@host:5432/database';
+const ADDRESS = '\n  PORT                    4000 unless set; 0 takes any free port';
 
 // Each command imports its own modules, so that --help and `token` do not wait for the server's.
 const program = new Command('breakwater')
   .description('A GraphQL API for sign-ups and flash sales.')
   .version(version)
   .showHelpAfterError('Add --help for the usage.');
+
+program
+  .command('dev')
+  .description(
+    'serve on loopback with sample data, and a private Postgres and Redis unless their URLs are set',
+  )
+  .addHelpText('after', settingsHelp(ADDRESS))
+  .action(async () => (await import('./dev.js')).dev());
+
+program
+  .command('serve')
+  .description('migrate the database and serve the API, for production')
+  .addHelpText(
+    'after',
+    settingsHelp(`${DATABASE}
+  JWT_SECRET or JWKS_URL  how tokens are checked
+  REDIS_URL               optional
+  HOST                    127.0.0.1 unless set${ADDRESS}`),
+  )
+  .action(async () => (await import('./serve.js')).serve());
 
 program
   .command('migrate')
@@ -29,6 +50,12 @@ program
   .option('--admin', 'give it the admin role')
   .option('--expires-in <time>', 'how long it lasts, such as 90s, 15m, 12h or 7d', '1d')
   .action(async (user: string, options: TokenOptions) => (await import('./token.js')).token(user, options));
+
+program
+  .command('check')
+  .description('audit every counter against its rows, and exit with 1 if any differs')
+  .addHelpText('after', settingsHelp(DATABASE))
+  .action(async () => (await import('./check.js')).check());
 
 try {
   await program.parseAsync();

@@ -5,6 +5,8 @@ import { isUserId } from '../app/server/tokens.js';
 import { SetupError } from '../index.js';
 import { developmentSecret } from './services/index.js';
 
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
 export interface TokenOptions {
   admin?: boolean;
   expiresIn: string;
@@ -25,11 +27,12 @@ export function signToken(
   if (!secret)
     throw new SetupError('Set JWT_SECRET, or run this in a folder where `breakwater dev` has run.');
   if (!isUserId(user)) throw new SetupError('The user must be text of 1 to 255 characters.');
-  const jwt = new SignJWT({ sub: user, roles: admin ? ['admin'] : [], iss, aud });
-  try {
-    jwt.setExpirationTime(expiresIn.trim().toLowerCase());
-  } catch {
+  const [, amount, unit = ''] = /^([1-9]\d{0,8}) *([smhd])$/.exec(expiresIn.trim().toLowerCase()) ?? [];
+  const seconds = Number(amount) * (UNIT_SECONDS[unit] ?? NaN);
+  if (!seconds)
     throw new SetupError('--expires-in must be a number and a unit, such as 90s, 15m, 12h or 7d.');
-  }
-  return jwt.setProtectedHeader({ alg: 'HS256', typ: 'JWT' }).setIssuedAt().sign(Buffer.from(secret));
+  const iat = Math.floor(Date.now() / 1000);
+  return new SignJWT({ sub: user, roles: admin ? ['admin'] : [], iss, aud, iat, exp: iat + seconds })
+    .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
+    .sign(Buffer.from(secret));
 }

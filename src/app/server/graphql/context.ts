@@ -1,0 +1,20 @@
+import type { ServerResponse } from 'node:http';
+import type { BreakwaterServerContext } from '../../../index.js';
+import type { Session } from '../tokens.js';
+
+/** What the front knows about a request. */
+export interface Visit {
+  address: string;
+  session?: Session;
+  /** Set once the request is past the finished responses. */
+  requestId?: string;
+  /** Only a JSON POST may mutate: a page on another site can send anything else without a preflight. */
+  isJsonPost?: boolean;
+  batched?: boolean;
+  /** Missing when the service asks itself. */
+  response?: ServerResponse;
+}
+
+export interface ServerContext extends BreakwaterServerContext {
+  visit: Visit;
+}

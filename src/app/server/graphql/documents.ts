@@ -1,0 +1,80 @@
+import {
+  type DocumentNode,
+  getOperationAST,
+  type GraphQLSchema,
+  type OperationDefinitionNode,
+  OperationTypeNode,
+  validate,
+} from 'graphql';
+import type { Plugin, YogaInitialContext } from 'graphql-yoga';
+import { LRUCache } from 'lru-cache';
+import { type Cost, costOf } from '../limits/cost.js';
+import { enforce } from '../limits/limits.js';
+import { parseWithinLimits } from '../limits/parse.js';
+import { checkShape } from '../limits/shape.js';
+import type { ServerContext } from './context.js';
+import { badRequest } from './errors.js';
+
+const CACHE_BYTES = 16 * 1024 * 1024;
+const MAX_VALIDATION_ERRORS = 20;
+
+interface Entry {
+  text: string;
+  document: DocumentNode;
+  bytes: number;
+  costs: Map<OperationDefinitionNode, Cost>;
+}
+
+export interface Documents {
+  plugin: Plugin<ServerContext>;
+  /** Whether this text has lately passed the limits and validation. */
+  isValid(text: string): boolean;
+}
+
+/**
+ * Parses and validates within the limits, and keeps the valid documents. For one that is kept, the limits
+ * cost only the arithmetic on `first`.
+ */
+export function createDocuments(schema: GraphQLSchema): Documents {
+  const valid = new LRUCache<string, Entry>({ maxSize: CACHE_BYTES, sizeCalculation: ({ bytes }) => bytes });
+  const entries = new WeakMap<DocumentNode, Entry>();
+
+  function read(text: string): DocumentNode {
+    const known = valid.get(text);
+    if (known) return known.document;
+    const { document, tokens } = parseWithinLimits(text);
+    const selections = checkShape(document);
+    // A syntax tree is far larger than its text. Comments are nodes too, and compiled code hangs on selections.
+    const bytes = 2 * text.length + 300 * (tokens + text.split('#').length) + 1000 * selections;
+    entries.set(document, { text, document, bytes, costs: new Map() });
+    return document;
+  }
+
+  function admit({ document, costs }: Entry, { params, visit }: ServerContext & YogaInitialContext): void {
+    const operation = getOperationAST(document, params.operationName);
+    if (!operation) return;
+    if (operation.operation === OperationTypeNode.MUTATION && !visit.isJsonPost) {
+      throw badRequest(415, 'A mutation must be sent by POST, as application/json.');
+    }
+    const cost = costs.get(operation) ?? costOf(schema, document, operation);
+    costs.set(operation, cost);
+    enforce('cost', cost(params.variables));
+  }
+
+  return {
+    isValid: (text) => valid.has(text),
+    plugin: {
+      onParse: ({ setParseFn }) => setParseFn((source) => read(String(source))),
+      onValidate({ params, context, setResult }) {
+        const entry = entries.get(params.documentAST as DocumentNode)!;
+        if (!valid.has(entry.text)) {
+          const errors = validate(schema, entry.document, undefined, { maxErrors: MAX_VALIDATION_ERRORS });
+          if (errors.length > 0) return setResult([...errors]);
+          valid.set(entry.text, entry);
+        }
+        admit(entry, context);
+        setResult([]);
+      },
+    },
+  };
+}

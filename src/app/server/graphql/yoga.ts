@@ -1,0 +1,104 @@
+import type { ExecutionResult, GraphQLSchema } from 'graphql';
+import {
+  createYoga,
+  isAsyncIterable,
+  mapAsyncIterator,
+  type Plugin,
+  type YogaServerInstance,
+} from 'graphql-yoga';
+import type { Breakwater } from '../../../index.js';
+import { enforce, maxOf } from '../limits/limits.js';
+import type { Subscriptions } from '../limits/subscriptions.js';
+import { checkVariables } from '../limits/variables.js';
+import type { ServerContext, Visit } from './context.js';
+import { createDocuments } from './documents.js';
+import { badRequest, mask, type Report } from './errors.js';
+import { usePersistedQueries } from './persisted-queries.js';
+
+export type Yoga = YogaServerInstance<ServerContext, object>;
+
+interface Parts {
+  schema: GraphQLSchema;
+  breakwater: Breakwater;
+  subscriptions: Subscriptions;
+  report: Report;
+}
+
+/** Yoga without what the front does itself: routing, CORS, the body's limit and GraphiQL. */
+export function createGraphQL({ schema, breakwater, subscriptions, report }: Parts): Yoga {
+  const documents = createDocuments(schema);
+  return createYoga<ServerContext, object>({
+    schema,
+    plugins: [
+      requestChecks,
+      usePersistedQueries(breakwater.shared, documents),
+      documents.plugin,
+      subscriptions.plugin,
+      breakwater,
+      useReport(report),
+    ],
+    batching: { limit: maxOf('batch') },
+    maskedErrors: { maskError: mask },
+    logging: false,
+    cors: false,
+    graphiql: false,
+    landingPage: false,
+    multipart: false,
+    maxRequestBodySize: false,
+    parserAndValidationCache: false,
+    // It has no switch, and answers any URL that ends this way. None ends in a space.
+    healthCheckEndpoint: ' ',
+  });
+}
+
+const requestChecks: Plugin<object, ServerContext> = {
+  onRequestParse({ requestParser, setRequestParser, serverContext }) {
+    if (!requestParser) return;
+    setRequestParser(async (request) => {
+      try {
+        return await requestParser(request);
+      } catch (error) {
+        throw error instanceof SyntaxError
+          ? badRequest(400, '"variables" and "extensions" must be JSON.')
+          : error;
+      }
+    });
+    return {
+      onRequestParseDone({ requestParserResult }) {
+        if (!Array.isArray(requestParserResult)) return;
+        enforce('batch', requestParserResult.length);
+        serverContext.visit.batched = true;
+      },
+    };
+  },
+  onParams({ params }) {
+    // An entry of a batch can be any JSON; Yoga refuses it after this hook, if the plugins between let it.
+    if (typeof params !== 'object' || params === null)
+      throw badRequest(400, 'An operation must be a JSON object.');
+    if (params.operationName != null && typeof params.operationName !== 'string') {
+      throw badRequest(400, '"operationName" must be a string.');
+    }
+    checkVariables(params.variables);
+    checkVariables(params.extensions);
+  },
+};
+
+/** Reports the errors of every result that Yoga writes itself. */
+function useReport(report: Report): Plugin<object, ServerContext> {
+  return {
+    onResultProcess({ result, setResult, serverContext: { visit } }) {
+      if (isAsyncIterable(result)) return setResult(reporting(result, report, visit));
+      for (const { errors } of [result].flat()) report(errors, visit);
+    },
+  };
+}
+
+export const reporting = <T extends Pick<ExecutionResult, 'errors'>>(
+  results: AsyncIterable<T>,
+  report: Report,
+  visit: Visit,
+): AsyncIterable<T> =>
+  mapAsyncIterator(results, (result: T) => {
+    report(result.errors, visit);
+    return result;
+  });

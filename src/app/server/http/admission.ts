@@ -1,0 +1,124 @@
+import { nextTick } from 'node:process';
+import type { GraphQLError } from 'graphql';
+import { unavailable } from '../../../index.js';
+import type { Settings } from '../settings.js';
+
+const MAX_BYTES = 32 * 1024 * 1024;
+/** Large bodies may take only this much of it. */
+const MAX_UPLOAD_BYTES = 24 * 1024 * 1024;
+const MAX_WAIT_MS = 5000;
+const SLICE_MS = { min: 4, max: 50 };
+
+export interface Job {
+  bytes: number;
+  /** How many operations it may run at once. */
+  weight: number;
+  /** Must not reject. */
+  run(): Promise<void>;
+  refuse(error: GraphQLError): void;
+}
+
+/**
+ * The queue for every request that is not a finished response. It starts them in order, a few milliseconds'
+ * worth in each turn of the event loop. Started all at once, a burst would block the loop for seconds, and
+ * polls, cached reads and new connections with it. Overload thus shows as waiting here, where a request is
+ * still small, and is shed by the queue's length, size and age.
+ */
+export class Admission {
+  running = 0;
+  shed = 0;
+  readonly #settings: Settings;
+  /** When each job came. A Map keeps their order. */
+  readonly #queue = new Map<Job, number>();
+  readonly #unfinished = new Set<Job>();
+  #bytes = 0;
+  #scheduled = false;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    // While every running operation is stuck, nothing else would look at the queue.
+    setInterval(() => this.#schedule(), 500).unref();
+  }
+
+  get waiting(): number {
+    return this.#queue.size;
+  }
+
+  submit(job: Job): void {
+    if (this.waiting >= this.#settings.MAX_WAITING_REQUESTS || this.#bytes + job.bytes > MAX_BYTES) {
+      return job.refuse(this.#overloaded());
+    }
+    this.#bytes += job.bytes;
+    this.#queue.set(job, performance.now());
+    this.#unfinished.add(job);
+    this.#schedule();
+  }
+
+  /** Counts part of a body that is still arriving, or gives the refusal. */
+  holdBytes(bytes: number): GraphQLError | undefined {
+    if (this.#bytes + bytes > MAX_UPLOAD_BYTES) return this.#overloaded();
+    this.#bytes += bytes;
+    return undefined;
+  }
+
+  releaseBytes(bytes: number): void {
+    this.#bytes -= bytes;
+  }
+
+  /** Gives a test of whether all the jobs submitted so far have ended. */
+  mark(): () => boolean {
+    const jobs = [...this.#unfinished];
+    return () => !jobs.some((job) => this.#unfinished.has(job));
+  }
+
+  #schedule(): void {
+    if (this.#scheduled || this.waiting === 0) return;
+    this.#scheduled = true;
+    const scheduledAtMs = performance.now();
+    setImmediate(() => void this.#startSome(scheduledAtMs));
+  }
+
+  async #startSome(scheduledAtMs: number): Promise<void> {
+    let nowMs = performance.now();
+    // The slice grows with the rest of the turn, so that a flood of cached reads cannot starve the writes.
+    const endMs = nowMs + Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
+    for (const [job, queuedAtMs] of this.#queue) {
+      const expired = nowMs - queuedAtMs > MAX_WAIT_MS;
+      if (!expired && (nowMs > endMs || this.#isFull())) break;
+      this.#queue.delete(job);
+      if (expired) {
+        this.#forget(job);
+        job.refuse(this.#overloaded());
+        continue;
+      }
+      void this.#run(job);
+      // Lets the job's promises run, so that the slice counts their time too.
+      await new Promise((resolve) => nextTick(resolve));
+      nowMs = performance.now();
+    }
+    this.#scheduled = false;
+    if (!this.#isFull()) this.#schedule();
+  }
+
+  async #run(job: Job): Promise<void> {
+    this.running += job.weight;
+    await job.run();
+    this.running -= job.weight;
+    this.#forget(job);
+    this.#schedule();
+  }
+
+  #isFull(): boolean {
+    return this.running >= this.#settings.MAX_RUNNING_OPERATIONS;
+  }
+
+  #forget(job: Job): void {
+    this.#bytes -= job.bytes;
+    this.#unfinished.delete(job);
+  }
+
+  #overloaded(): GraphQLError {
+    this.shed++;
+    return unavailable('This instance is overloaded.');
+  }
+}

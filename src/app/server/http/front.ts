@@ -1,0 +1,157 @@
+import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { GraphQLError } from 'graphql';
+import type { Breakwater } from '../../../index.js';
+import { badRequest, mask, type Report } from '../graphql/errors.js';
+import type { Yoga } from '../graphql/yoga.js';
+import { maxOf } from '../limits/limits.js';
+import { createRateLimit } from '../limits/rate-limit.js';
+import type { Traffic } from '../observe/traffic.js';
+import type { Settings } from '../settings.js';
+import type { Tokens } from '../tokens.js';
+import { accepted } from './accept.js';
+import { addressOf } from './address.js';
+import type { Admission } from './admission.js';
+import { readBody } from './body.js';
+import { allowOrigin } from './cors.js';
+import { createExecute, type Exchange } from './execute.js';
+import { writeAnswer, writeRefusal } from './write.js';
+
+const MAX_KEY_LENGTH = 32_000;
+const JSON_CONTENT = /^application\/(graphql\+)?json\s*(;|$)/i;
+const REQUEST_ID = /^[\w.:=+/@-]{1,128}$/;
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => void;
+
+interface Parts {
+  settings: Settings;
+  breakwater: Breakwater;
+  yoga: Yoga;
+  tokens: Tokens;
+  admission: Admission;
+  traffic: Traffic;
+  report: Report;
+  graphiql: Handler;
+}
+
+/**
+ * /graphql: CORS, the body, the token, the rate limit, a finished response if there is one, or else the queue
+ * and execution. A cached read with a known token makes no promise and parses nothing on its way through.
+ */
+export function createFront(parts: Parts): Handler {
+  const { settings, breakwater, tokens, admission, traffic, report } = parts;
+  const vary = settings.CORS_ORIGINS.length > 0 ? 'Accept, Origin' : 'Accept';
+  const rateLimit = createRateLimit(settings);
+  const execute = createExecute(parts.yoga, report, vary);
+
+  function receive(exchange: Exchange): void {
+    const { authorization } = exchange.request.headers;
+    const nowMs = Date.now();
+    if (authorization) {
+      exchange.session = tokens.known(authorization, nowMs);
+      if (!exchange.session) return enqueue(exchange, () => verifyAndRun(exchange, authorization));
+    }
+    if (!answerAtOnce(exchange, nowMs)) enqueue(exchange, () => run(exchange));
+  }
+
+  function answerAtOnce(exchange: Exchange, nowMs: number): boolean {
+    const refusal = rateLimit(exchange, nowMs);
+    if (!refusal) return answerFinished(exchange);
+    refuse(exchange, refusal);
+    return true;
+  }
+
+  function answerFinished(exchange: Exchange): boolean {
+    const key = responseKey(exchange);
+    const finished = key !== undefined && breakwater.finished(key);
+    if (!finished) return false;
+    writeAnswer(exchange.request, exchange.response, finished, exchange.accept.json!.contentType, vary);
+    traffic.requests.finished.record(performance.now() - exchange.startedAtMs);
+    return true;
+  }
+
+  async function verifyAndRun(exchange: Exchange, authorization: string): Promise<void> {
+    try {
+      exchange.session = tokens.known(authorization, Date.now()) ?? (await tokens.verify(authorization));
+    } catch (error) {
+      throw rateLimit(exchange, Date.now()) ?? error;
+    }
+    if (!answerAtOnce(exchange, Date.now())) await run(exchange);
+  }
+
+  async function run(exchange: Exchange): Promise<void> {
+    // In a burst on one page, the first of those that waited has often made the answer for the rest.
+    if (answerFinished(exchange)) return;
+    identify(exchange);
+    await execute(exchange, responseKey(exchange));
+    traffic.requests.executed.record(performance.now() - exchange.startedAtMs);
+  }
+
+  function enqueue(exchange: Exchange, work: () => Promise<void>): void {
+    const { request, body = '' } = exchange;
+    admission.submit({
+      bytes: body.length + request.url!.length,
+      weight: /^\s*\[/.test(body) ? maxOf('batch') / 2 : 1,
+      run: () =>
+        request.socket.destroyed
+          ? Promise.resolve()
+          : work().catch((error: unknown) => refuse(exchange, mask(error))),
+      refuse: (error) => refuse(exchange, error),
+    });
+  }
+
+  function refuse(exchange: Exchange, error: GraphQLError): void {
+    const { response, accept } = exchange;
+    identify(exchange);
+    report([error], exchange);
+    if (response.headersSent) response.destroy();
+    else writeRefusal(response, error, accept.json?.contentType);
+    traffic.requests.refused.record(performance.now() - exchange.startedAtMs);
+  }
+
+  return (request, response) => {
+    const { method, headers } = request;
+    const accept = accepted(headers.accept);
+    if (method === 'GET' && accept.html) return parts.graphiql(request, response);
+    allowOrigin(request, response, settings.CORS_ORIGINS);
+    if (method === 'OPTIONS')
+      return void response.writeHead(204, { allow: 'GET, POST', vary: 'Origin' }).end();
+
+    const exchange: Exchange = {
+      request,
+      response,
+      accept,
+      startedAtMs: performance.now(),
+      address: addressOf(request, settings.TRUST_PROXY),
+      isJsonPost: method === 'POST' && JSON_CONTENT.test(headers['content-type'] ?? ''),
+      session: undefined,
+      body: undefined,
+    };
+    if (method !== 'POST') return receive(exchange);
+    readBody(request, admission, (body) => {
+      if (!Buffer.isBuffer(body)) return refuse(exchange, body);
+      exchange.body = body.toString();
+      // Decoding replaces what is not UTF-8, which would change a user's text without telling them.
+      if (exchange.body.includes('\uFFFD') && !isUtf8(body))
+        refuse(exchange, badRequest(400, 'The body must be UTF-8.'));
+      else receive(exchange);
+    });
+  };
+}
+
+/** The request's own text, when a kept answer may serve it. A URL starts with `/` and a body with `{`. */
+function responseKey({ request, accept, body, isJsonPost }: Exchange): string | undefined {
+  const { headers } = request;
+  if (!accept.json || headers['breakwater-trace'] !== undefined) return undefined;
+  if (headers['cache-control'] !== undefined && /no-cache/i.test(headers['cache-control'])) return undefined;
+  if (request.method === 'GET') return request.url;
+  return isJsonPost && body?.[0] === '{' && body.length <= MAX_KEY_LENGTH ? body : undefined;
+}
+
+function identify(exchange: Exchange): void {
+  if (exchange.requestId) return;
+  const given = exchange.request.headers['x-request-id'];
+  exchange.requestId = typeof given === 'string' && REQUEST_ID.test(given) ? given : randomUUID();
+  exchange.response.setHeader('x-request-id', exchange.requestId);
+}

@@ -1,0 +1,96 @@
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import type { GraphQLError } from 'graphql';
+import type { FinishedResponse } from '../../../index.js';
+
+const STATUS_BY_CODE: Record<string, number> = { UNAUTHENTICATED: 401, RATE_LIMITED: 429, UNAVAILABLE: 503 };
+
+/** An answer without errors. One that the cache cannot vouch for has no `etag`. */
+export type Answer = Omit<FinishedResponse, 'etag'> & { etag?: string };
+
+export function writeAnswer(
+  request: IncomingMessage,
+  response: ServerResponse,
+  answer: Answer,
+  contentType: string,
+  vary: string,
+): void {
+  const { etag, cacheControl } = answer;
+  const headers = ['cache-control', cacheControl, 'vary', vary];
+  if (etag !== undefined) {
+    headers.push('etag', etag);
+    if (request.method === 'GET' && matches(request.headers['if-none-match'], etag)) {
+      response.writeHead(304, headers).end();
+      return;
+    }
+  }
+  headers.push('content-type', contentType, 'content-length', String(answer.byteLength));
+  // Text with as many bytes as characters is ASCII, which Node copies as latin1 without encoding it.
+  response
+    .writeHead(200, headers)
+    .end(answer.body, answer.byteLength === answer.body.length ? 'latin1' : 'utf8');
+}
+
+const strong = (etag: string): string => etag.trim().replace(/^W\//, '');
+
+// A proxy that compresses the body weakens its ETag, so the comparison is the weak one.
+const matches = (header: string | undefined, etag: string): boolean =>
+  header !== undefined && (header === '*' || header.split(',').some((tag) => strong(tag) === strong(etag)));
+
+/** Answers with one error, for a request that never reached execution. */
+export function writeRefusal(
+  response: ServerResponse,
+  error: GraphQLError,
+  contentType = 'application/json; charset=utf-8',
+): void {
+  const { http, unexpected: _, ...extensions } = error.extensions;
+  const { code, retryAfterMs } = extensions;
+  const headers: OutgoingHttpHeaders = {};
+  if (typeof retryAfterMs === 'number') headers['retry-after'] = String(Math.ceil(retryAfterMs / 1000));
+  if (code === 'UNAUTHENTICATED') headers['www-authenticate'] = 'Bearer error="invalid_token"';
+  const body = JSON.stringify({ errors: [{ message: error.message, extensions }] });
+  writeText(response, http?.status ?? STATUS_BY_CODE[String(code)] ?? 500, body, contentType, headers);
+}
+
+/** An answer that no cache may keep. */
+export function writeText(
+  response: ServerResponse,
+  status: number,
+  body: string | Buffer,
+  contentType = 'text/plain; charset=utf-8',
+  headers?: OutgoingHttpHeaders,
+): void {
+  response
+    .writeHead(status, {
+      'content-type': contentType,
+      'content-length': Buffer.byteLength(body),
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+      ...headers,
+    })
+    .end(body);
+}
+
+/** Writes what Yoga made. A stream goes on after the promise has resolved. */
+export async function writeResponse(response: ServerResponse, made: Response, vary: string): Promise<void> {
+  const headers: OutgoingHttpHeaders = {
+    'cache-control': 'no-store',
+    ...Object.fromEntries(made.headers),
+    vary,
+  };
+  if (!made.body || !/^(text\/event-stream|multipart\/)/.test(made.headers.get('content-type') ?? '')) {
+    const body = made.body ? await made.text() : '';
+    response.writeHead(made.status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
+    return;
+  }
+  // Yoga's "Content-Encoding: none" is no coding that exists; the last header keeps nginx from buffering.
+  delete headers['content-encoding'];
+  delete headers.connection;
+  response.writeHead(made.status, {
+    ...headers,
+    'cache-control': 'no-store, no-transform',
+    'x-accel-buffering': 'no',
+  });
+  // It rejects when the client leaves, which is how most subscriptions end.
+  pipeline(made.body as unknown as AsyncIterable<Uint8Array>, response).catch(() => response.destroy());
+}

@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { MikroORM } from '@mikro-orm/postgresql';
+import { connectRedis, type Logger } from '../../index.js';
+import { migrate } from '../database.js';
+import { startBackgroundWork } from '../index.js';
+import { connectDatabase } from './connect.js';
+import { listen } from './listen.js';
+import { redisTarget } from './redis-target.js';
+import { createService, type Development } from './service.js';
+import type { Settings } from './settings.js';
+import { createTokens } from './tokens.js';
+
+const WARM_UP_WAIT_MS = 1000;
+const CLOSE_WAIT_MS = 2000;
+
+export interface ServerOptions {
+  settings: Settings;
+  logger: Logger;
+  development?: Development;
+  /** Runs after the migrations, before anything is cached. */
+  prepare?: (orm: MikroORM) => Promise<unknown>;
+}
+
+export interface RunningServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+const atMost = (timeoutMs: number, work: Promise<unknown>): Promise<unknown> =>
+  Promise.race([work, sleep(timeoutMs, undefined, { ref: false })]);
+
+/** Migrates, polls, warms up and listens. If it rejects, the caller is expected to end the process. */
+export async function startServer({
+  settings,
+  logger,
+  development,
+  prepare,
+}: ServerOptions): Promise<RunningServer> {
+  const tokens = createTokens(settings, logger);
+  const target = redisTarget(settings);
+  // It connects while the migrations run, and nothing waits for it. The library reports its outages.
+  const redis = target ? connectRedis(target) : undefined;
+  redis?.on('error', () => undefined);
+
+  const orm = await connectDatabase(settings, migrate);
+  await prepare?.(orm);
+  const service = createService({ settings, logger, tokens, orm, redis, development });
+  await service.breakwater.start();
+  await atMost(WARM_UP_WAIT_MS, startBackgroundWork(service.breakwater, service.run));
+  const listener = await listen(service);
+
+  return {
+    url: listener.url,
+    async stop() {
+      await listener.drain();
+      // A hung Postgres must not hold up the exit.
+      await atMost(
+        CLOSE_WAIT_MS,
+        service.breakwater.stop().then(() => orm.close(true)),
+      );
+      redis?.disconnect();
+    },
+  };
+}

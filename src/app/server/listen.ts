@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SetupError } from '../../index.js';
+import { createRouter } from './routes.js';
+import type { Service } from './service.js';
+
+/** The kernel lowers it to `net.core.somaxconn`. Node's default of 511 drops connections in a rush. */
+const BACKLOG = 65_535;
+
+export interface Listener {
+  url: string;
+  /** Resolves when the requests in flight have been answered, or their time is up. */
+  drain(): Promise<void>;
+}
+
+export async function listen(service: Service): Promise<Listener> {
+  const { HOST: host, PORT: port, MAX_CONNECTIONS } = service.settings;
+  const server = createServer(
+    // Keep-alive outlasts a load balancer's usual 60 s, or it would send requests into closing connections.
+    {
+      keepAliveTimeout: 75_000,
+      headersTimeout: 20_000,
+      requestTimeout: 30_000,
+      connectionsCheckingInterval: 5000,
+    },
+    createRouter(service),
+  );
+  server.maxConnections = MAX_CONNECTIONS;
+  // Frees an answer that its client has stopped reading. A subscription's pings keep it from counting as idle.
+  server.timeout = 90_000;
+
+  try {
+    await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE')
+      throw new SetupError(`PORT ${port} is in use. Set another, or 0 for any free one.`);
+    if (code === 'EACCES') throw new SetupError(`PORT ${port} needs privileges that this process lacks.`);
+    throw new SetupError(`HOST must be an address of this machine (${code}).`);
+  }
+  server.on('error', (error) => service.logger.error({ err: error }, 'a connection could not be accepted'));
+
+  const bound = server.address() as AddressInfo;
+  const url = `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`;
+  return { url, drain: () => drain(server, service) };
+}
+
+async function drain(server: Server, service: Service): Promise<void> {
+  const { settings, admission, subscriptions, logger } = service;
+  service.draining = true;
+  await sleep(settings.SHUTDOWN_DELAY_SECONDS * 1000);
+
+  const deadlineMs = performance.now() + settings.SHUTDOWN_TIMEOUT_SECONDS * 1000;
+  const until = async (done: () => boolean): Promise<boolean> => {
+    while (!done() && performance.now() < deadlineMs) await sleep(10);
+    return done();
+  };
+
+  subscriptions.close();
+  // The port stays open meanwhile, so that /readyz can say 503 and latecomers are still served.
+  await until(admission.mark());
+  let closed = false;
+  server.close(() => (closed = true));
+  const finished = await until(() => {
+    server.closeIdleConnections();
+    return closed && admission.running === 0;
+  });
+  if (!finished && admission.running > 0)
+    logger.warn({ operations: admission.running }, 'gave up waiting for operations');
+  server.closeAllConnections();
+}

@@ -1,0 +1,18 @@
+import { audit, type Difference } from '../app/audit.js';
+import { connectDatabase } from '../app/server/connect.js';
+import { readSettings } from '../app/server/settings.js';
+
+export async function check(): Promise<void> {
+  let differences: Difference[] = [];
+  const orm = await connectDatabase(readSettings(process.env, ['DATABASE_URL']), async (opened) => {
+    differences = await audit(opened);
+  });
+  await orm.close();
+
+  for (const { table, id, counter, counted, actual } of differences) {
+    const says = counted === null ? 'has no row' : `says ${counted}`;
+    console.log(`${table} ${id}: ${counter} ${says}, but the rows add up to ${actual}`);
+  }
+  if (differences.length === 0) console.log('Every counter matches its rows.');
+  else process.exitCode = 1;
+}

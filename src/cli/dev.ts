@@ -1,0 +1,63 @@
+import { addSampleData } from '../app/sample-data.js';
+import { startServer } from '../app/server/index.js';
+import { createLogger } from '../app/server/observe/log.js';
+import type { Development } from '../app/server/service.js';
+import { readSettings, type Settings } from '../app/server/settings.js';
+import { developmentSecret, startPrivateServices } from './services/index.js';
+import { stopSignal } from './signals.js';
+import { signToken } from './token.js';
+
+const LOOPBACK = /^(localhost|::1|127(\.\d+){3})$/i;
+
+export async function dev(): Promise<void> {
+  const root = process.cwd();
+  const settings = developmentSettings(root);
+  const development = {
+    userToken: await signToken(settings, 'developer', { expiresIn: '30d' }),
+    adminToken: await signToken(settings, 'admin', { expiresIn: '30d', admin: true }),
+  };
+  const services = await startPrivateServices({
+    root,
+    postgres: !settings.DATABASE_URL,
+    redis: !(settings.REDIS_URL ?? settings.REDIS_SENTINELS ?? settings.REDIS_CLUSTER_NODES),
+    say: console.log,
+  });
+  try {
+    settings.DATABASE_URL ??= services.databaseUrl;
+    settings.REDIS_URL ??= services.redisUrl;
+    const server = await startServer({
+      settings,
+      logger: createLogger(settings),
+      development,
+      prepare: addSampleData,
+    });
+    const stopping = stopSignal();
+    console.log(welcome(server.url, development));
+    await stopping;
+    await server.stop();
+  } finally {
+    await services.stop();
+  }
+}
+
+function developmentSettings(root: string): Settings {
+  const settings = readSettings({ LOG_LEVEL: 'warn', ...process.env });
+  if (!LOOPBACK.test(settings.HOST)) {
+    console.log('HOST is ignored: dev hands out tokens, so it serves on loopback only.');
+    settings.HOST = '127.0.0.1';
+  }
+  if (settings.JWKS_URL) console.log('JWKS_URL is ignored: dev signs its own tokens.');
+  return { ...settings, JWKS_URL: undefined, JWT_SECRET: settings.JWT_SECRET ?? developmentSecret(root) };
+}
+
+const welcome = (url: string, { userToken, adminToken }: Development): string => `
+Breakwater is ready. Ctrl-C stops it.
+
+  GraphiQL     ${url}/graphql
+
+Send a token as the header "Authorization: Bearer <token>".
+
+  User token   ${userToken}
+
+  Admin token  ${adminToken}
+`;
