@@ -1,6 +1,10 @@
-import { canonicalUuid, inGroups } from '../../index.js';
+import { canonicalUuid, inGroups, live } from '../../index.js';
 import type { Context } from '../context.js';
-import type { MutationRegisterArgs, Resolvers } from '../generated/graphql.js';
+import type {
+  MutationRegisterArgs,
+  Resolvers,
+  SubscriptionActivityChangedArgs,
+} from '../generated/graphql.js';
 import { ifVisible, signedIn } from '../shared/access.js';
 import { connection } from '../shared/connection.js';
 import { checked } from '../shared/input.js';
@@ -74,5 +78,11 @@ export const activityResolvers: Resolvers = {
 
   ActivityPayload: {
     activity: ({ activityId }, _, { loaders }) => loadIfNamed(loaders.activity, activityId),
+  },
+
+  Subscription: {
+    activityChanged: live((_: unknown, { id }: SubscriptionActivityChangedArgs, { loaders }: Context) =>
+      loaders.activity.load(id),
+    ),
   },
 };

@@ -1,5 +1,6 @@
+import { live } from '../../index.js';
 import type { Context } from '../context.js';
-import type { Resolvers } from '../generated/graphql.js';
+import type { Resolvers, SubscriptionSkuChangedArgs } from '../generated/graphql.js';
 import { connection } from '../shared/connection.js';
 import { checked } from '../shared/input.js';
 import { loadIfNamed } from '../shared/results.js';
@@ -46,5 +47,11 @@ export const catalogResolvers: Resolvers = {
 
   SkuPayload: {
     sku: ({ skuId }, _, { loaders }) => loadIfNamed(loaders.sku, skuId),
+  },
+
+  Subscription: {
+    skuChanged: live((_: unknown, { id }: SubscriptionSkuChangedArgs, { loaders }: Context) =>
+      loaders.sku.load(id),
+    ),
   },
 };
