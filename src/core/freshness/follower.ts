@@ -12,6 +12,7 @@ export type ReadLog = (since: Snapshot) => Promise<Poll>;
 /** How far cached values can be relied on: fully, only if marked stale, or not at all. */
 export type Standing = 'confirmed' | 'stale' | 'unusable';
 
+const POLL_INTERVAL_MS = 100;
 const WINDOW_MS = 250;
 const CONFIRM_WAIT_MS = 500;
 
@@ -40,9 +41,10 @@ export class Follower extends EventEmitter<Events> {
     private readonly readLog: ReadLog,
     private readonly clock: Clock,
     private readonly staleIfErrorMs: number,
+    pollIntervalMs = POLL_INTERVAL_MS,
   ) {
     super();
-    this.#poller = new Poller(() => this.#poll(), clock);
+    this.#poller = new Poller(() => this.#poll(), clock, pollIntervalMs);
   }
 
   get isDown(): boolean {

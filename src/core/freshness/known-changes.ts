@@ -1,4 +1,5 @@
-import { LRUCache } from 'lru-cache';
+import type { LRUCache } from 'lru-cache';
+import { boundedMap } from '../support/bounded-map.js';
 import { NO_SNAPSHOT, sees, type Snapshot } from './snapshot.js';
 import { EVERYTHING } from './tags.js';
 
@@ -41,11 +42,8 @@ export class KnownChanges {
   readonly #latest: LRUCache<string, Latest>;
 
   constructor(maxTags = 50_000) {
-    this.#latest = new LRUCache({
-      max: maxTags,
-      dispose: (forgotten, _tag, reason) => {
-        if (reason === 'evict') this.#raiseFloor(forgotten.clock);
-      },
+    this.#latest = boundedMap(maxTags, (forgotten, _tag, reason) => {
+      if (reason === 'evict') this.#raiseFloor(forgotten.clock);
     });
   }
 

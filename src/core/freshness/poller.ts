@@ -1,7 +1,6 @@
 import { type Clock } from '../support/clock.js';
 import { type Deferred, deferred } from '../support/waiting.js';
 
-const INTERVAL_MS = 100;
 /** Polls that reads ask for are this far apart, so a flood of absent ids costs 200 a second at most. */
 const SPACING_MS = 5;
 
@@ -17,6 +16,7 @@ export class Poller {
   constructor(
     private readonly poll: () => Promise<void>,
     private readonly clock: Clock,
+    private readonly intervalMs: number,
   ) {}
 
   /** Settles as the next poll to begin does. One that is under way may predate the caller's commit. */
@@ -42,8 +42,8 @@ export class Poller {
 
   #plan(): void {
     if (this.#running || this.#stopped) return;
-    const at = this.#lastBeganAt + (this.#urgent ? 0 : this.#waiters ? SPACING_MS : INTERVAL_MS);
-    if (this.#planned && this.#planned.at <= at) return;
+    const at = this.#lastBeganAt + (this.#urgent ? 0 : this.#waiters ? SPACING_MS : this.intervalMs);
+    if (at >= (this.#planned?.at ?? Infinity)) return;
     this.#planned?.cancel();
     const run = (): void => void this.#run();
     const delayMs = at - this.clock.monotonic();

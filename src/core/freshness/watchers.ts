@@ -6,7 +6,7 @@ export class Watchers {
   readonly #byTag = new Map<string, Set<() => void>>();
 
   constructor(follower: Follower) {
-    const wakeAll = (): void => [...this.#all].forEach((wake) => wake());
+    const wakeAll = (): void => this.wakeAll();
     // An outage changes no row, but it changes whether an answer is marked stale.
     follower.on('down', wakeAll).on('up', wakeAll);
     follower.on('polled', (changes, gap) => {
@@ -18,6 +18,10 @@ export class Watchers {
 
   get size(): number {
     return this.#all.size;
+  }
+
+  wakeAll(): void {
+    this.#all.forEach((wake) => wake());
   }
 
   /** Calls `wake` on each change until the returned function is called. */

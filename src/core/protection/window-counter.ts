@@ -1,4 +1,5 @@
-import { LRUCache } from 'lru-cache';
+import type { LRUCache } from 'lru-cache';
+import { boundedMap } from '../support/bounded-map.js';
 
 /** A key's calls so far in its window, this one included, and how long the window still runs. */
 export interface Count {
@@ -14,7 +15,7 @@ export class WindowCounter {
   readonly #windows: LRUCache<string, { calls: number; endsAt: number }>;
 
   constructor(maxKeys: number) {
-    this.#windows = new LRUCache({ max: maxKeys });
+    this.#windows = boundedMap(maxKeys);
   }
 
   count(key: string, windowMs: number, nowMs: number): Count {

@@ -1,0 +1,2 @@
+export type { Fixtures } from './fixtures.js';
+export { createTestKit, type Subject, type TestKit, type TestResult } from './kit.js';
