@@ -31,11 +31,8 @@ export function mask(error: unknown): GraphQLError {
   return shown;
 }
 
-// The compiled executor gives such errors no node, so there only the message tells.
 const isAboutVariable = (error: unknown): error is GraphQLError =>
-  error instanceof GraphQLError &&
-  !error.path &&
-  (error.nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION || error.message.startsWith('Variable "$'));
+  error instanceof GraphQLError && !error.path && error.nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION;
 
 /** Counts a result's errors, and logs those that were masked. */
 export type Report = (errors: ExecutionResult['errors'], visit: Visit) => void;

@@ -53,9 +53,12 @@ export function usePersistedQueries(shared: Breakwater['shared'], documents: Doc
       if (typeof query !== 'string' || sha256(query) !== hash) {
         throw badRequest(400, 'persistedQuery.sha256Hash is not the SHA-256 hash of the query.');
       }
+      if (query.length > MAX_QUERY_LENGTH) return;
+      // A query that is known to be valid may get a finished response, and never reach the handler.
+      if (documents.isValid(query)) return keep(hash, query);
       setParamsHandler(async (payload) => {
         const result = await paramsHandler(payload);
-        if (query.length <= MAX_QUERY_LENGTH && documents.isValid(query)) await keep(hash, query);
+        if (documents.isValid(query)) await keep(hash, query);
         return result;
       });
     },

@@ -43,7 +43,7 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
       return writeResponse(response, made, vary);
     }
 
-    // A request that teaches a persisted query must always get this far, so its answer is not kept.
+    // A request that teaches a persisted query must always get this far, so the front gets no answer to keep.
     const teaches = params.query != null && params.extensions?.persistedQuery != null;
     const context: ServerContext = { visit: exchange, responseKey: teaches ? undefined : responseKey };
     let result: Result | AsyncIterable<Result>;

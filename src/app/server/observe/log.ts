@@ -3,8 +3,9 @@ import { type DestinationStream, pino } from 'pino';
 import type { Logger } from '../../../index.js';
 import { secretsOf, type Settings } from '../settings.js';
 
-const WINDOW_MS = 10_000;
-const LINES_PER_WINDOW = 10;
+const WINDOW_MS = 60_000;
+/** Errors differ under one message, each with its request id. A repeated warning says nothing new. */
+const LINES_PER_WINDOW = { info: 5, warn: 5, error: 20 };
 const MAX_CAUSES = 3;
 const JWT = /(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g;
 
@@ -42,11 +43,11 @@ export function createLogger(settings: Settings, destination?: DestinationStream
   const writer = (level: keyof Logger) => (details: object, message: string) => {
     const last = windows.get(message);
     if (last && last.endsAt > Date.now()) {
-      if (++last.lines <= LINES_PER_WINDOW) log[level](details, message);
+      if (++last.lines <= LINES_PER_WINDOW[level]) log[level](details, message);
       return;
     }
     windows.set(message, { endsAt: Date.now() + WINDOW_MS, lines: 1 });
-    const suppressed = (last?.lines ?? 0) - LINES_PER_WINDOW;
+    const suppressed = (last?.lines ?? 0) - LINES_PER_WINDOW[level];
     log[level](suppressed > 0 ? { ...details, suppressed } : details, message);
   };
   return { info: writer('info'), warn: writer('warn'), error: writer('error') };
