@@ -9,7 +9,7 @@ const SMOKE = {
   warmUpSeconds: 0.1,
   connections: 4,
   rows: 5000,
-  users: 700,
+  users: 600,
   atOnce: 32,
 };
 

@@ -51,8 +51,10 @@ export async function warmUp(stack, deployment, workload, { connections, seconds
     );
     if (sum(runs.map((run) => run.right)) >= wanted) return runs;
   }
-  const { sample = 'nothing' } = runs.at(-1);
-  throw new Error(`${deployment.server.name} does not answer ${workload.name} rightly. It says: ${sample}`);
+  const { sample = 'none; it is only slow' } = runs.at(-1);
+  throw new Error(
+    `${deployment.server.name} gave too few right answers to ${workload.name}. A wrong one: ${sample}`,
+  );
 }
 
 /**
@@ -77,7 +79,10 @@ export async function compare(stack, workload, contenders, options) {
       if (smoke) warmth.passes = 0;
       entry.warmUps.push(...(await warmUp(stack, deployment, workload, { connections, ...warmth })));
 
-      const measured = await runOnce(stack, deployment, workload, { connections, seconds });
+      // A smoke run needs only some right answers, which the warm-up has waited for.
+      const measured = smoke
+        ? entry.warmUps.pop()
+        : await runOnce(stack, deployment, workload, { connections, seconds });
       entry.rounds.push(measured);
       say(`${workload.name}, round ${round + 1}, ${entry.name}: ${Math.round(measured.perSecond)} a second`);
     }

@@ -23,8 +23,8 @@ const WRITES = [
     statements: 1,
     rowsEach: SPREAD_ACTIVITIES,
   },
-  { name: 'Update a counter, one to a commit', text: TOUCH_SEATS, statements: 300, rowsEach: 1 },
-  { name: 'Insert a registration, one to a commit', text: ADD_REGISTRATIONS, statements: 300, rowsEach: 1 },
+  { name: 'Update a counter, one to a commit', text: TOUCH_SEATS, statements: 200, rowsEach: 1 },
+  { name: 'Insert a registration, one to a commit', text: ADD_REGISTRATIONS, statements: 200, rowsEach: 1 },
 ];
 
 export async function log(stack, options) {
@@ -42,26 +42,26 @@ async function triggerCost({ admin, small }, ids, { rounds, say }) {
   const databases = { with: await admin.createDatabase(small), without: await admin.createDatabase(small) };
   await databases.without.query(switchTriggers('disable'));
 
-  const microsecondsPerRow = (database, { text, statements, rowsEach }) =>
-    connected(database.url, async (client) => {
-      const write = (from, count) =>
-        client.query({ name: 'write', text, values: [ids.slice(from, from + count)] });
-      // A connection's first write also compiles the trigger.
-      await write(0, 1);
-      const began = performance.now();
-      for (let index = 0; index < statements; index++) await write(index * rowsEach, rowsEach);
-      return ((performance.now() - began) * 1000) / (statements * rowsEach);
-    });
+  /** The sides alternate by statement: the wait for the disk drifts by more than a trigger costs. */
+  async function compareOn(clients, { name, text, statements, rowsEach }) {
+    const micros = { with: [], without: [] };
+    for (let turn = 0; turn < rounds * statements; turn++) {
+      const from = (turn * rowsEach) % ids.length;
+      for (const side of turn % 2 ? ['with', 'without'] : ['without', 'with']) {
+        const began = performance.now();
+        await clients[side].query({ name, text, values: [ids.slice(from, from + rowsEach)] });
+        micros[side].push(((performance.now() - began) * 1000) / rowsEach);
+      }
+    }
+    return { name, withMicros: median(micros.with), withoutMicros: median(micros.without) };
+  }
 
   const results = [];
-  for (const write of WRITES) {
-    const times = { with: [], without: [] };
-    for (let round = 0; round < rounds; round++) {
-      const order = round % 2 ? ['with', 'without'] : ['without', 'with'];
-      for (const side of order) times[side].push(await microsecondsPerRow(databases[side], write));
-    }
-    results.push({ name: write.name, withMicros: median(times.with), withoutMicros: median(times.without) });
-  }
+  await connected(databases.with.url, (tracked) =>
+    connected(databases.without.url, async (plain) => {
+      for (const write of WRITES) results.push(await compareOn({ with: tracked, without: plain }, write));
+    }),
+  );
   await Promise.all(Object.values(databases).map((database) => database.drop()));
   return results;
 }

@@ -26,7 +26,7 @@ export async function scale(stack, options) {
     { name: 'large', deployment: large, connections: connections * 10 },
   ];
   const workloads = [];
-  for (const name of options.workloads ?? USUAL_WORKLOADS) {
+  for (const name of options.workloads ?? (options.smoke ? ['hot'] : USUAL_WORKLOADS)) {
     workloads.push({
       workload: name,
       contenders: await compare(stack, workloadNamed(name), contenders, options),
