@@ -9,7 +9,7 @@ import { findNode } from './node.js';
 import { orderResolvers } from './orders/resolvers.js';
 import { sweepHolds } from './orders/sweeper.js';
 import { DateTime } from './shared/date-time.js';
-import { openingsWarmer, type RunQuery, warmNewest } from './warm-up.js';
+import { type RunQuery, warmNewest, warmOpenings } from './warm-up.js';
 
 export { commands, type Context, loaders } from './context.js';
 export { authorize, isAdmin } from './shared/access.js';
@@ -38,6 +38,6 @@ export const createSchema = (): GraphQLSchema => makeExecutableSchema({ typeDefs
 /** Runs until `breakwater.stop()`. Resolves when the first warm-up is done, and never rejects. */
 export function startBackgroundWork(breakwater: Breakwater, run: RunQuery): Promise<void> {
   breakwater.every('sweep holds', BACKGROUND_INTERVAL_MS, () => sweepHolds(breakwater));
-  breakwater.every('warm openings', BACKGROUND_INTERVAL_MS, openingsWarmer(breakwater, run));
+  breakwater.every('warm openings', BACKGROUND_INTERVAL_MS, () => warmOpenings(breakwater, run));
   return warmNewest(run);
 }

@@ -5,7 +5,6 @@ import type { Breakwater } from '../index.js';
 /** Executes a query in this process, signed out. */
 export type RunQuery = (query: string, variables: Record<string, unknown>) => unknown;
 
-/** Less than the default `localTtlSeconds`, so that the values are still in memory at the opening. */
 const LEAD_SECONDS = 5;
 const MAX_OPENINGS = 100;
 
@@ -34,15 +33,10 @@ export async function warmNewest(run: RunQuery): Promise<void> {
   await Promise.allSettled(AT_START.map(async (query) => await run(query, {})));
 }
 
-/** A job to repeat. It warms each activity and SKU once, shortly before that opens. */
-export function openingsWarmer(database: Pick<Breakwater, 'read'>, run: RunQuery): () => Promise<void> {
-  let warmed = new Set<string>();
-  return async () => {
-    const openings = await database.read(findOpenings);
-    const cold = openings.filter(({ id }) => !warmed.has(id));
-    await Promise.all(cold.map(({ table, id }) => run(BEFORE_OPENING[table], { id })));
-    warmed = new Set(openings.map(({ id }) => id));
-  };
+/** Warms what is about to open. It is repeated up to the opening, so that a last-second edit is loaded too. */
+export async function warmOpenings(database: Pick<Breakwater, 'read'>, run: RunQuery): Promise<void> {
+  const openings = await database.read(findOpenings);
+  await Promise.all(openings.map(({ table, id }) => run(BEFORE_OPENING[table], { id })));
 }
 
 function findOpenings(em: EntityManager): Promise<Opening[]> {

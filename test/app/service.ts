@@ -80,8 +80,10 @@ function clientOf(instance: Instance, token?: Promise<string>) {
 
 export async function startService(instanceCount = 1) {
   const db = await createDatabase();
+  // Two zones that are not UTC, and whose old offsets have seconds in them.
+  await db.query(`alter database ${db.name} set timezone = 'America/New_York'`);
   const instances = await Promise.all(
-    Array.from({ length: instanceCount }, () => startInstance({ DATABASE_URL: db.url })),
+    Array.from({ length: instanceCount }, () => startInstance({ DATABASE_URL: db.url, TZ: 'Asia/Kolkata' })),
   );
   const orm = await openDatabase({ url: db.url, poolSize: 2 });
   onCleanup(() => orm.close(true));

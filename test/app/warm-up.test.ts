@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { openDatabase } from '../../src/app/database.js';
 import { addSampleData, SAMPLE_ACTIVITY_ID, SAMPLE_SKU_ID } from '../../src/app/sample-data.js';
-import { openingsWarmer, warmNewest } from '../../src/app/warm-up.js';
+import { warmNewest, warmOpenings } from '../../src/app/warm-up.js';
 import { createDatabase, eventually, onCleanup, startInstance, suite } from '../support/index.js';
 
 const test = suite('warm-up');
@@ -26,9 +26,11 @@ test('the first readers of the newest pages, and of what is about to open, cost 
     assert.is((await instance.gql(query)).errors, undefined);
     assert.is(await db.statements.dataReads(), 0, JSON.stringify(await db.statements.list()));
   };
-  const counterLoads = () => db.statements.count(/from "(activity_seats|sku_stock)"/);
+  // A round of warm-up is over when the next one has looked for openings.
+  const rounds = (count: number) =>
+    eventually(async () => (await db.statements.count(/opens_at <= now/)) >= count);
 
-  await eventually(async () => (await counterLoads()) >= 2);
+  await eventually(async () => (await db.statements.count(/from "(activity_seats|sku_stock)"/)) >= 2);
   await assertFree(
     '{ activities { nodes { title status remaining } } products { nodes { name skus { name status stock } } } }',
   );
@@ -36,21 +38,23 @@ test('the first readers of the newest pages, and of what is about to open, cost 
   await db.query(
     `${openSoon}; update activity_seats set remaining = remaining; update sku_stock set held = held`,
   );
-  await eventually(async () => (await counterLoads()) >= 3);
+  await db.statements.reset();
+  // The first may have come before the poll that saw the change.
+  await rounds(3);
   await assertFree(`{
     activity(id: "${SAMPLE_ACTIVITY_ID}") { title remaining }
     sku(id: "${SAMPLE_SKU_ID}") { name stock product { name skus { name } } }
   }`);
 });
 
-test('only what opens soon is warmed, and only once', async () => {
+test('only what opens soon is warmed', async () => {
   const { db, orm } = await sampleDatabase();
   const warmed: unknown[] = [];
-  const warm = openingsWarmer({ read: (work) => work(orm.em.fork()) }, (_query, { id }) => warmed.push(id));
+  const warm = () =>
+    warmOpenings({ read: (work) => work(orm.em.fork()) }, (_query, { id }) => warmed.push(id));
   await warm();
   assert.equal(warmed, []);
   await db.query(openSoon);
-  await warm();
   await warm();
   assert.equal(warmed, [SAMPLE_ACTIVITY_ID, SAMPLE_SKU_ID]);
 });

@@ -1,4 +1,4 @@
-import type { EntityManager, QueryResult } from '@mikro-orm/postgresql';
+import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Caller } from '../../index.js';
 import { SkuStock } from '../catalog/entities.js';
 import { lockStock } from '../catalog/stock.js';
@@ -20,6 +20,7 @@ const REFUSALS = {
 } as const;
 
 type Standing = 'HELD' | 'CONFIRMED';
+type LockedOrder = Pick<Order, 'status' | 'quantity'> & { stands: boolean };
 
 export async function confirmOrder({ id }: { id: string }, em: EntityManager): Promise<OrderResult> {
   return move(em, await findRow(em, Order, id), ['HELD'], 'CONFIRMED');
@@ -40,24 +41,27 @@ async function move(
   to: 'CONFIRMED' | 'CANCELLED',
 ): Promise<OrderResult> {
   const counter = seen && (await lockStock(em, seen.skuId));
-  // Read again: while this waited for the lock, the order may have been swept, confirmed or cancelled.
-  const order = counter && (await findRow(em, Order, seen.id));
+  const order = counter && (await lockOrder(em, seen.id));
   if (!order) return NOT_FOUND;
-  const ids = { orderId: order.id, skuId: order.skuId };
+  const ids = { orderId: seen.id, skuId: seen.skuId };
 
-  const from = allowed.find((status) => status === order.status);
-  const update = em
-    .qb(Order)
-    .update({ status: to, expiresAt: null })
-    .where({ id: order.id, status: order.status });
-  if (!from || (await update.andWhere(standingOrderSql.sql).execute<QueryResult>('run')).affectedRows === 0) {
-    return { outcome: REFUSALS[order.status], ...ids };
-  }
+  const from = order.stands && allowed.find((status) => status === order.status);
+  if (!from) return { outcome: REFUSALS[order.status], ...ids };
+  await em.nativeUpdate(Order, { id: seen.id }, { status: to, expiresAt: null });
 
   const [source, destination] = [COUNTED_IN[from], COUNTED_IN[to]];
   // An order that was inserted by hand may never have been counted.
   const units = Math.min(order.quantity, counter[source]);
   const moved = { [source]: counter[source] - units, [destination]: counter[destination] + units };
-  await em.nativeUpdate(SkuStock, { skuId: order.skuId }, moved);
+  await em.nativeUpdate(SkuStock, { skuId: seen.skuId }, moved);
   return { outcome: 'OK', ...ids };
+}
+
+/**
+ * Reads it again: during the wait for the counter it may have been swept, confirmed or cancelled. The
+ * status is kept out of the WHERE, where statistics from before a rush would lead to a scan of every hold.
+ */
+async function lockOrder(em: EntityManager, id: string): Promise<LockedOrder | undefined> {
+  const query = `select status, quantity, ${standingOrderSql.sql} as stands from sku_order where id = ? for update`;
+  return (await em.execute<LockedOrder[]>(query, [id]))[0];
 }

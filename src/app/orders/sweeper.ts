@@ -33,9 +33,10 @@ async function expireHolds(em: EntityManager, skuId: string): Promise<void> {
   await em.execute(
     `with /* background */ expired as (
       update sku_order set status = 'EXPIRED', expires_at = null
-      where status = 'HELD' and id = any(array(
+      where id = any(array(
         select id from sku_order
-        where sku_id = ? and status = 'HELD' and expires_at <= statement_timestamp() limit ${HOLDS_PER_TRANSACTION}
+        where sku_id = ? and status = 'HELD' and expires_at <= statement_timestamp()
+        limit ${HOLDS_PER_TRANSACTION} for update
       ))
       returning quantity
     )

@@ -144,6 +144,34 @@ test('a cancellation that waits behind the confirmation is refused', async () =>
   assert.equal(await service.stockOf(skuId), { stock: 9, held: 0, sold: 1 });
 });
 
+test('a subscriber to a SKU sees each adjustment, an order and its expiry', async () => {
+  const { skuId } = await service.newSku({ stock: 1 });
+  const query = encodeURIComponent(`subscription { skuChanged(id: "${skuId}") { stock held } }`);
+  const { body } = await fetch(new URL(`/graphql?query=${query}`, service.instances[0]!.url), {
+    headers: { accept: 'text/event-stream' },
+    signal: AbortSignal.timeout(30_000),
+  });
+  const events = body!.pipeThrough(new TextDecoderStream()).getReader();
+  async function sees(stock: number, held: number) {
+    for (let text = ''; !text.includes(JSON.stringify({ stock, held }));) {
+      const { done, value } = await events.read();
+      assert.not(done, text);
+      text += value;
+    }
+  }
+
+  await sees(1, 0);
+  for (const stock of [3, 5]) {
+    await service.admin.adjustStock({ skuId, delta: 2 });
+    await sees(stock, 0);
+  }
+  const { order } = await service.user('ann').placeOrder({ skuId });
+  await sees(4, 1);
+  await service.lapse(order.id);
+  await sees(5, 0);
+  await events.cancel();
+});
+
 test('more due holds than one transaction takes are swept, uncounted ones among them', async () => {
   const { skuId } = await service.newSku({ stock: 1100 });
   await service.db.query(
