@@ -108,7 +108,7 @@ test('a subscription streams to a client that accepts anything, and is refused w
   assert.is(asJson.status, 406);
   assert.match(
     (await api.request('/graphql', { headers, body: JSON.stringify([operation]) })).text,
-    'part of a batch',
+    'must be sent alone',
   );
 });
 

@@ -113,6 +113,19 @@ test('a batch is answered in order, and neither it nor an error may be stored', 
   assert.is((await api.request(pathFor({ query: '{ nope }' }))).headers['cache-control'], 'no-store');
 });
 
+test('a client that accepts only events gets a query or a batch as one', async ({ api }) => {
+  const headers = { accept: 'text/event-stream' };
+  const operation = { query: '{ __typename }' };
+  const answer = { data: { __typename: 'Query' } };
+  for (const [sent, expected] of [
+    [operation, answer],
+    [[operation], [answer]],
+  ]) {
+    const { text } = await api.request('/graphql', { headers, body: JSON.stringify(sent) });
+    assert.is(text, `:\n\nevent: next\ndata: ${JSON.stringify(expected)}\n\nevent: complete\ndata:\n\n`);
+  }
+});
+
 test('a mutation runs only by JSON POST', async ({ api, db, id }) => {
   const query = registerMutation(id);
   const token = await tokenFor('ada');

@@ -10,7 +10,8 @@ export interface Visit {
   requestId?: string;
   /** Only a JSON POST may mutate: a page on another site can send anything else without a preflight. */
   isJsonPost?: boolean;
-  batched?: boolean;
+  /** Whether the answer can be a stream of events: one operation, from a client that accepts them. */
+  canStream?: boolean;
   /** Missing when the service asks itself. */
   response?: ServerResponse;
 }

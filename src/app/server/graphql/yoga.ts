@@ -1,16 +1,10 @@
-import type { ExecutionResult, GraphQLSchema } from 'graphql';
-import {
-  createYoga,
-  isAsyncIterable,
-  mapAsyncIterator,
-  type Plugin,
-  type YogaServerInstance,
-} from 'graphql-yoga';
+import type { GraphQLSchema } from 'graphql';
+import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Breakwater } from '../../../index.js';
 import { enforce, maxOf } from '../limits/limits.js';
 import type { Subscriptions } from '../limits/subscriptions.js';
 import { checkVariables } from '../limits/variables.js';
-import type { ServerContext, Visit } from './context.js';
+import type { ServerContext } from './context.js';
 import { createDocuments } from './documents.js';
 import { badRequest, mask, type Report } from './errors.js';
 import { usePersistedQueries } from './persisted-queries.js';
@@ -52,7 +46,7 @@ export function createGraphQL({ schema, breakwater, subscriptions, report }: Par
 }
 
 const requestChecks: Plugin<object, ServerContext> = {
-  onRequestParse({ requestParser, setRequestParser, serverContext }) {
+  onRequestParse({ requestParser, setRequestParser }) {
     if (!requestParser) return;
     setRequestParser(async (request) => {
       try {
@@ -65,9 +59,7 @@ const requestChecks: Plugin<object, ServerContext> = {
     });
     return {
       onRequestParseDone({ requestParserResult }) {
-        if (!Array.isArray(requestParserResult)) return;
-        enforce('batch', requestParserResult.length);
-        serverContext.visit.batched = true;
+        if (Array.isArray(requestParserResult)) enforce('batch', requestParserResult.length);
       },
     };
   },
@@ -86,19 +78,8 @@ const requestChecks: Plugin<object, ServerContext> = {
 /** Reports the errors of every result that Yoga writes itself. */
 function useReport(report: Report): Plugin<object, ServerContext> {
   return {
-    onResultProcess({ result, setResult, serverContext: { visit } }) {
-      if (isAsyncIterable(result)) return setResult(reporting(result, report, visit));
-      for (const { errors } of [result].flat()) report(errors, visit);
+    onResultProcess({ result, serverContext: { visit } }) {
+      if (!isAsyncIterable(result)) for (const { errors } of [result].flat()) report(errors, visit);
     },
   };
 }
-
-export const reporting = <T extends Pick<ExecutionResult, 'errors'>>(
-  results: AsyncIterable<T>,
-  report: Report,
-  visit: Visit,
-): AsyncIterable<T> =>
-  mapAsyncIterator(results, (result: T) => {
-    report(result.errors, visit);
-    return result;
-  });

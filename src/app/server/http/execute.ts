@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { ExecutionResult } from 'graphql';
-import { getSSEProcessor, type GraphQLParams, isAsyncIterable, processRegularResult } from 'graphql-yoga';
+import { type GraphQLParams, isAsyncIterable, processRegularResult } from 'graphql-yoga';
 import type { ServerContext, Visit } from '../graphql/context.js';
 import { mask, type Report } from '../graphql/errors.js';
-import { reporting, type Yoga } from '../graphql/yoga.js';
+import type { Yoga } from '../graphql/yoga.js';
 import type { Accepted } from './accept.js';
+import { writeEvents } from './events.js';
 import { writeAnswer, writeResponse } from './write.js';
 
 /** A request to /graphql whose body has been read. */
@@ -23,66 +24,82 @@ type Result = ExecutionResult<unknown, { http?: { headers?: Record<string, strin
 export type Execute = (exchange: Exchange, responseKey?: string) => Promise<void>;
 
 /**
- * Runs a request and writes its answer. One operation that accepts JSON goes round Yoga's HTTP layer, which
- * costs more than a cached operation does; anything else, and anything malformed, goes through it.
+ * Runs a request and writes its answer. A single operation goes round Yoga's HTTP layer, which costs more
+ * than a cached operation does; batches, other media types and anything malformed go through it.
  */
 export function createExecute(yoga: Yoga, report: Report, vary: string): Execute {
   // `yoga` is a proxy, which binds a method each time it is read.
   const { fetchAPI, getResultForParams, handleRequest } = yoga;
-  const processStream = getSSEProcessor();
+
+  const fetchRequest = ({ method, url, headers }: IncomingMessage, body?: string): Request =>
+    new fetchAPI.Request(`http://breakwater${url}`, {
+      method,
+      headers: headers as Record<string, string>,
+      body,
+    });
+
+  async function resultOf(
+    exchange: Exchange,
+    params: GraphQLParams,
+    key?: string,
+  ): Promise<Result | AsyncIterable<Result>> {
+    // A request that teaches a persisted query must always get this far, so the front gets no answer to keep.
+    const teaches = params.query != null && params.extensions?.persistedQuery != null;
+    const context: ServerContext = { visit: exchange, responseKey: teaches ? undefined : key };
+    try {
+      return (await getResultForParams(
+        { params, request: fetchRequest(exchange.request) },
+        context,
+      )) as Result;
+    } catch (error) {
+      return { errors: [mask(error)] };
+    }
+  }
+
+  /** Yoga's own processing, so that errors have the same statuses and shape on every path. */
+  async function withErrors(result: Result, exchange: Exchange): Promise<Response> {
+    report(result.errors, exchange);
+    return processRegularResult(
+      result as never,
+      fetchAPI,
+      exchange.accept.json?.mediaType ?? 'application/json',
+    );
+  }
+
+  function stream(exchange: Exchange, results: AsyncIterable<Result> | Result[]): void {
+    const serialize = async (result: Result): Promise<string> =>
+      result.errors ? (await withErrors(result, exchange)).text() : textOf(result);
+    // Not awaited: an open subscription must not hold a place among the running operations.
+    writeEvents(exchange.response, results, serialize).catch((error: unknown) => {
+      report([mask(error)], exchange);
+      exchange.response.destroy();
+    });
+  }
 
   return async (exchange, responseKey) => {
     const { request, response, accept, body } = exchange;
-    const url = `http://breakwater${request.url}`;
-    const init = { method: request.method, headers: request.headers as Record<string, string> };
-    const params = accept.json && singleOperation(exchange);
-    if (!params || !accept.json) {
-      const made = await handleRequest(new fetchAPI.Request(url, { ...init, body }), {
-        visit: exchange,
-      } as Parameters<typeof handleRequest>[1]);
-      return writeResponse(response, made, vary);
+    const params = (accept.json || accept.stream) && singleOperation(exchange);
+    if (!params) {
+      const context = { visit: exchange } as Parameters<typeof handleRequest>[1];
+      return writeResponse(response, await handleRequest(fetchRequest(request, body), context), vary);
     }
 
-    // A request that teaches a persisted query must always get this far, so the front gets no answer to keep.
-    const teaches = params.query != null && params.extensions?.persistedQuery != null;
-    const context: ServerContext = { visit: exchange, responseKey: teaches ? undefined : responseKey };
-    let result: Result | AsyncIterable<Result>;
-    try {
-      result = (await getResultForParams(
-        { params, request: new fetchAPI.Request(url, init) },
-        context,
-      )) as typeof result;
-    } catch (error) {
-      result = { errors: [mask(error)] };
-    }
+    exchange.canStream = accept.stream;
+    const result = await resultOf(exchange, params, responseKey);
+    if (isAsyncIterable(result)) return stream(exchange, result);
+    if (!accept.json) return stream(exchange, [result]);
+    if (result.errors) return writeResponse(response, await withErrors(result, exchange), vary);
 
-    const { mediaType, contentType } = accept.json;
-    if (isAsyncIterable(result)) {
-      const process = accept.stream ? processStream : processRegularResult;
-      return writeResponse(
-        response,
-        await process(reporting(result, report, exchange) as never, fetchAPI, mediaType),
-        vary,
-      );
-    }
-    if (result.errors) {
-      report(result.errors, exchange);
-      return writeResponse(response, await processRegularResult(result as never, fetchAPI, mediaType), vary);
-    }
-
-    const { http, ...rest } = result.extensions ?? {};
-    const extensions = Object.keys(rest).length > 0 ? rest : undefined;
-    const text = (result.stringify ?? JSON.stringify)({ data: result.data, extensions });
-    const { etag, 'cache-control': cacheControl = 'no-store' } = http?.headers ?? {};
+    const text = textOf(result);
+    const { etag, 'cache-control': cacheControl = 'no-store' } = result.extensions?.http?.headers ?? {};
     const answer = { body: text, byteLength: Buffer.byteLength(text), etag, cacheControl };
-    writeAnswer(
-      request,
-      response,
-      answer,
-      contentType,
-      cacheControl.includes('private') ? `${vary}, Authorization` : vary,
-    );
+    const varies = cacheControl.includes('private') ? `${vary}, Authorization` : vary;
+    writeAnswer(request, response, answer, accept.json.contentType, varies);
   };
+}
+
+function textOf({ data, extensions: { http: _, ...rest } = {}, stringify = JSON.stringify }: Result): string {
+  return stringify({ data, extensions: Object.keys(rest).length > 0 ? rest : undefined });
 }
 
 function singleOperation({ request, body, isJsonPost }: Exchange): GraphQLParams | undefined {

@@ -1,5 +1,4 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import type { GraphQLError } from 'graphql';
 import type { FinishedResponse } from '../../../index.js';
 
@@ -71,26 +70,9 @@ export function writeText(
     .end(body);
 }
 
-/** Writes what Yoga made. A stream goes on after the promise has resolved. */
+/** Writes what Yoga made. */
 export async function writeResponse(response: ServerResponse, made: Response, vary: string): Promise<void> {
-  const headers: OutgoingHttpHeaders = {
-    'cache-control': 'no-store',
-    ...Object.fromEntries(made.headers),
-    vary,
-  };
-  if (!made.body || !/^(text\/event-stream|multipart\/)/.test(made.headers.get('content-type') ?? '')) {
-    const body = made.body ? await made.text() : '';
-    response.writeHead(made.status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
-    return;
-  }
-  // Yoga's "Content-Encoding: none" is no coding that exists; the last header keeps nginx from buffering.
-  delete headers['content-encoding'];
-  delete headers.connection;
-  response.writeHead(made.status, {
-    ...headers,
-    'cache-control': 'no-store, no-transform',
-    'x-accel-buffering': 'no',
-  });
-  // It rejects when the client leaves, which is how most subscriptions end.
-  pipeline(made.body as unknown as AsyncIterable<Uint8Array>, response).catch(() => response.destroy());
+  const body = made.body ? await made.text() : '';
+  const headers = { 'cache-control': 'no-store', ...Object.fromEntries(made.headers), vary };
+  response.writeHead(made.status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
 }

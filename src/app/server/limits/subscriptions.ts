@@ -1,7 +1,8 @@
 import type { ExecutionResult, GraphQLError } from 'graphql';
 import { isAsyncIterable, type Plugin } from 'graphql-yoga';
-import { badInput, rateLimited, unauthenticated, unavailable } from '../../../index.js';
+import { rateLimited, unauthenticated, unavailable } from '../../../index.js';
 import type { ServerContext, Visit } from '../graphql/context.js';
+import { badRequest } from '../graphql/errors.js';
 import type { Settings } from '../settings.js';
 import { EndableStream } from './endable-stream.js';
 
@@ -49,7 +50,12 @@ export class Subscriptions {
   }
 
   #refusal(visit: Visit): GraphQLError | undefined {
-    if (visit.batched) return badInput('A subscription cannot be part of a batch.');
+    if (!visit.canStream) {
+      return badRequest(
+        406,
+        'A subscription must be sent alone, by GET or JSON POST, with "Accept: text/event-stream".',
+      );
+    }
     if (this.#closed) return shuttingDown();
     const { MAX_SUBSCRIPTIONS, MAX_SUBSCRIPTIONS_PER_USER, MAX_SUBSCRIPTIONS_PER_ADDRESS, RATE_LIMIT } =
       this.#settings;
