@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import type { RehearseOptions } from './rehearse/options.js';
 import type { TokenOptions } from './token.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
@@ -56,6 +57,24 @@ program
   .description('audit every counter against its rows, and exit with 1 if any differs')
   .addHelpText('after', settingsHelp(DATABASE))
   .action(async () => (await import('./check.js')).check());
+
+program
+  .command('rehearse')
+  .description('stage a rush on an activity of its own, and exit with 1 if anything was oversold or doubled')
+  .option('--url <url>', 'the Breakwater to rehearse against (default: 127.0.0.1, on PORT or 4000)')
+  .option('--token <token>', "an admin's token (default: BREAKWATER_TOKEN, or one that it signs)")
+  .option('--tokens <file>', "users' tokens, one a line, where it cannot sign them")
+  .option('--users <count>', 'people who try to sign up (default: 1000, or all in --tokens)')
+  .option('--places <count>', 'places on offer (default: for two users in five)')
+  .option('--readers <count>', 'people who keep reloading, each up to 50 times a second', '50')
+  .option('--seconds <count>', 'how long the rush lasts', '15')
+  .addHelpText(
+    'after',
+    settingsHelp(
+      '\n  JWT_SECRET              signs the tokens; on loopback, the secret that `dev` keeps here will do',
+    ),
+  )
+  .action(async (options: RehearseOptions) => (await import('./rehearse/index.js')).rehearse(options));
 
 try {
   await program.parseAsync();

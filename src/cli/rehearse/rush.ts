@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { createHistogram } from 'node:perf_hooks';
+import type { User } from './cast.js';
+import { type Call, type Client, inLanes, pause } from './client.js';
+
+const READ_INTERVAL_MS = 20;
+const ABSENT_EVERY = 50;
+const MAX_USERS_AT_ONCE = 200;
+
+const READ = 'query RehearsalRead($id: ID!) { activity(id: $id) { title status capacity remaining } }';
+const REGISTER = `mutation RehearsalSignUp($key: String!, $id: ID!) {
+  register(idempotencyKey: $key, activityId: $id) { outcome replayed registration { id } }
+}`;
+
+interface Payload {
+  outcome: string;
+  replayed: boolean;
+  registration: { id: string } | null;
+}
+
+/** What one user was told, under one key. */
+export interface Receipt extends Payload {
+  userId: string;
+  key: string;
+}
+
+/** The crowd, and what it saw. It sends nothing new after `stop`. */
+export class Rush {
+  readonly microseconds = { reads: createHistogram(), signUps: createHistogram() };
+  readonly receipts: Receipt[] = [];
+  absentReads = 0;
+  /** Reads that missed the activity, found one that does not exist, or showed an impossible count. */
+  wrongReads = 0;
+  /** Sign-ups that had no outcome, even after their retries. */
+  unanswered = 0;
+  #readsBegun = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly activityId: string,
+    private readonly stop: AbortSignal,
+  ) {}
+
+  /** Readers gather while the opening nears, and are all there when it comes. */
+  async read(readers: number, opensInMs: number): Promise<void> {
+    const reader = async (_: unknown, index: number): Promise<void> => {
+      await pause((opensInMs * index) / readers, this.stop);
+      while (!this.stop.aborted) {
+        const [wasRefused] = await Promise.all([this.#readOnce(), pause(READ_INTERVAL_MS, this.stop)]);
+        if (wasRefused) await pause(1000, this.stop);
+      }
+    };
+    await Promise.all(Array.from({ length: readers }, reader));
+  }
+
+  /** Half of the users come in the first quarter of `overMs`. */
+  async signUp(users: User[], opensInMs: number, overMs: number): Promise<void> {
+    const opensAtMs = performance.now() + opensInMs;
+    await inLanes(users, MAX_USERS_AT_ONCE, async (user, index) => {
+      await pause(opensAtMs + overMs * (index / users.length) ** 2 - performance.now(), this.stop);
+      const key = randomUUID();
+      const click = (withKey = key): Promise<void> => this.#click(user, withKey);
+      const habits = [
+        () => Promise.all([click(), click()]),
+        // A retry, as after a reply that was lost.
+        () => click().then(() => click()),
+        // A second tab has a key of its own.
+        () => Promise.all([click(), click(randomUUID())]),
+      ];
+      await (habits[index % 6] ?? click)();
+    });
+  }
+
+  async #readOnce(): Promise<boolean> {
+    const absent = ++this.#readsBegun % ABSENT_EVERY === 0;
+    const call = { query: READ, variables: { id: absent ? randomUUID() : this.activityId } };
+    const data = await this.#timed<{ activity: { capacity: number; remaining: number } | null }>(
+      'reads',
+      call,
+    );
+    if (!data) return true;
+    const { activity } = data;
+    const possible = activity && activity.remaining >= 0 && activity.remaining <= activity.capacity;
+    if (absent) this.absentReads++;
+    if (absent ? activity : !possible) this.wrongReads++;
+    return false;
+  }
+
+  async #click({ id: userId, token }: User, key: string): Promise<void> {
+    // The server's clock is known only to a second, so the first to come may be early.
+    while (!this.stop.aborted) {
+      const call = { query: REGISTER, variables: { key, id: this.activityId }, token };
+      const data = await this.#timed<{ register: Payload }>('signUps', call);
+      if (!data) return void this.unanswered++;
+      if (data.register.outcome !== 'NOT_OPEN')
+        return void this.receipts.push({ ...data.register, userId, key });
+      await pause(500, this.stop);
+    }
+  }
+
+  /** The time includes any retries: it is what the person waited. */
+  async #timed<Data>(kind: 'reads' | 'signUps', call: Call): Promise<Data | undefined> {
+    const beganMs = performance.now();
+    const { data } = await this.client.retrying<Data>(call, this.stop);
+    if (data) this.microseconds[kind].record(Math.ceil((performance.now() - beganMs) * 1000));
+    return data;
+  }
+}
