@@ -15,6 +15,7 @@ export async function dev(): Promise<void> {
   const development = {
     userToken: await signToken(settings, 'developer', { expiresIn: '30d' }),
     adminToken: await signToken(settings, 'admin', { expiresIn: '30d', admin: true }),
+    tokenFor: (user: string) => signToken(settings, user, { expiresIn: '30d' }),
   };
   const services = await startPrivateServices({
     root,
@@ -54,6 +55,10 @@ const welcome = (url: string, { userToken, adminToken }: Development): string =>
 Breakwater is ready. Ctrl-C stops it.
 
   GraphiQL     ${url}/graphql
+  Sale page    ${url}/sale
+  Console      ${url}/console
+
+To watch a rush on the console, run \`npx breakwater rehearse\` in this folder.
 
 Send a token as the header "Authorization: Bearer <token>".
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { prometheusContentType } from 'prom-client';
-import { graphiql } from './graphiql.js';
+import { browserRoutes, graphiqlPage } from '../pages/index.js';
 import { createFront, type Handler } from './http/front.js';
 import { writeText } from './http/write.js';
 import { createMetrics } from './observe/metrics.js';
@@ -12,6 +12,7 @@ export type Route = (request: IncomingMessage, response: ServerResponse) => void
 function pages(service: Service): Record<string, Route> {
   const metrics = createMetrics(service);
   return {
+    ...browserRoutes(service),
     '/healthz': (_request, response) => writeText(response, 200, 'ok\n'),
     // The server listens only once it has migrated and polled. An outage of Postgres or Redis does not fail
     // this: it would take every instance, and all that they have cached, out at once.
@@ -32,7 +33,7 @@ export function createRouter(service: Service): Handler {
         else writeText(response, 500, 'Unexpected error.\n');
       });
     };
-  const front = createFront({ ...service, graphiql: guarded(graphiql(service.development)) });
+  const front = createFront({ ...service, graphiql: guarded(graphiqlPage()) });
   const routes = new Map(Object.entries(pages(service)).map(([path, route]) => [path, guarded(route)]));
 
   return (request, response) => {

@@ -4,6 +4,7 @@ import type { YogaInitialContext } from 'graphql-yoga';
 import type { Cluster, Redis } from 'ioredis';
 import { type Breakwater, type Logger, useBreakwater } from '../../index.js';
 import { authorize, commands, createSchema, isAdmin, loaders } from '../index.js';
+import { Outcomes } from '../pages/console/outcomes.js';
 import type { ServerContext } from './graphql/context.js';
 import { createReport, type Report } from './graphql/errors.js';
 import { createGraphQL, type Yoga } from './graphql/yoga.js';
@@ -19,6 +20,7 @@ const MB = 1024 * 1024;
 export interface Development {
   userToken: string;
   adminToken: string;
+  tokenFor: (user: string) => Promise<string>;
 }
 
 export interface ServiceOptions {
@@ -35,6 +37,7 @@ export interface Service extends ServiceOptions {
   breakwater: Breakwater;
   yoga: Yoga;
   traffic: Traffic;
+  outcomes: Outcomes;
   admission: Admission;
   subscriptions: Subscriptions;
   report: Report;
@@ -46,6 +49,7 @@ export interface Service extends ServiceOptions {
 export function createService(options: ServiceOptions): Service {
   const { settings, logger, orm, redis, development } = options;
   const traffic = new Traffic();
+  const outcomes = new Outcomes();
   const report = createReport(traffic, logger);
   const subscriptions = new Subscriptions(settings);
 
@@ -66,7 +70,10 @@ export function createService(options: ServiceOptions): Service {
     memory: { maxEntries: settings.MEMORY_CACHE_ENTRIES, maxBytes: settings.MEMORY_CACHE_MB * MB },
     finishedResponses: { maxBytes: settings.RESPONSE_CACHE_MB * MB },
     compileQueries: true,
-    onMutation: (event) => traffic.countMutation(event),
+    onMutation(event) {
+      traffic.countMutation(event);
+      outcomes.count(event);
+    },
   });
   const yoga = createGraphQL({ schema: createSchema(), breakwater, subscriptions, report });
 
@@ -81,5 +88,16 @@ export function createService(options: ServiceOptions): Service {
     return result;
   };
   const admission = new Admission(settings);
-  return { ...options, breakwater, yoga, traffic, admission, subscriptions, report, run, draining: false };
+  return {
+    ...options,
+    breakwater,
+    yoga,
+    traffic,
+    outcomes,
+    admission,
+    subscriptions,
+    report,
+    run,
+    draining: false,
+  };
 }

@@ -232,7 +232,7 @@ test('a request id that could forge a log line is replaced', async ({ api }) => 
 test('a browser gets GraphiQL, with no token and nothing from the network', async ({ api }) => {
   const { status, text } = await api.request('/graphql', { headers: { accept: 'text/html,*/*;q=0.8' } });
   assert.is(status, 200);
-  assert.match(text, 'renderYogaGraphiQL');
+  assert.match(text, '/assets/vendor/graphiql.js');
   assert.not.ok(/<script[^>]* src="http|Bearer eyJ/.test(text));
 });
 

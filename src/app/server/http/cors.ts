@@ -10,7 +10,7 @@ export function allowOrigin(
   if (origin === undefined || !(origins.includes(origin) || origins.includes('*'))) return;
   response.setHeader('access-control-allow-origin', origin);
   if (method !== 'OPTIONS') {
-    response.setHeader('access-control-expose-headers', 'ETag, Retry-After, X-Request-Id');
+    response.setHeader('access-control-expose-headers', 'Date, ETag, Retry-After, X-Request-Id');
     return;
   }
   response.setHeader('access-control-allow-methods', 'GET, POST');
