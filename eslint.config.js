@@ -8,7 +8,14 @@ const forbidImports = (group, message) => ({
 });
 
 export default defineConfig(
-  globalIgnores(['**/dist/', '**/node_modules/', '.breakwater/', 'coverage/', 'src/app/generated/']),
+  globalIgnores([
+    '**/dist/',
+    '**/node_modules/',
+    '.breakwater/',
+    'coverage/',
+    'src/app/generated/',
+    '**/__generated__/',
+  ]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {

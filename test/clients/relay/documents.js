@@ -1,0 +1,31 @@
+// Read by the Relay compiler only. Tests import what it writes to __generated__/.
+import { graphql } from 'relay-runtime';
+
+graphql`
+  query documentsListQuery($after: String) {
+    activities(first: 2, after: $after) @connection(key: "documents_activities") {
+      edges {
+        node {
+          title
+        }
+      }
+    }
+  }
+`;
+
+graphql`
+  fragment documents_places on Activity @refetchable(queryName: "documentsRefetchQuery") {
+    remaining
+  }
+`;
+
+graphql`
+  mutation documentsRegisterMutation($key: String!, $id: ID!) {
+    register(idempotencyKey: $key, activityId: $id) {
+      outcome
+      activity {
+        ...documents_places
+      }
+    }
+  }
+`;
