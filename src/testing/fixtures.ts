@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { AnyLoader, BatchFunction } from '../core/cache/loader.js';
+import { registerLoaders } from '../core/cache/registered-loader.js';
 import { SetupError } from '../core/errors.js';
 import type { Command } from '../core/idempotency/command.js';
 import type { Plain } from '../core/support/plain.js';
@@ -40,8 +41,8 @@ export class StandIns {
     real: { loaders?: Record<string, AnyLoader>; commands?: Record<string, Command> },
     private readonly fixtures: Fixtures,
   ) {
-    for (const [name, loader] of Object.entries(real.loaders ?? {})) {
-      this.loaders[name] = { ...loader, load: (keys) => this.#load(name, keys) };
+    for (const [name, { declared }] of registerLoaders(real.loaders ?? {})) {
+      this.loaders[name] = { ...declared, load: (keys) => this.#load(name, keys) };
     }
     for (const name of Object.keys(real.commands ?? {}))
       this.commands[name] = (input) => this.run(name, input);

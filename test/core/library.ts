@@ -12,7 +12,7 @@ import {
   trackTableSql,
   useBreakwater,
 } from '../../src/index.js';
-import { createDatabase, onCleanup, sharedRedis } from '../support/index.js';
+import { createDatabase, eventually, gate, onCleanup, sharedRedis } from '../support/index.js';
 
 const Note = new EntitySchema<{ id: number; title: string; likes: number }>({
   name: 'Note',
@@ -109,7 +109,7 @@ export async function startLibrary(
   }: Record<string, never> = {},
 ) {
   const orm = await openOrm(url, poolSize);
-  /** `afterFetch` runs when a batch has its rows and has not yet returned; `inWrite` inside `add`. */
+  /** `afterFetch` runs when a batch has its rows and has not yet returned; `inWrite` inside `add`, which it may 'refuse'. */
   const hooks = { afterFetch: async (_ids) => {}, inWrite: async (_em) => {} };
   const batches: number[][] = [];
   const loaders = {
@@ -151,9 +151,9 @@ export async function startLibrary(
     Mutation: {
       async add(_parent, { title }, { em }) {
         const id = await em.insert(Note, { title });
-        await hooks.inWrite(em);
+        const verdict = await hooks.inWrite(em);
         if (title === 'throw') throw new Error('secret detail');
-        return title === 'refuse' ? { outcome: 'REFUSED' } : { outcome: 'OK', id };
+        return [title, verdict].includes('refuse') ? { outcome: 'REFUSED' } : { outcome: 'OK', id };
       },
       like: inGroups(like, ({ id }, { caller }) => ({ id, userId: caller().id })),
       async rename(_parent, { id, title }) {
@@ -195,3 +195,22 @@ export async function startLibrary(
 
 export const NO_CACHE = { headers: { 'cache-control': 'no-cache' } };
 export const TRACE = { headers: { 'breakwater-trace': '1' } };
+
+/** Holds the next load that has fetched its rows. Resolves, once one has, to the gate that lets it return. */
+export function holdNextLoad({ hooks }) {
+  const [reached, release] = [gate(), gate()];
+  hooks.afterFetch = () => {
+    hooks.afterFetch = async () => {};
+    reached.open();
+    return release;
+  };
+  return reached.then(() => ({ release: release.open }));
+}
+
+export const times = (count, run) => Promise.all(Array.from({ length: count }, (_, index) => run(index)));
+
+/** Resolves once no lock or marker is held, and so all that was loaded has been stored. */
+export async function stored(database) {
+  const { client } = sharedRedis();
+  await eventually(async () => (await client.keys(`${database.name}:*:lock`)).length === 0);
+}

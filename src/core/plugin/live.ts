@@ -62,7 +62,7 @@ async function nextChange(
     const doubtful = (footprint.loadFailed || footprint.stale) && !follower.isDown;
     // A timer can fire a millisecond early.
     const waitMs = Math.min(footprint.changesAt + 2 - clock.now(), doubtful ? RETRY_MS : MAX_TIMER_MS);
-    const timer = setTimeout(wake, Math.max(waitMs, 0)).unref();
+    const timer = setTimeout(wake, Math.max(waitMs, 0));
     const unwatch = watchers.watch(tags, wake);
     const onEnd = (): void => wake();
     ended.addEventListener('abort', onEnd);

@@ -1,0 +1,89 @@
+/** One key, one effect, across two real processes. */
+import * as assert from 'uvu/assert';
+import { startService } from '../app/service.js';
+import { eventually, sharedRedis, suite } from '../support/index.js';
+
+const test = suite('at most once');
+let service;
+
+test.before(async () => void (service = await startService(2)));
+
+async function flushRedis() {
+  const { client } = sharedRedis();
+  const pattern = `${service.instances[0].redisPrefix}*`;
+  await eventually(async () => (await client.keys(`${pattern}:lock`)).length === 0);
+  await client.del(await client.keys(pattern));
+}
+
+for (const capacity of [10, 1]) {
+  test(`100 clicks with one key get one registration, with ${capacity} to be had, and again after a flush`, async () => {
+    const activityId = await service.newActivity({ capacity });
+    const clients = [0, 1].map((on) => service.user('ada', { on }));
+    const clicks = () =>
+      Promise.all(
+        Array.from({ length: 100 }, (_, index) =>
+          clients[index % 2].register({ idempotencyKey: activityId, activityId }),
+        ),
+      );
+    const first = await clicks();
+    await flushRedis();
+    const all = [...first, ...(await clicks())];
+    const rows = await service.db.query('select id from registration where activity_id = $1', [activityId]);
+    assert.is(rows.length, 1);
+    assert.equal(
+      new Set(
+        all.map(
+          ({ outcome, registration, activity }) => `${outcome} ${registration?.id} ${activity.remaining}`,
+        ),
+      ),
+      new Set([`OK ${rows[0].id} ${capacity - 1}`]),
+    );
+    assert.equal(
+      [first, all].map((some) => some.filter(({ replayed }) => !replayed).length),
+      [1, 1],
+    );
+  });
+}
+
+test('an order that is held for longer than a waiter waits, and sent to the other instance, is one order', async () => {
+  const { skuId } = await service.newSku({ stock: 1 });
+  const counter = await service.holdCounter('sku_stock', skuId);
+  const orders = [0, 1].map((on) =>
+    service.user('bob', { on }).placeOrder({ idempotencyKey: 'held', skuId }),
+  );
+  await counter.queued(2);
+  await counter.release();
+  const [first, second] = await Promise.all(orders);
+  assert.equal(
+    [first.outcome, second.outcome, first.replayed, first.order.id],
+    ['OK', 'OK', !second.replayed, second.order.id],
+  );
+  assert.equal(await service.stockOf(skuId), { stock: 0, held: 1, sold: 0 });
+});
+
+test('a key with another quantity is refused, with Redis warm and flushed', async () => {
+  const { skuId } = await service.newSku({ stock: 5, perUserLimit: 5 });
+  const order = (quantity, on) =>
+    service.user('eve', { on }).attempt('placeOrder', { idempotencyKey: 'once', skuId, quantity });
+  await order(1, 0);
+  assert.is((await order(2, 1)).errors[0].extensions.code, 'IDEMPOTENCY_KEY_REUSED');
+  await flushRedis();
+  assert.is((await order(2, 1)).errors[0].extensions.code, 'IDEMPOTENCY_KEY_REUSED');
+  assert.is((await service.stockOf(skuId)).stock, 4);
+});
+
+test('an order that is confirmed through one instance reads as confirmed on the other', async () => {
+  const owner = service.user('joy', { on: 1 });
+  const { order } = await owner.placeOrder({ skuId: (await service.newSku()).skuId });
+  const statuses = async () => {
+    const { node, viewer } = await owner.query(
+      `{ node(id: "${order.id}") { ... on Order { status } } viewer { orders { nodes { status } } } }`,
+    );
+    return [node.status, viewer.orders.nodes[0].status];
+  };
+  assert.equal(await statuses(), ['HELD', 'HELD']);
+  await service.admin.confirmOrder({ id: order.id });
+  assert.equal(await statuses(), ['CONFIRMED', 'CONFIRMED']);
+});
+
+test.run();
