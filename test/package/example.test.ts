@@ -1,8 +1,10 @@
 /** The example and the package's entry points, with this checkout linked in place of an install. */
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { createClient } from 'graphql-sse';
 import * as assert from 'uvu/assert';
+import { createTestKit } from '../../src/testing/index.js';
 import {
   createDatabase,
   onCleanup,
@@ -83,6 +85,16 @@ test('importing the package starts nothing, and loads none of the service', asyn
     loaded.filter((url) => service.test(url)),
     [],
   );
+});
+
+test('a schema from a second copy of graphql stops the start', () => {
+  const copy = join(folder, 'second-graphql');
+  cpSync(join(ROOT, 'node_modules', 'graphql'), copy, {
+    recursive: true,
+    filter: (path) => !/\.(mjs|ts)$/.test(path),
+  });
+  const schema = createRequire(import.meta.url)(copy).buildSchema('type Query { a: Int }');
+  assert.throws(() => createTestKit({ schema }), /another copy of graphql/);
 });
 
 test.run();

@@ -1,5 +1,5 @@
 import { MapperKind, mapSchema } from '@graphql-tools/utils';
-import { defaultFieldResolver, type GraphQLSchema } from 'graphql';
+import { defaultFieldResolver, GraphQLSchema } from 'graphql';
 import type { Plugin } from 'graphql-yoga';
 import type { Policy } from '../cache/policy.js';
 import { SetupError } from '../errors.js';
@@ -25,7 +25,13 @@ export function useDirectives(engine: Engine): Plugin {
   const transformed = new WeakMap<GraphQLSchema, GraphQLSchema>();
   return {
     onSchemaChange({ schema, replaceSchema }) {
-      const given = schema as GraphQLSchema;
+      const given: unknown = schema;
+      // In production graphql does not notice a second copy of itself, and its type checks just say no.
+      if (!(given instanceof GraphQLSchema)) {
+        throw new SetupError(
+          'The schema was made with another copy of graphql than Breakwater uses. `npm ls graphql` shows both.',
+        );
+      }
       const result = transformed.get(given) ?? applyDirectives(given, engine);
       transformed.set(given, result).set(result, result);
       if (result !== given) replaceSchema(result);
