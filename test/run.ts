@@ -16,17 +16,24 @@ const command = new Command('npm test --')
   .argument('[filters...]', 'run only the files whose path contains one of these')
   .option('--unit', 'only test/unit/, which needs no services and no build')
   .option('--drills', 'only test/drills/, one file at a time')
+  .option('--install', 'only test/install/, which is slow, needs the npm registry and is otherwise left out')
   .option('--jobs <count>', 'how many files run at once', positive)
   .option('--timeout <seconds>', 'the limit for each file', positive)
   .parse();
-const options = command.opts<{ unit?: true; drills?: true; jobs?: number; timeout?: number }>();
+const options = command.opts<{
+  unit?: true;
+  drills?: true;
+  install?: true;
+  jobs?: number;
+  timeout?: number;
+}>();
 
 const jobs = options.jobs ?? (options.drills ? 1 : Math.min(availableParallelism() + 1, 6));
-const timeoutMs = (options.timeout ?? (options.drills ? 3600 : 300)) * 1000;
+const timeoutMs = (options.timeout ?? (options.drills || options.install ? 3600 : 300)) * 1000;
 const files = planFiles(
   options.unit ? 'test/unit/' : options.drills ? 'test/drills/' : 'test/',
   command.args,
-);
+).filter((file) => file.startsWith('test/install/') === Boolean(options.install));
 
 const total: Counts = { passed: 0, failed: 0, skipped: 0 };
 const failedFiles: string[] = [];
