@@ -2,7 +2,9 @@ import { handleMaybePromise } from '@whatwg-node/promise-helpers';
 import {
   type DocumentNode,
   type ExecutionArgs,
+  type ExecutionResult,
   getOperationAST,
+  GraphQLError,
   type GraphQLSchema,
   type OperationDefinitionNode,
   visit,
@@ -21,6 +23,21 @@ function hasDirectives(document: DocumentNode): boolean {
   let found = false;
   visit(document, { Directive: () => void (found = true) });
   return found;
+}
+
+/** graphql-jit's errors have locations but no source, and Yoga works locations out again from the source. */
+function withStandardErrors(result: ExecutionResult, { loc }: DocumentNode): ExecutionResult {
+  if (!result.errors || !loc) return result;
+  const { source } = loc;
+  const lineStarts = [
+    0,
+    ...Array.from(source.body.matchAll(/\r\n|[\n\r]/g), (end) => end.index + end[0].length),
+  ];
+  const errors = result.errors.map(({ message, locations, path, originalError, extensions }) => {
+    const positions = locations?.map(({ line, column }) => lineStarts[line - 1]! + column - 1);
+    return new GraphQLError(message, { source, positions, path, originalError, extensions });
+  });
+  return { ...result, errors };
 }
 
 /** Runs operations that repeat as generated code, and leaves all others to the host's executor. */
@@ -56,7 +73,8 @@ export function useCompiledQueries(): Plugin {
           () => query.query(given.rootValue, given.contextValue, given.variableValues),
           // No `data` means that it refused the variables and ran nothing. It refuses some valid ones (an
           // input that leaves out a non-null field with a default), so the standard executor has the last word.
-          (result): unknown => ('data' in result ? result : executeFn(given)),
+          (result): unknown =>
+            'data' in result ? withStandardErrors(result, given.document) : executeFn(given),
         ),
       );
     },
