@@ -94,7 +94,7 @@ const schema = z.object({
   MAX_CONNECTIONS: whole(1).default(20_000),
   MAX_RUNNING_OPERATIONS: whole(1).default(2500),
   MAX_WAITING_REQUESTS: whole(1).default(8000),
-  MAX_SUBSCRIPTIONS: whole(0).default(4000),
+  MAX_SUBSCRIPTIONS: whole(0).default(3000),
   MAX_SUBSCRIPTIONS_PER_USER: whole(0).default(100),
   MAX_SUBSCRIPTIONS_PER_ADDRESS: whole(0).default(2500),
 });

@@ -112,6 +112,14 @@ test('a subscription streams to a client that accepts anything, and is refused w
   );
 });
 
+test('a long subscription takes several places', async ({ api, id }) => {
+  const body = JSON.stringify({ query: `subscription { activityChanged(id: "${id}") { id } }` }).padEnd(3001);
+  assert.match(
+    (await api.request('/graphql', { body, token: await tokenFor('gus') })).text,
+    'limit of 3 open',
+  );
+});
+
 test('a subscription ends when its token expires, and the token is then refused', async ({ api, id }) => {
   const token = await new SignJWT({ sub: 'flo' })
     .setProtectedHeader({ alg: 'HS256' })

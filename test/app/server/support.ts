@@ -70,9 +70,8 @@ export async function subscribe(api: Instance, id: string, headers: Record<strin
   });
   onCleanup(() => void sent.destroy());
   const [reply] = (await once(sent.on('error', () => {}).end(), 'response')) as [IncomingMessage];
-  const lines = createInterface({ input: reply })
-    .on('error', () => {})
-    [Symbol.asyncIterator]();
+  const reader = createInterface({ input: reply }).on('error', () => {});
+  const lines = reader[Symbol.asyncIterator]();
   return {
     headers: reply.headers,
     close: () => sent.destroy(),

@@ -6,6 +6,7 @@ import type { Session } from '../tokens.js';
 export interface Visit {
   address: string;
   session?: Session;
+  body?: string;
   /** Set once the request is past the finished responses. */
   requestId?: string;
   /** Only a JSON POST may mutate: a page on another site can send anything else without a preflight. */

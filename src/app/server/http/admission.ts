@@ -11,7 +11,7 @@ const SLICE_MS = { min: 4, max: 50 };
 
 export interface Job {
   bytes: number;
-  /** How many operations it may run at once. */
+  /** How many operations it counts as while it runs. */
   weight: number;
   /** Must not reject. */
   run(): Promise<void>;

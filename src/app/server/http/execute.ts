@@ -14,7 +14,6 @@ export interface Exchange extends Visit {
   response: ServerResponse;
   accept: Accepted;
   startedAtMs: number;
-  body?: string;
 }
 
 type Result = ExecutionResult<unknown, { http?: { headers?: Record<string, string> } }> & {
@@ -57,7 +56,7 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
   }
 
   /** Yoga's own processing, so that errors have the same statuses and shape on every path. */
-  async function withErrors(result: Result, exchange: Exchange): Promise<Response> {
+  function withErrors(result: Result, exchange: Exchange): Response {
     report(result.errors, exchange);
     return processRegularResult(
       result as never,
@@ -68,7 +67,7 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
 
   function stream(exchange: Exchange, results: AsyncIterable<Result> | Result[]): void {
     const serialize = async (result: Result): Promise<string> =>
-      result.errors ? (await withErrors(result, exchange)).text() : textOf(result);
+      result.errors ? withErrors(result, exchange).text() : textOf(result);
     // Not awaited: an open subscription must not hold a place among the running operations.
     writeEvents(exchange.response, results, serialize).catch((error: unknown) => {
       report([mask(error)], exchange);
@@ -88,7 +87,7 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
     const result = await resultOf(exchange, params, responseKey);
     if (isAsyncIterable(result)) return stream(exchange, result);
     if (!accept.json) return stream(exchange, [result]);
-    if (result.errors) return writeResponse(response, await withErrors(result, exchange), vary);
+    if (result.errors) return writeResponse(response, withErrors(result, exchange), vary);
 
     const text = textOf(result);
     const { etag, 'cache-control': cacheControl = 'no-store' } = result.extensions?.http?.headers ?? {};

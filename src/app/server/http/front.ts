@@ -19,6 +19,8 @@ import { createExecute, type Exchange } from './execute.js';
 import { writeAnswer, writeRefusal } from './write.js';
 
 const MAX_KEY_LENGTH = 32_000;
+/** Parsed, a request takes up to a hundred times its size, so a long one counts as several operations. */
+const BYTES_PER_OPERATION = 1000;
 const JSON_CONTENT = /^application\/(graphql\+)?json\s*(;|$)/i;
 const REQUEST_ID = /^[\w.:=+/@-]{1,128}$/;
 
@@ -90,9 +92,10 @@ export function createFront(parts: Parts): Handler {
 
   function enqueue(exchange: Exchange, work: () => Promise<void>): void {
     const { request, body = '' } = exchange;
+    const bytes = body.length + request.url!.length;
     admission.submit({
-      bytes: body.length + request.url!.length,
-      weight: /^\s*\[/.test(body) ? maxOf('batch') / 2 : 1,
+      bytes,
+      weight: Math.max(/^\s*\[/.test(body) ? maxOf('batch') / 2 : 1, Math.floor(bytes / BYTES_PER_OPERATION)),
       run: () =>
         request.socket.destroyed
           ? Promise.resolve()

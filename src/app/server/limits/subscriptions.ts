@@ -7,6 +7,8 @@ import type { Settings } from '../settings.js';
 import { EndableStream } from './endable-stream.js';
 
 const RETRY_AFTER_MS = 5000;
+/** A subscription keeps its request and its parsed document, so a long one takes several places. */
+const CHARACTERS_PER_PLACE = 1000;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Ends a subscription, with a last event that says why if an error is given. */
@@ -19,6 +21,7 @@ export class Subscriptions {
   readonly #settings: Settings;
   readonly #open = new Set<End>();
   readonly #countByCaller = new Map<string, number>();
+  #places = 0;
   #closed = false;
 
   constructor(settings: Settings) {
@@ -30,12 +33,14 @@ export class Subscriptions {
   }
 
   readonly plugin: Plugin<ServerContext> = {
-    onSubscribe: ({ context: { visit }, setResultAndStopExecution }) => {
-      const refusal = this.#refusal(visit);
+    onSubscribe: ({ context: { visit, params, request }, setResultAndStopExecution }) => {
+      const length = Math.max(visit.body?.length ?? request.url.length, params.query?.length ?? 1);
+      const places = Math.ceil(length / CHARACTERS_PER_PLACE);
+      const refusal = this.#refusal(visit, places);
       if (refusal) return setResultAndStopExecution({ errors: [refusal] });
       // The place is taken now, not once the stream exists, or a crowd arriving together would all fit.
       const stream = new EndableStream();
-      this.#track(visit, (reason) => stream.end(reason));
+      this.#track(visit, places, (reason) => stream.end(reason));
       return {
         onSubscribeResult({ result, setResult }) {
           if (isAsyncIterable(result)) setResult(stream.from(result as AsyncIterable<ExecutionResult>));
@@ -49,7 +54,7 @@ export class Subscriptions {
     for (const end of this.#open) end(shuttingDown());
   }
 
-  #refusal(visit: Visit): GraphQLError | undefined {
+  #refusal(visit: Visit, places: number): GraphQLError | undefined {
     if (!visit.canStream) {
       return badRequest(
         406,
@@ -59,7 +64,7 @@ export class Subscriptions {
     if (this.#closed) return shuttingDown();
     const { MAX_SUBSCRIPTIONS, MAX_SUBSCRIPTIONS_PER_USER, MAX_SUBSCRIPTIONS_PER_ADDRESS, RATE_LIMIT } =
       this.#settings;
-    if (this.size >= MAX_SUBSCRIPTIONS) {
+    if (this.#places + places > MAX_SUBSCRIPTIONS) {
       return unavailable(`This instance is at its limit of ${MAX_SUBSCRIPTIONS} open subscriptions.`);
     }
     const max = visit.session ? MAX_SUBSCRIPTIONS_PER_USER : MAX_SUBSCRIPTIONS_PER_ADDRESS;
@@ -67,7 +72,7 @@ export class Subscriptions {
     return rateLimited(`Each caller has a limit of ${max} open subscriptions.`, RETRY_AFTER_MS);
   }
 
-  #track(visit: Visit, endStream: End): void {
+  #track(visit: Visit, places: number, endStream: End): void {
     const { session, response } = visit;
     const expiry =
       session &&
@@ -78,10 +83,12 @@ export class Subscriptions {
     const end: End = (reason) => {
       if (!this.#open.delete(end)) return;
       clearTimeout(expiry);
+      this.#places -= places;
       this.#count(visit, -1);
       endStream(reason);
     };
     this.#open.add(end);
+    this.#places += places;
     this.#count(visit, 1);
     if (response && !response.closed) response.once('close', () => end());
     else end();
