@@ -60,8 +60,13 @@ export function settleGroup(database: Database, group: Group, cost: Cost): Promi
   const { command, target, members } = group;
   return database.write(async (session) => {
     // A statement of its own: one that waits for a lock still reads other rows as they were when it began.
-    await session.query(command.lock(target));
-    const { state, settlements } = await decide(session, group);
+    const locked = await session.query(command.lock(target));
+    let { state, settlements } = await decide(session, group);
+    if (locked.length === 0 && hasWinner(settlements)) {
+      // The counter was inserted between the two statements, so nothing has been locked yet.
+      await session.query(command.lock(target));
+      ({ state, settlements } = await decide(session, group));
+    }
     const made = settlements.flatMap((settlement, index) =>
       settlement.kind === 'made' ? [{ ...members[index]!, result: settlement.result }] : [],
     );
