@@ -1,19 +1,17 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { CodegenConfig } from '@graphql-codegen/cli';
 
-/** Types whose resolvers get something other than the schema's shape. `values.ts` says what. */
-const mapped = [
-  'Activity',
-  'Registration',
-  'Product',
-  'Sku',
-  'Order',
-  'Viewer',
-  'ActivityPayload',
-  'RegistrationPayload',
-  'ProductPayload',
-  'SkuPayload',
-  'OrderPayload',
-];
+/** `export type SkuValue` in any folder's values.ts says what the resolvers of `Sku` get as their parent. */
+const mappers = readdirSync('src/app')
+  .filter((folder) => existsSync(`src/app/${folder}/values.ts`))
+  .flatMap((folder) =>
+    Array.from(
+      readFileSync(`src/app/${folder}/values.ts`, 'utf8').matchAll(
+        /^export (?:type|interface) (\w+)Value\b/gm,
+      ),
+      ([, type]) => [type, `../${folder}/values.js#${type}Value`],
+    ),
+  );
 
 export default {
   schema: 'schema.graphql',
@@ -23,7 +21,7 @@ export default {
       plugins: ['typescript', 'typescript-resolvers'],
       config: {
         contextType: '../context.js#Context',
-        mappers: Object.fromEntries(mapped.map((type) => [type, `../values.js#${type}Value`])),
+        mappers: Object.fromEntries(mappers),
         scalars: { DateTime: { input: 'Date', output: 'string' } },
         strictScalars: true,
         enumsAsTypes: true,

@@ -4,10 +4,8 @@ import { type EntityManager, IsolationLevel, type Knex, MikroORM } from '@mikro-
 import type { ClientConfig } from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { breakwaterTables, SetupError } from '../index.js';
-import { Activity, ActivitySeats, Registration } from './activities/entities.js';
-import { Product, Sku, SkuStock } from './catalog/entities.js';
+import { entities } from './features.js';
 import { migrations } from './migrations/index.js';
-import { Order } from './orders/entities.js';
 
 const CONNECT_TIMEOUT_MS = 2000;
 const OLDEST_POSTGRES = 14;
@@ -29,7 +27,7 @@ export async function openDatabase({ url, poolSize }: { url: string; poolSize: n
   ignoreOrmEnvironment();
   const silent = (): void => {};
   const orm = await MikroORM.init({
-    entities: [Activity, ActivitySeats, Registration, Product, Sku, SkuStock, Order],
+    entities,
     discovery: { disableDynamicFileAccess: true },
     dbName: connection.database,
     connect: false,

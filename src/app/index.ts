@@ -2,16 +2,15 @@ import { readFileSync } from 'node:fs';
 import { makeExecutableSchema } from '@graphql-tools/schema';
 import type { GraphQLSchema } from 'graphql';
 import type { Breakwater } from '../index.js';
-import { activityResolvers } from './activities/resolvers.js';
-import { catalogResolvers } from './catalog/resolvers.js';
+import { featureResolvers } from './features.js';
 import type { Resolvers } from './generated/graphql.js';
 import { findNode } from './node.js';
-import { orderResolvers } from './orders/resolvers.js';
 import { sweepHolds } from './orders/sweeper.js';
 import { DateTime } from './shared/date-time.js';
 import { type RunQuery, warmNewest, warmOpenings } from './warm-up.js';
 
-export { commands, type Context, loaders } from './context.js';
+export type { Context } from './context.js';
+export { commands, loaders } from './features.js';
 export { authorize, isAdmin } from './shared/access.js';
 export type { RunQuery };
 
@@ -31,7 +30,7 @@ const rootResolvers: Resolvers = {
 };
 
 /** One map for each folder. A field that is in none is read from its parent, which keeps a response cacheable. */
-export const resolvers: Resolvers[] = [rootResolvers, activityResolvers, catalogResolvers, orderResolvers];
+export const resolvers: Resolvers[] = [rootResolvers, ...featureResolvers];
 
 export const createSchema = (): GraphQLSchema => makeExecutableSchema({ typeDefs, resolvers });
 

@@ -2,17 +2,18 @@ import { randomUUID } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Caller } from '../../index.js';
 import { ifVisible } from '../shared/access.js';
-import { type ActivityResult, NOT_FOUND, type RegistrationResult } from '../shared/results.js';
+import { NOT_FOUND } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
 import { checkWindow, openingNow } from '../shared/sale.js';
 import { Activity, ActivitySeats, Registration } from './entities.js';
 import type { ActivityChanges, NewActivity } from './input.js';
 import { lockSeats } from './seats.js';
+import type { ActivityPayloadValue, RegistrationPayloadValue } from './values.js';
 
 export async function createActivity(
   { capacity, ...input }: NewActivity,
   em: EntityManager,
-): Promise<ActivityResult> {
+): Promise<ActivityPayloadValue> {
   const activity = { ...input, id: randomUUID(), opensAt: input.opensAt ?? (await openingNow(em)) };
   checkWindow(activity, 'input');
   await em.insert(Activity, activity);
@@ -23,7 +24,7 @@ export async function createActivity(
 export async function updateActivity(
   { id, capacity, ...changes }: ActivityChanges & { id: string },
   em: EntityManager,
-): Promise<ActivityResult> {
+): Promise<ActivityPayloadValue> {
   const seats = await lockSeats(em, id);
   const activity = await findRow(em, Activity, id);
   if (!seats || !activity) return NOT_FOUND;
@@ -39,7 +40,10 @@ export async function updateActivity(
   return { outcome: 'OK', activityId };
 }
 
-export async function deleteActivity({ id }: { id: string }, em: EntityManager): Promise<ActivityResult> {
+export async function deleteActivity(
+  { id }: { id: string },
+  em: EntityManager,
+): Promise<ActivityPayloadValue> {
   const seats = await lockSeats(em, id);
   if (!seats) return NOT_FOUND;
   const { activityId } = seats;
@@ -53,7 +57,7 @@ export async function deleteActivity({ id }: { id: string }, em: EntityManager):
 export async function cancelRegistration(
   { id, caller }: { id: string; caller: Caller },
   em: EntityManager,
-): Promise<RegistrationResult> {
+): Promise<RegistrationPayloadValue> {
   const registration = ifVisible(await findRow(em, Registration, id), caller);
   const seats = registration && (await lockSeats(em, registration.activityId));
   if (!seats) return NOT_FOUND;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type GroupCommand, sql } from '../../index.js';
-import { NOT_FOUND, type RegistrationResult } from '../shared/results.js';
+import { NOT_FOUND } from '../shared/results.js';
 import { type WindowRefusal, windowRefusalSql } from '../shared/sale.js';
+import type { RegistrationPayloadValue } from './values.js';
 
 export interface PlaceClaim {
   /** Null when the id was malformed. */
@@ -17,7 +18,7 @@ export interface SeatsState {
   registered: [userId: string, registrationId: string | null][] | null;
 }
 
-export const register: GroupCommand<string | null, PlaceClaim, SeatsState, RegistrationResult> = {
+export const register: GroupCommand<string | null, PlaceClaim, SeatsState, RegistrationPayloadValue> = {
   name: 'register',
   target: (claim) => claim.activityId,
   lock: (activityId) => sql`select from activity_seats where activity_id = ${activityId}::uuid for update`,
@@ -38,7 +39,7 @@ export const register: GroupCommand<string | null, PlaceClaim, SeatsState, Regis
     const { activityId, refusal } = state;
     const registered = new Map(state.registered);
     let { remaining } = state;
-    return claims.map(({ userId }): RegistrationResult => {
+    return claims.map(({ userId }): RegistrationPayloadValue => {
       const existing = registered.get(userId);
       if (existing) return { outcome: 'ALREADY_REGISTERED', registrationId: existing, activityId };
       if (refusal || remaining === 0) return { outcome: refusal ?? 'SOLD_OUT', activityId };

@@ -17,7 +17,7 @@ import { register } from './register.js';
 const seats = async (id: string, column: 'capacity' | 'remaining', { loaders }: Context): Promise<number> =>
   (await loaders.seats.load(id))?.[column] ?? 0;
 
-export const activityResolvers: Resolvers = {
+export const resolvers: Resolvers = {
   Query: {
     activity: (_, { id }, { loaders }) => loaders.activity.load(id),
     activities: (_, page, { loaders }) =>

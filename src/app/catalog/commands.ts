@@ -3,7 +3,7 @@ import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { badInput, canonicalUuid } from '../../index.js';
 import { standingOrderSql } from '../orders/status.js';
 import { MAX_INT } from '../shared/input.js';
-import { NOT_FOUND, type ProductResult, type SkuResult } from '../shared/results.js';
+import { NOT_FOUND } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
 import { checkWindow, openingNow } from '../shared/sale.js';
 import { Product, Sku, SkuStock } from './entities.js';
@@ -15,11 +15,12 @@ import {
   type SkuChanges,
 } from './input.js';
 import { lockStock } from './stock.js';
+import type { ProductPayloadValue, SkuPayloadValue } from './values.js';
 
 export async function createProduct(
   { skus, ...product }: NewProduct,
   em: EntityManager,
-): Promise<ProductResult> {
+): Promise<ProductPayloadValue> {
   const productId = randomUUID();
   await em.insert(Product, { ...product, id: productId });
   if (skus.length > 0) await insertSkus(em, productId, skus, (index) => `input.skus[${index}]`);
@@ -29,14 +30,14 @@ export async function createProduct(
 export async function updateProduct(
   { id, ...changes }: ProductChanges & { id: string },
   em: EntityManager,
-): Promise<ProductResult> {
+): Promise<ProductPayloadValue> {
   const productId = await lockProduct(em, id);
   if (!productId) return NOT_FOUND;
   await changeRow(em, Product, productId, changes);
   return { outcome: 'OK', productId };
 }
 
-export async function deleteProduct({ id }: { id: string }, em: EntityManager): Promise<ProductResult> {
+export async function deleteProduct({ id }: { id: string }, em: EntityManager): Promise<ProductPayloadValue> {
   const productId = await lockProduct(em, id);
   if (!productId) return NOT_FOUND;
   const ofProduct = 'sku_id in (select id from sku where product_id = ?)';
@@ -54,7 +55,7 @@ export async function deleteProduct({ id }: { id: string }, em: EntityManager): 
 export async function addSku(
   { productId: id, ...sku }: NewSku & { productId: string },
   em: EntityManager,
-): Promise<SkuResult> {
+): Promise<SkuPayloadValue> {
   const productId = await lockProduct(em, id);
   if (!productId) return NOT_FOUND;
   if ((await em.count(Sku, { productId })) >= MAX_SKUS_PER_PRODUCT) {
@@ -69,7 +70,7 @@ export async function addSku(
 export async function updateSku(
   { id, ...changes }: SkuChanges & { id: string },
   em: EntityManager,
-): Promise<SkuResult> {
+): Promise<SkuPayloadValue> {
   const sku = (await lockStock(em, id)) && (await findRow(em, Sku, id));
   if (!sku) return NOT_FOUND;
   checkWindow({ ...sku, ...changes }, 'input');
@@ -80,7 +81,7 @@ export async function updateSku(
 export async function adjustStock(
   { skuId: id, delta }: { skuId: string; delta: number },
   em: EntityManager,
-): Promise<SkuResult> {
+): Promise<SkuPayloadValue> {
   const counter = await lockStock(em, id);
   if (!counter) return NOT_FOUND;
   const { skuId, stock, total } = counter;

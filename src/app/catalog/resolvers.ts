@@ -11,7 +11,7 @@ import { NewProduct, NewSku, ProductChanges, SkuChanges } from './input.js';
 const units = async (id: string, column: 'stock' | 'held', { loaders }: Context): Promise<number> =>
   (await loaders.stock.load(id))?.[column] ?? 0;
 
-export const catalogResolvers: Resolvers = {
+export const resolvers: Resolvers = {
   Query: {
     product: (_, { id }, { loaders }) => loaders.product.load(id),
     products: (_, page, { loaders }) =>

@@ -1,5 +1,8 @@
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
-import type { ActivityValue, RegistrationValue, ProductValue, SkuValue, OrderValue, ViewerValue, ActivityPayloadValue, RegistrationPayloadValue, ProductPayloadValue, SkuPayloadValue, OrderPayloadValue } from '../values.js';
+import type { ActivityValue, RegistrationValue, ActivityPayloadValue, RegistrationPayloadValue } from '../activities/values.js';
+import type { ProductValue, SkuValue, ProductPayloadValue, SkuPayloadValue } from '../catalog/values.js';
+import type { OrderValue, OrderPayloadValue } from '../orders/values.js';
+import type { ViewerValue } from '../shared/values.js';
 import type { Context } from '../context.js';
 export type Maybe<T> = T | null;
 export type InputMaybe<T> = Maybe<T>;

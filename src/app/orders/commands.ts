@@ -3,10 +3,11 @@ import type { Caller } from '../../index.js';
 import { SkuStock } from '../catalog/entities.js';
 import { lockStock } from '../catalog/stock.js';
 import { ifVisible, isAdmin } from '../shared/access.js';
-import { NOT_FOUND, type OrderResult } from '../shared/results.js';
+import { NOT_FOUND } from '../shared/results.js';
 import { findRow } from '../shared/rows.js';
 import { Order } from './entities.js';
 import { standingOrderSql } from './status.js';
+import type { OrderPayloadValue } from './values.js';
 
 /** The column of `sku_stock` that counts an order's units. */
 const COUNTED_IN = { HELD: 'held', CONFIRMED: 'sold', CANCELLED: 'stock' } as const;
@@ -22,14 +23,14 @@ const REFUSALS = {
 type Standing = 'HELD' | 'CONFIRMED';
 type LockedOrder = Pick<Order, 'status' | 'quantity'> & { stands: boolean };
 
-export async function confirmOrder({ id }: { id: string }, em: EntityManager): Promise<OrderResult> {
+export async function confirmOrder({ id }: { id: string }, em: EntityManager): Promise<OrderPayloadValue> {
   return move(em, await findRow(em, Order, id), ['HELD'], 'CONFIRMED');
 }
 
 export async function cancelOrder(
   { id, caller }: { id: string; caller: Caller },
   em: EntityManager,
-): Promise<OrderResult> {
+): Promise<OrderPayloadValue> {
   const order = ifVisible(await findRow(em, Order, id), caller);
   return move(em, order, isAdmin(caller) ? ['HELD', 'CONFIRMED'] : ['HELD'], 'CANCELLED');
 }
@@ -39,7 +40,7 @@ async function move(
   seen: Order | null,
   allowed: Standing[],
   to: 'CONFIRMED' | 'CANCELLED',
-): Promise<OrderResult> {
+): Promise<OrderPayloadValue> {
   const counter = seen && (await lockStock(em, seen.skuId));
   const order = counter && (await lockOrder(em, seen.id));
   if (!order) return NOT_FOUND;

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type GroupCommand, sql } from '../../index.js';
-import { NOT_FOUND, type OrderResult } from '../shared/results.js';
+import { NOT_FOUND } from '../shared/results.js';
 import { type WindowRefusal, windowRefusalSql } from '../shared/sale.js';
 import { standingOrderSql } from './status.js';
+import type { OrderPayloadValue } from './values.js';
 
 export interface UnitsClaim {
   /** Null when the id was malformed. */
@@ -23,7 +24,7 @@ export interface StockState {
   ordered: [userId: string, units: number | null][] | null;
 }
 
-export const placeOrder: GroupCommand<string | null, UnitsClaim, StockState, OrderResult> = {
+export const placeOrder: GroupCommand<string | null, UnitsClaim, StockState, OrderPayloadValue> = {
   name: 'placeOrder',
   target: (claim) => claim.skuId,
   lock: (skuId) => sql`select from sku_stock where sku_id = ${skuId}::uuid for update`,
@@ -43,7 +44,7 @@ export const placeOrder: GroupCommand<string | null, UnitsClaim, StockState, Ord
     const { skuId, refusal, perUserLimit } = state;
     const ordered = new Map(state.ordered);
     let { stock } = state;
-    return claims.map(({ userId, quantity }): OrderResult => {
+    return claims.map(({ userId, quantity }): OrderPayloadValue => {
       const units = (ordered.get(userId) ?? 0) + quantity;
       if (refusal) return { outcome: refusal, skuId };
       if (units > perUserLimit) return { outcome: 'LIMIT_REACHED', skuId };

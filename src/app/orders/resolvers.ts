@@ -8,7 +8,7 @@ import { loadIfNamed } from '../shared/results.js';
 import { placeOrder } from './place-order.js';
 import { orderStatus } from './status.js';
 
-export const orderResolvers: Resolvers = {
+export const resolvers: Resolvers = {
   Order: {
     status: (order, _, context) => orderStatus(order, context),
     expiresAt: (order, _, context) => (orderStatus(order, context) === 'HELD' ? order.expiresAt : null),

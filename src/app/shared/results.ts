@@ -2,13 +2,7 @@ import type { RequestLoader } from '../../index.js';
 import type { Outcome } from '../generated/graphql.js';
 
 // A result is stored and replayed, so it holds ids only. The payload loads the objects as they are by then.
-type Result<Id extends string> = { outcome: Outcome } & { [Name in Id]?: string };
-
-export type ActivityResult = Result<'activityId'>;
-export type RegistrationResult = Result<'registrationId' | 'activityId'>;
-export type ProductResult = Result<'productId'>;
-export type SkuResult = Result<'skuId'>;
-export type OrderResult = Result<'orderId' | 'skuId'>;
+export type Result<Id extends string> = { outcome: Outcome } & { [Name in Id]?: string };
 
 export const NOT_FOUND = { outcome: 'NOT_FOUND' } as const;
 
