@@ -1,6 +1,6 @@
 import { devNull } from 'node:os';
 import { Migrator } from '@mikro-orm/migrations';
-import { type EntityManager, IsolationLevel, type Knex, MikroORM } from '@mikro-orm/postgresql';
+import { type EntityManager, IsolationLevel, MikroORM } from '@mikro-orm/postgresql';
 import type { ClientConfig } from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { breakwaterTables, SetupError } from '../index.js';
@@ -76,13 +76,16 @@ function ignoreOrmEnvironment(): void {
 /** Applies the pending migrations, all or none. Instances that start together take turns. */
 export async function migrate(orm: MikroORM): Promise<void> {
   await checkServer(orm.em.fork());
-  await orm.em.fork().transactional(
-    async (em) => {
+  // The connection's transaction, not the entity manager's, which would leave async hooks on for the process.
+  const connection = orm.em.getConnection();
+  await connection.transactional(
+    async (transaction) => {
+      const run = (sql: string): Promise<unknown> => connection.execute(sql, [], 'run', transaction);
       // An index may take minutes to build, and the instances behind this one wait as long.
-      await em.execute(`set local statement_timeout = 0; set local lock_timeout = 0;
+      await run(`set local statement_timeout = 0; set local lock_timeout = 0;
         set local idle_in_transaction_session_timeout = '1min'`);
-      await em.execute(`select pg_advisory_xact_lock(hashtext('breakwater migrations'))`);
-      await orm.migrator.up({ transaction: em.getTransactionContext<Knex.Transaction>() });
+      await run(`select pg_advisory_xact_lock(hashtext('breakwater migrations'))`);
+      await orm.migrator.up({ transaction });
     },
     // At a stricter default level, the snapshot would date from before the wait for the lock.
     { isolationLevel: IsolationLevel.READ_COMMITTED },

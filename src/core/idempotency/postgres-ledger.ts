@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import sql from 'sql-template-tag';
 import { isUnavailable } from '../errors.js';
 import type { Cost, Database, Session } from '../postgres/database.js';
+import { flushIfUsed } from '../postgres/flush.js';
 import type { Clock } from '../support/clock.js';
 import { type AnyGroupCommand, isRefusal } from './command.js';
 import { Groups } from './groups.js';
@@ -40,7 +41,7 @@ export class PostgresLedger implements Ledger {
         session.discard();
         return { kind: 'refused', result };
       }
-      await session.em.flush();
+      await flushIfUsed(session.em);
       await session.query(insertRecords([{ attempt, result }]));
       return { kind: 'made', result };
     }, cost);

@@ -1,4 +1,5 @@
 import type { YogaInitialContext } from 'graphql-yoga';
+import { flushIfUsed } from '../postgres/flush.js';
 import type { Stats } from '../stats.js';
 import { systemClock } from '../support/clock.js';
 import type { Breakwater } from './breakwater.js';
@@ -29,7 +30,7 @@ export function useBreakwater<Context = YogaInitialContext>(options: BreakwaterO
       await services.starting();
       const result = await database.write(async ({ em }) => {
         const value = await work(em);
-        await em.flush();
+        await flushIfUsed(em);
         return value;
       });
       await follower.confirm({ urgent: true });

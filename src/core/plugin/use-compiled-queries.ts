@@ -55,7 +55,7 @@ export function useCompiledQueries(): Plugin {
     if (known?.schema === schema) return known.query;
     const count = (runs.get(operation) ?? 0) + 1;
     runs.set(operation, count % COMPILE_AFTER_RUNS);
-    if (count < COMPILE_AFTER_RUNS || (document.loc?.end ?? 0) > MAX_DOCUMENT_LENGTH) return undefined;
+    if (count < COMPILE_AFTER_RUNS || (document.loc?.end ?? Infinity) > MAX_DOCUMENT_LENGTH) return undefined;
     const result = hasDirectives(document)
       ? undefined
       : compileQuery(schema, document, operation.name?.value);
