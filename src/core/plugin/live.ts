@@ -50,7 +50,7 @@ function ticks(operation: Operation): AsyncIterableIterator<unknown> {
 }
 
 async function nextChange(
-  { engine: { watchers, services }, footprint }: Operation,
+  { engine: { watchers, services }, footprint, standing }: Operation,
   ended: AbortSignal,
 ): Promise<void> {
   const { follower, clock } = services;
@@ -59,7 +59,8 @@ async function nextChange(
   // A change may have come while the last event was being resolved or sent.
   if (follower.changes.isCurrent(footprint.stamp, tags)) {
     const { promise, resolve: wake } = deferred();
-    const doubtful = (footprint.loadFailed || footprint.stale) && !follower.isDown;
+    // An outage is noticed before the last poll's window ends, so the event that it causes is not yet stale.
+    const doubtful = follower.isDown ? standing === 'confirmed' : footprint.loadFailed || footprint.stale;
     // A timer can fire a millisecond early.
     const waitMs = Math.min(footprint.changesAt + 2 - clock.now(), doubtful ? RETRY_MS : MAX_TIMER_MS);
     const timer = setTimeout(wake, Math.max(waitMs, 0));

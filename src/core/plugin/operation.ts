@@ -46,7 +46,7 @@ export class Operation {
   constructor(
     readonly engine: Engine,
     readonly caller: Caller | null,
-    private standing: Standing,
+    public standing: Standing,
     readonly trace: Trace | undefined,
   ) {
     this.footprint = this.#newFootprint();
