@@ -19,12 +19,12 @@ const axis = (format, rest) => ({
 
 /**
  * Draws over time into `box`, at the box's size. Each series has a `color`, and may have a `fill` (an alpha
- * in hex), be `stepped`, or be a `flag`, which shades the whole height while it is 1. `onPoint` is told the index under the
+ * in hex), and be a `flag`, which shades the whole height while it is 1. `onPoint` is told the index under the
  * pointer, or null.
  */
-export function createPlot(box, series, { bare, atLeast = 10, percent, onPoint } = {}) {
+export function createPlot(box, series, { bare, atLeast = 10, onPoint } = {}) {
   const size = () => ({ width: box.clientWidth, height: box.clientHeight });
-  const top = (max) => (percent ? 100 : Math.max(atLeast, max * 1.08));
+  const top = (max) => Math.max(atLeast, max * 1.08);
   const plot = new uPlot(
     {
       ...size(),
@@ -41,17 +41,16 @@ export function createPlot(box, series, { bare, atLeast = 10, percent, onPoint }
       scales: { y: { range: (_plot, _min, max) => [0, top(max ?? 0)] }, flag: { range: [0, 1] } },
       axes: [
         axis(clock, { show: !bare, size: 26, space: 90, grid: { show: false } }),
-        axis((value) => (percent ? `${value}%` : compact(value)), { show: !bare, size: 42, space: 36 }),
+        axis((value) => compact(value), { show: !bare, size: 42, space: 36 }),
       ],
       series: [
         {},
-        ...series.map(({ color, fill, flag, stepped = flag, width = 2 }) => ({
+        ...series.map(({ color, fill, flag, width = 2 }) => ({
           stroke: paint(color),
           fill: fill && paint(color, fill),
           width,
           points: { show: false },
-          ...(flag && { scale: 'flag', width: 0 }),
-          ...(stepped && { paths: uPlot.paths.stepped({ align: -1 }) }),
+          ...(flag && { scale: 'flag', width: 0, paths: uPlot.paths.stepped({ align: -1 }) }),
         })),
       ],
     },

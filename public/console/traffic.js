@@ -61,15 +61,12 @@ const drawTraffic = panel(
 // Stacked by painting over: each layer is drawn as high as itself and all those after it.
 const drawLayers = panel(
   'layers',
-  LAYERS.map((layer) => ({ ...layer, fill: 'ff', width: 0, stepped: true })),
-  { percent: true },
+  LAYERS.map((layer) => ({ ...layer, fill: 'ff', width: 0 })),
+  { atLeast: 20 },
   {
     columns: (samples) =>
       LAYERS.map((_layer, index) =>
-        samples.map((sample) => {
-          const rates = LAYERS.map((layer) => rateOf(sample, layer));
-          return (100 * sum(rates.slice(index))) / (sum(rates) || 1);
-        }),
+        samples.map((sample) => sum(LAYERS.slice(index).map((layer) => rateOf(sample, layer)))),
       ),
     describe(samples) {
       const totals = LAYERS.map((layer) => totalOf(samples, layer));
@@ -84,8 +81,6 @@ export function showTraffic(view) {
   drawLayers(view);
   const [requests, statements] = TRAFFIC.map((series) => totalOf(view.samples, series));
   const worthSaying = statements > 0 && requests >= 2 * statements;
-  write(
-    $('#traffic .detail'),
-    worthSaying ? `${whole(requests / statements)} requests for each statement` : '',
-  );
+  const ratio = worthSaying ? `; ${whole(requests / statements)} requests to a statement` : '';
+  write($('#traffic .detail'), `Each second${ratio}`);
 }

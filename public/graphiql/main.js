@@ -49,6 +49,7 @@ globalThis.YogaGraphiQL.renderYogaGraphiQL(document.querySelector('#root'), {
   defaultQuery: '',
   headers: defaultHeaders,
   storage,
+  defaultEditorToolsVisibility: 'variables',
   showPersistHeadersSettings: false,
   // By default each edit is copied into the address, and a reload then opens it as one more tab.
   onEditQuery: undefined,

@@ -9,13 +9,13 @@ interface Sample {
   headers?: Record<string, string>;
 }
 
-const activity = { activityId: SAMPLE_ACTIVITY_ID };
-const sku = { skuId: SAMPLE_SKU_ID };
+const activity = { id: SAMPLE_ACTIVITY_ID };
+const sku = { id: SAMPLE_SKU_ID };
 
 /** By the name of the operation, which is also the tab's title. */
 const SAMPLES: Record<string, Sample> = {
   Browse: {
-    query: `# Press Ctrl-Enter, or the play button, to run a tab.
+    query: `# Run a tab with Ctrl-Enter or the play button.
 # Hover over a field to see how it is cached.
 query Browse {
   activities(first: 3) {
@@ -33,11 +33,14 @@ query Browse {
   SignUp: {
     as: 'userToken',
     variables: { key: 'my-first-sign-up', ...activity },
-    query: `# Run this twice. The second answer says replayed: true,
-# and no second place is taken. With another key the
-# outcome is ALREADY_REGISTERED.
-mutation SignUp($key: String!, $activityId: ID!) {
-  register(idempotencyKey: $key, activityId: $activityId) {
+    query: `# Run this twice. The second answer says
+# replayed: true, and takes no second place.
+# Another key gets ALREADY_REGISTERED.
+mutation SignUp($key: String!, $id: ID!) {
+  register(
+    idempotencyKey: $key
+    activityId: $id
+  ) {
     outcome
     replayed
     registration { id status }
@@ -48,16 +51,22 @@ mutation SignUp($key: String!, $activityId: ID!) {
   Replay: {
     as: 'userToken',
     variables: { key: 'a-double-click', ...sku },
-    query: `# A double click: one key, sent twice, makes one order.
-# Add quantity: 2 to the second, and it is refused with
-# IDEMPOTENCY_KEY_REUSED.
-mutation Replay($key: String!, $skuId: ID!) {
-  click: placeOrder(idempotencyKey: $key, skuId: $skuId) {
+    query: `# A double click: one key, sent twice, makes
+# one order. Add quantity: 2 to the second, and
+# it is refused with IDEMPOTENCY_KEY_REUSED.
+mutation Replay($key: String!, $id: ID!) {
+  click: placeOrder(
+    idempotencyKey: $key
+    skuId: $id
+  ) {
     replayed
     order { id }
     sku { stock }
   }
-  again: placeOrder(idempotencyKey: $key, skuId: $skuId) {
+  again: placeOrder(
+    idempotencyKey: $key
+    skuId: $id
+  ) {
     replayed
     order { id }
     sku { stock }
@@ -67,10 +76,15 @@ mutation Replay($key: String!, $skuId: ID!) {
   Order: {
     as: 'userToken',
     variables: { key: 'my-first-order', ...sku },
-    query: `# An order holds its stock until it is confirmed or
-# cancelled, or expires. Change the key to order again.
-mutation Order($key: String!, $skuId: ID!) {
-  placeOrder(idempotencyKey: $key, skuId: $skuId, quantity: 2) {
+    query: `# An order holds its stock until it is
+# confirmed, is cancelled or expires.
+# Change the key to order again.
+mutation Order($key: String!, $id: ID!) {
+  placeOrder(
+    idempotencyKey: $key
+    skuId: $id
+    quantity: 2
+  ) {
     outcome
     replayed
     order { id status quantity expiresAt }
@@ -80,10 +94,11 @@ mutation Order($key: String!, $skuId: ID!) {
   },
   Subscribe: {
     variables: activity,
-    query: `# Leave this running, and sign up in another window.
-# The count follows any instance, and plain SQL too.
-subscription Subscribe($activityId: ID!) {
-  activityChanged(id: $activityId) {
+    query: `# Leave this running, and sign up in another
+# window. The count follows any instance, and
+# plain SQL too.
+subscription Subscribe($id: ID!) {
+  activityChanged(id: $id) {
     title
     status
     remaining
@@ -93,10 +108,14 @@ subscription Subscribe($activityId: ID!) {
   Administer: {
     as: 'adminToken',
     variables: { key: 'first-delivery', ...sku },
-    query: `# This needs an admin's token, under Headers. It books
-# a delivery of 25, once, and lists the newest orders.
-mutation Administer($key: String!, $skuId: ID!) {
-  adjustStock(idempotencyKey: $key, skuId: $skuId, delta: 25) {
+    query: `# With an admin's token, this books a delivery
+# of 25, once, and lists the newest orders.
+mutation Administer($key: String!, $id: ID!) {
+  adjustStock(
+    idempotencyKey: $key
+    skuId: $id
+    delta: 25
+  ) {
     outcome
     replayed
     sku {
@@ -110,19 +129,17 @@ mutation Administer($key: String!, $skuId: ID!) {
   },
   Trace: {
     as: 'adminToken',
-    variables: activity,
+    variables: { ...activity, absent: '00000000-0000-4000-8000-000000000404' },
     headers: { 'Breakwater-Trace': '1' },
-    query: `# The header Breakwater-Trace adds extensions.cache: the
-# layer that answered each load, and the statements that
-# Postgres ran. In production it is for admins only.
-query Trace($activityId: ID!) {
-  # From memory, at the latest on the second run.
-  activity(id: $activityId) { title remaining }
+    query: `# The header Breakwater-Trace adds which layer
+# answered each load, and how many statements
+# ran. In production it is for admins only.
+query Trace($id: ID!, $absent: ID!) {
+  # From memory, by the second run.
+  activity(id: $id) { title remaining }
   # The Bloom filter turns this id away.
-  absent: activity(id: "00000000-0000-4000-8000-000000000404") {
-    title
-  }
-  # Never cached, so it costs a statement each time.
+  absent: activity(id: $absent) { title }
+  # Never cached: a statement each time.
   viewer {
     orders(first: 1) { nodes { status } }
   }
@@ -142,7 +159,7 @@ const json = (value?: object): string =>
 export function graphiqlSetup(tokens?: Development): GraphiqlSetup {
   const headersOf = ({ as, headers }: Omit<Sample, 'query'>): string =>
     json({ ...headers, ...(as && tokens && { Authorization: `Bearer ${tokens[as]}` }) });
-  const hint = '# Under Headers, add "Authorization": "Bearer <token>".\n';
+  const hint = '# First add this under Headers:\n# { "Authorization": "Bearer <token>" }\n\n';
   return {
     defaultHeaders: headersOf({ as: 'userToken' }),
     samples: Object.entries(SAMPLES).map(([title, sample]) => ({

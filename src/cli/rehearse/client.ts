@@ -1,3 +1,5 @@
+import * as http from 'node:http';
+import * as https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../../index.js';
 
@@ -28,6 +30,12 @@ interface Body<Data> {
   errors?: { message: string; extensions?: Partial<Failure> }[];
 }
 
+interface Reply {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  text: string;
+}
+
 /** Waits, but no longer than until `signal`. */
 export const pause = (ms: number, signal?: AbortSignal): Promise<void> =>
   sleep(Math.max(0, ms), undefined, { signal }).catch(() => undefined);
@@ -40,38 +48,50 @@ export class Client {
 
   constructor(readonly url: string) {}
 
-  /** A redirect is not followed: the load goes where the operator aimed it, or nowhere. */
-  fetch(path: string, init?: RequestInit): Promise<Response> {
-    return fetch(this.url + path, { ...init, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
+  /** A POST if it has a body. Not `fetch`, which costs more than the server does, and would be what is measured. */
+  send(path: string, headers?: http.OutgoingHttpHeaders, body?: string): Promise<Reply> {
+    const { request } = this.url.startsWith('https:') ? https : http;
+    const options = { method: body ? 'POST' : 'GET', headers, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    return new Promise((resolve, reject) => {
+      const sent = request(this.url + path, options, (reply) => {
+        let text = '';
+        reply.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
+        reply
+          .on('error', reject)
+          .on('end', () => resolve({ status: reply.statusCode!, headers: reply.headers, text }));
+      });
+      sent.on('error', reject).end(body);
+    });
   }
 
   async once<Data>({ query, variables, token, fresh }: Call): Promise<Answer<Data>> {
     let failure: Failure;
     try {
-      const response = await this.fetch('/graphql', {
-        method: 'POST',
-        headers: {
-          'content-type': 'application/json',
-          ...(token && { authorization: `Bearer ${token}` }),
-          ...(fresh && { 'cache-control': 'no-cache' }),
-        },
-        body: JSON.stringify({ query, variables }),
-      });
-      this.clockOffsetMs = Date.parse(response.headers.get('date') ?? '') + 500 - Date.now() || 0;
-      const body = (await response.json().catch(() => null)) as Body<Data> | null;
+      const sent = {
+        'content-type': 'application/json',
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...(fresh && { 'cache-control': 'no-cache' }),
+      };
+      const { status, headers, text } = await this.send(
+        '/graphql',
+        sent,
+        JSON.stringify({ query, variables }),
+      );
+      this.clockOffsetMs = Date.parse(headers.date ?? '') + 500 - Date.now() || 0;
+      const body = headers['content-type']?.includes('json') ? (JSON.parse(text) as Body<Data> | null) : null;
       const [error] = body?.errors ?? [];
       if (body?.data && !error) return { data: body.data };
-      const { status } = response;
       failure = error
         ? { code: 'OTHER', ...error.extensions, message: error.message }
         : {
             code: status === 429 ? 'RATE_LIMITED' : 'NO_ANSWER',
             message: `HTTP ${status}, with no GraphQL answer.`,
-            retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || 0,
+            retryAfterMs: Number(headers['retry-after']) * 1000 || 0,
           };
     } catch (error) {
-      const { cause, name } = error as Error & { cause?: NodeJS.ErrnoException };
-      failure = { code: 'NO_ANSWER', message: `${cause?.code ?? cause?.message ?? name}.` };
+      const { code, name } = error as NodeJS.ErrnoException;
+      const message = name === 'AbortError' ? `no answer in ${TIMEOUT_MS / 1000} s.` : `${code ?? name}.`;
+      failure = { code: 'NO_ANSWER', message };
     }
     this.failures.set(failure.code, (this.failures.get(failure.code) ?? 0) + 1);
     return { failure };

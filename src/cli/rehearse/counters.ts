@@ -14,10 +14,7 @@ interface Scrape extends Counters {
 }
 
 async function scrape(client: Client): Promise<Scrape | undefined> {
-  const text = await client
-    .fetch('/metrics')
-    .then((response) => response.text())
-    .catch(() => '');
+  const { text } = await client.send('/metrics').catch(() => ({ text: '' }));
   if (!text.includes('breakwater_requests_total')) return undefined;
   const sum = (prefix: string): number =>
     text

@@ -58,6 +58,7 @@ export function report(rush: Rush, failures: Map<string, number>, counters?: Cou
     outcomes.set(name, (outcomes.get(name) ?? 0) + 1);
   }
   if (rush.unanswered > 0) outcomes.set('unanswered', rush.unanswered);
+  if (rush.stayedAway > 0) outcomes.set('users out of time', rush.stayedAway);
   const rows = [
     ['Reads', latency(rush.microseconds.reads)],
     ['', `${figure(rush.absentReads)} of them for absent ids`],

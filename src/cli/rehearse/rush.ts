@@ -33,6 +33,8 @@ export class Rush {
   wrongReads = 0;
   /** Sign-ups that had no outcome, even after their retries. */
   unanswered = 0;
+  /** Users whose turn had not come when the rush ended. */
+  stayedAway = 0;
   #readsBegun = 0;
 
   constructor(
@@ -58,6 +60,7 @@ export class Rush {
     const opensAtMs = performance.now() + opensInMs;
     await inLanes(users, MAX_USERS_AT_ONCE, async (user, index) => {
       await pause(opensAtMs + overMs * (index / users.length) ** 2 - performance.now(), this.stop);
+      if (this.stop.aborted) return void this.stayedAway++;
       const key = randomUUID();
       const click = (withKey = key): Promise<void> => this.#click(user, withKey);
       const habits = [

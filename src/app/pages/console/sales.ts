@@ -4,6 +4,8 @@ import { windowRefusalSql } from '../../shared/sale.js';
 import type { Outcomes, Tally } from './outcomes.js';
 
 const MAX_SALES = 12;
+/** Of each kind, or years of closed sales would be scanned each second. An older one shows once it is claimed on. */
+const MAX_SEARCHED = 2000;
 const REFRESH_MS = 900;
 const PATIENCE_MS = 250;
 
@@ -25,8 +27,9 @@ export interface SalesReport {
 function salesSql(ids: string[]): Sql {
   const chosen = (table: Sql): Sql => sql`(
     select unnest(${`{${ids.join()}}`}::uuid[]) union
-    (select id from ${table} where opens_at <= now() and (closes_at is null or closes_at > now())
-      order by opens_at desc limit ${MAX_SALES}))`;
+    (select id from (select id, opens_at, closes_at from ${table} where opens_at <= now()
+        order by opens_at desc limit ${MAX_SEARCHED}) as latest
+      where closes_at is null or closes_at > now() order by opens_at desc limit ${MAX_SALES}))`;
   return sql`
     select /* background */ id, title, capacity as total, remaining, ${windowRefusalSql} as refusal, opens_at
       from activity join activity_seats on activity_id = id where id in ${chosen(sql`activity`)}
