@@ -10,6 +10,9 @@ import { migrations } from './migrations/index.js';
 const CONNECT_TIMEOUT_MS = 2000;
 const OLDEST_POSTGRES = 14;
 
+// Only a new connection can show that the address has moved on from a primary that still answers.
+const lifetime = { maxConnectionLifetimeMillis: 10_000, maxConnectionLifetimeJitterMillis: 10_000 };
+
 const sessionSettings: ClientConfig = {
   application_name: 'breakwater',
   connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
@@ -32,7 +35,7 @@ export async function openDatabase({ url, poolSize }: { url: string; poolSize: n
     dbName: connection.database,
     connect: false,
     ensureDatabase: false,
-    pool: { min: 0, max: poolSize, acquireTimeoutMillis: CONNECT_TIMEOUT_MS },
+    pool: { min: 0, max: poolSize, acquireTimeoutMillis: CONNECT_TIMEOUT_MS, ...lifetime },
     // knex would print each failed connection to the console. Every such failure also reaches its caller.
     driverOptions: { connection, log: { warn: silent, error: silent, deprecate: silent, debug: silent } },
     extensions: [Migrator],

@@ -38,11 +38,15 @@ interface Row {
 export class LogReader {
   statements = 0;
   #connection: Client | undefined;
+  #movesSeen = 0;
   #closed = false;
 
   constructor(private readonly driver: Driver) {}
 
   async read(since: Snapshot): Promise<Poll> {
+    // An old primary that was left running would go on confirming values that the new one has changed.
+    if (this.#movesSeen !== this.driver.moves) this.#disconnect();
+    this.#movesSeen = this.driver.moves;
     const abandoned = new AbortController();
     const attempt = this.#connection
       ? // A connection that was cut says nothing about the server, so a new one gets a chance.

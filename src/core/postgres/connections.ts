@@ -62,8 +62,11 @@ export class Connections {
         });
       checked = { epoch: rows[0]?.id ?? '', outages: this.#outages };
       this.#checked.set(connection, checked);
-      // It may be the poll that is behind.
-      if (checked.epoch !== this.follower.changes.snapshot.epoch) await this.follower.catchUp();
+      if (checked.epoch !== this.follower.changes.snapshot.epoch) {
+        // A new connection goes where the address leads now, so it is the poll that must follow.
+        this.driver.moves++;
+        await this.follower.catchUp();
+      }
     }
     // One from before an outage may lead nowhere, and finding that out would take a whole timeout.
     return checked.epoch === this.follower.changes.snapshot.epoch && checked.outages === this.#outages;

@@ -27,6 +27,9 @@ export function destroyConnection(connection: PooledClient): void {
 
 /** The connections of a host's MikroORM instance. */
 export class Driver {
+  /** How often a new connection has reached a server other than the one that the log was being read from. */
+  moves = 0;
+
   constructor(private readonly orm: MikroORM) {}
 
   get #knex(): Knex {
