@@ -1,0 +1,85 @@
+import * as assert from 'uvu/assert';
+import { suite } from '../../support/suite.js';
+import { check } from './check.js';
+import type { History, Read, Remains } from './history.js';
+
+const test = suite('The chaos checker');
+
+const ROW = { id: 'r1', counter: 'c', user: 'bea', standing: true };
+const OK = { outcome: 'OK', id: 'r1' };
+
+/** Version 1 is sent at 900, and instance 0 acknowledges it at 1000. Bea has one of two places. */
+function verdict(history: Partial<History>, remains: Partial<Remains> = {}) {
+  const writes = [
+    { subject: 's', version: 0, sentAt: 0, ackedAt: 0 },
+    { subject: 's', version: 1, instance: 0, sentAt: 900, ackedAt: 1000 },
+  ];
+  return check(
+    {
+      writes,
+      reads: [],
+      claims: [{ counter: 'c', user: 'bea', answers: [OK, OK] }],
+      cancelled: [],
+      ...history,
+    },
+    {
+      subjects: [{ subject: 's', version: 1, updates: 1 }],
+      rows: [ROW],
+      counters: [{ counter: 'c', total: 2, left: 1 }],
+      ...remains,
+    },
+  ).map(({ kind }) => kind);
+}
+
+const reads: [string, Partial<Read> & { sentAt: number }, string?][] = [
+  ['an old value within the bound', { sentAt: 1249 }],
+  ['an old value at the bound', { sentAt: 1250 }, 'stale read'],
+  ['an old value that is marked', { sentAt: 5000, markedStale: true }],
+  ['an old value on the writing instance', { sentAt: 1000, instance: 0 }, 'stale read'],
+  ['an old value there before the acknowledgement', { sentAt: 999, instance: 0 }],
+  ['an old value with no-cache', { sentAt: 1000, noCache: true }, 'stale read'],
+  ['a marked old value with no-cache', { sentAt: 1000, noCache: true, markedStale: true }, 'stale read'],
+  ['a false "not found"', { sentAt: 500, version: -1 }, 'stale read'],
+  ['a value whose write is under way', { sentAt: 950, version: 1 }],
+  ['a value before it was sent', { sentAt: 500, version: 1 }, 'impossible read'],
+  ['a value that nobody wrote', { sentAt: 5000, version: 2 }, 'impossible read'],
+  ['a value that is no version', { sentAt: 5000, version: NaN }, 'impossible read'],
+];
+for (const [name, given, kind] of reads) {
+  test(`${name}: ${kind ?? 'allowed'}`, () => {
+    const usual = { subject: 's', version: 0, instance: 1, noCache: false, markedStale: false };
+    assert.equal(
+      verdict({ reads: [{ ...usual, answeredAt: given.sentAt + 5, ...given }] }),
+      kind ? [kind] : [],
+    );
+  });
+}
+
+const answered = (...answers: { outcome: string; id?: string }[]) => ({
+  claims: [{ counter: 'c', user: 'bea', answers }],
+});
+const leaving = (left: number, total = 2) => ({ counters: [{ counter: 'c', total, left }] });
+const subjectAt = (version: number, updates: number) => ({ subjects: [{ subject: 's', version, updates }] });
+
+const endings: [string, Partial<History>, Partial<Remains>, string?][] = [
+  ['a clean run', {}, {}],
+  ['a refusal, then success under the same key', answered({ outcome: 'SOLD_OUT' }, OK), {}],
+  ['a cancellation', { cancelled: ['r1'] }, { rows: [{ ...ROW, standing: false }], ...leaving(2) }],
+  ['an increment made twice', {}, subjectAt(2, 2), 'double effect'],
+  ['the same value written twice', {}, subjectAt(1, 2), 'double effect'],
+  ['two rows for one key', {}, { rows: [ROW, { ...ROW, id: 'r2' }], ...leaving(0) }, 'double effect'],
+  ['a row behind a refusal', answered({ outcome: 'SOLD_OUT' }), {}, 'double effect'],
+  ['a retry that is not replayed', answered(OK, { outcome: 'ALREADY_REGISTERED' }), {}, 'double effect'],
+  ['an update that is gone', {}, subjectAt(0, 0), 'lost write'],
+  ['a subject that is gone', {}, { subjects: [] }, 'lost write'],
+  ['an OK without its row', {}, { rows: [], ...leaving(2) }, 'lost write'],
+  ['a replay that names another row', answered(OK, { outcome: 'OK', id: 'r2' }), {}, 'lost write'],
+  ['a cancellation that is gone', { cancelled: ['r1'] }, {}, 'lost write'],
+  ['a counter that missed a row', {}, leaving(2), 'oversold'],
+  ['more rows than places', {}, leaving(-1, 0), 'oversold'],
+];
+for (const [name, history, remains, kind] of endings) {
+  test(`${name}: ${kind ?? 'allowed'}`, () => assert.equal(verdict(history, remains), kind ? [kind] : []));
+}
+
+test.run();

@@ -1,0 +1,57 @@
+/** The values that a chaos run writes and reads: an activity's title, and a SKU's stock. */
+import type { Json } from '../../support/index.js';
+import type { Sql } from '../../support/sql.js';
+import { type Call, mutation, rename } from '../kit/calls.js';
+import { addActivities, addSku } from '../kit/data.js';
+import type { Remains } from './history.js';
+
+export interface Kind {
+  /** Makes a row at version 0. */
+  create(sql: Sql): Promise<string>;
+  query: string;
+  versionIn(field: Json): number;
+  byApi(id: string, version: number): Call;
+  /** Does nothing the second time, so that it can be retried after a crash. */
+  bySql(id: string, version: number): string;
+}
+
+export const KINDS: Kind[] = [
+  {
+    create: async (sql) => (await addActivities(sql, 1, { title: '0' }))[0]!,
+    query: 'query ($id: ID!) { activity(id: $id) { title } }',
+    versionIn: ({ title }) => Number(title),
+    byApi: (id, version) => rename(id, String(version)),
+    bySql: (id, version) =>
+      `update activity set title = '${version}' where id = '${id}' and title <> '${version}'`,
+  },
+  {
+    create: (sql) => addSku(sql, { stock: 0 }),
+    query: 'query ($id: ID!) { sku(id: $id) { stock } }',
+    versionIn: ({ stock }) => stock,
+    byApi: (id) => mutation('adjustStock(idempotencyKey: $key, skuId: $id, delta: 1) { outcome }', { id }),
+    bySql: (id, version) =>
+      `update sku_stock set stock = stock + 1, total = total + 1 where sku_id = '${id}' and stock < ${version}`,
+  },
+];
+
+/** Setting a title twice leaves no trace, so Postgres is made to count. */
+export const COUNT_UPDATES = `create table updates (subject text);
+  create function count_update() returns trigger language plpgsql as $$
+    begin insert into updates values (to_jsonb(new) ->> tg_argv[0]); return null; end $$;
+  create trigger counted after update on activity for each row execute function count_update('id');
+  create trigger counted after update on sku_stock for each row execute function count_update('sku_id')`;
+
+export async function remainsIn(sql: Pick<Sql, 'query'>): Promise<Remains> {
+  return {
+    subjects: await sql.query(`select subject, version, coalesce(updates, 0)::int as updates
+      from (select id::text, title::int from activity union all select sku_id::text, stock from sku_stock)
+        as subjects (subject, version)
+      left join (select subject, count(*) as updates from updates group by 1) as counts using (subject)`),
+    rows: await sql.query(`select id, activity_id as counter, user_id as user, status = 'CONFIRMED' as standing
+      from registration
+      union all select id, sku_id, user_id, status = 'HELD' from sku_order`),
+    counters: await sql.query(`select activity_id as counter, capacity as total, remaining as left
+      from activity_seats
+      union all select sku_id, total, stock from sku_stock`),
+  };
+}

@@ -1,0 +1,66 @@
+/** Three instances, each behind a proxy to Postgres of its own, and the faults that can befall them. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  dedicatedPostgres,
+  dedicatedRedis,
+  onCleanup,
+  startInstance,
+  startProxy,
+} from '../../support/index.js';
+import { sqlFor } from '../../support/sql.js';
+import { times } from '../kit/calls.js';
+import type { Random } from './random.js';
+
+export const INSTANCES = 3;
+const SLOW_LOAD_MS = 300;
+
+export type World = Awaited<ReturnType<typeof startWorld>>;
+export type Fault = (world: World, target: number, random: Random) => Promise<unknown>;
+
+export async function startWorld(nodeFlags: string[] = []) {
+  const [postgres, redis] = await Promise.all([dedicatedPostgres(), dedicatedRedis()]);
+  const sql = sqlFor(postgres.url);
+  onCleanup(sql.close);
+  const proxies = await Promise.all(times(INSTANCES, () => startProxy(postgres.url)));
+  const start = (index: number) =>
+    startInstance(
+      {
+        DATABASE_URL: proxies[index]!.url,
+        REDIS_URL: redis.url,
+        // One keeps next to nothing in memory, and so believes whatever it finds fit in Redis.
+        MEMORY_CACHE_ENTRIES: index === 0 ? '2' : undefined,
+      },
+      { nodeFlags },
+    );
+  return { postgres, sql, redis, proxies, start, instances: await Promise.all(times(INSTANCES, start)) };
+}
+
+const during = async (begin: () => unknown, ms: number, end: () => unknown) => {
+  await begin();
+  await sleep(ms);
+  await end();
+};
+
+export const FAULTS = {
+  async 'instance killed'({ instances, start }, target) {
+    await instances[target]!.kill();
+    instances[target] = await start(target);
+  },
+  'instance paused': ({ instances }, target, random) =>
+    during(instances[target]!.pause, 300 + random.below(700), instances[target]!.resume),
+  'Redis flushed': ({ redis }) => redis.flush(),
+  'Redis rewound': ({ redis }) => during(redis.save, 400, redis.restart),
+  'Redis paused': ({ redis }) => during(redis.pause, 500, redis.resume),
+  'Postgres crashed': ({ postgres }) => during(postgres.crash, 300, postgres.restart),
+  'instance cut off from Postgres': ({ proxies }, target) =>
+    during(proxies[target]!.refuse, 600, proxies[target]!.restore),
+  'reply to a COMMIT lost': async ({ proxies }, target) =>
+    void proxies[target]!.cutAfter((bytes) => bytes.includes('commit\0')),
+  // The row is fetched at once and arrives late, by when it has changed and the instance has heard so.
+  'slow loads': ({ proxies }) => {
+    const isLoad = (bytes: Buffer) => /from "(activity|sku_stock)" as/.test(String(bytes));
+    const arrive = sleep(SLOW_LOAD_MS);
+    for (const proxy of proxies) times(2, () => proxy.holdAfter(isLoad, arrive));
+    return arrive;
+  },
+} satisfies Record<string, Fault>;
