@@ -1,7 +1,7 @@
 // Read by the Relay compiler only. Tests import what it writes to __generated__/.
 import { graphql } from 'relay-runtime';
 
-graphql`
+export const list = graphql`
   query documentsListQuery($after: String) {
     activities(first: 2, after: $after) @connection(key: "documents_activities") {
       edges {
@@ -13,13 +13,13 @@ graphql`
   }
 `;
 
-graphql`
+export const places = graphql`
   fragment documents_places on Activity @refetchable(queryName: "documentsRefetchQuery") {
     remaining
   }
 `;
 
-graphql`
+export const register = graphql`
   mutation documentsRegisterMutation($key: String!, $id: ID!) {
     register(idempotencyKey: $key, activityId: $id) {
       outcome
