@@ -35,6 +35,7 @@ export class Follower extends EventEmitter<Events> {
   #lastGood = { number: 0, beganAt: -Infinity };
   /** Polls up to this one may have missed a commit that this instance acknowledged. */
   #distrustThrough = 0;
+  #confirming: { poll: Promise<void>; standing: Promise<Standing> } | undefined;
   readonly #poller: Poller;
 
   constructor(
@@ -72,21 +73,28 @@ export class Follower extends EventEmitter<Events> {
   }
 
   /** Catches up if that is quick. If not, nothing counts as confirmed until a later poll succeeds. */
-  async confirm(options: { urgent: boolean }): Promise<Standing> {
+  confirm(options: { urgent: boolean }): Promise<Standing> {
+    const poll = this.catchUp(options);
+    // Those who share a poll share its deadline too, rather than setting a timer each.
+    if (this.#confirming?.poll !== poll) this.#confirming = { poll, standing: this.#standingAfter(poll) };
+    return this.#confirming.standing;
+  }
+
+  stop(): void {
+    this.#state = 'stopped';
+    this.#poller.stop(unavailable(OUT_OF_REACH));
+  }
+
+  async #standingAfter(poll: Promise<void>): Promise<Standing> {
     const begunBefore = this.#pollsBegun;
     try {
-      await withDeadline(this.catchUp(options), CONFIRM_WAIT_MS);
+      await withDeadline(poll, CONFIRM_WAIT_MS);
       return 'confirmed';
     } catch {
       this.#distrustThrough = Math.max(this.#distrustThrough, begunBefore);
       if (this.#state === 'following') this.#state = 'lagging';
       return this.#unconfirmed();
     }
-  }
-
-  stop(): void {
-    this.#state = 'stopped';
-    this.#poller.stop(unavailable(OUT_OF_REACH));
   }
 
   #unconfirmed(): Standing {

@@ -28,6 +28,9 @@ interface Queue {
   members: Member[];
 }
 
+const queueId = ({ name }: AnyGroupCommand, target: string | null): string =>
+  target === null ? name : `${name}:${target}`;
+
 /**
  * Queues the claims on each counter. With a transaction for each, the counter's row lock would be the
  * limit; here each transaction takes all who came during the last one. A lone claim is a group of one.
@@ -44,10 +47,14 @@ export class Groups {
     private readonly clock: Clock,
   ) {}
 
+  isExhausted(command: AnyGroupCommand, claim: unknown): boolean {
+    return this.#exhausted.has(queueId(command, command.target(claim)));
+  }
+
   join(command: AnyGroupCommand, attempt: Attempt, claim: unknown, cost: Cost): Promise<Settlement> {
     if (this.waiting >= MAX_WAITING) return Promise.reject(this.database.gate.refuse('write'));
     const target = command.target(claim);
-    const id = `${command.name}:${JSON.stringify(target)}`;
+    const id = queueId(command, target);
     let queue = this.#queues.get(id);
     if (!queue) {
       queue = { id, command, target, members: [] };

@@ -24,6 +24,8 @@ export type Settlement =
 /** Makes an effect together with its key's receipt, or neither. */
 export interface Ledger {
   settle(attempt: Attempt, effect: (em: EntityManager) => Promise<unknown>, cost: Cost): Promise<Settlement>;
+  /** A hint that the claim's counter has nothing to give. */
+  isExhausted?(command: AnyGroupCommand, claim: unknown): boolean;
   settleInGroup(attempt: Attempt, command: AnyGroupCommand, claim: unknown, cost: Cost): Promise<Settlement>;
 }
 

@@ -16,8 +16,8 @@ const OUTCOME_MS = 10 * 60 * 1000;
 export interface Ending {
   result: unknown;
   replayed: boolean;
-  /** Of cached values, for the payload. */
-  standing: Standing;
+  /** Of cached values, for the payload. A refusal wrote nothing, so it has not caught up. */
+  standing: Standing | 'behind';
 }
 
 /** Gives a key at most one effect. Redis only saves work here: the guarantee is the ledger's. */
@@ -28,10 +28,11 @@ export class Once {
     private readonly clock: Clock,
   ) {}
 
-  async run(attempt: Attempt, settle: () => Promise<Settlement>): Promise<Ending> {
+  /** `likelyRefused` skips the marker, which would cost more than the shared statement that refuses. */
+  async run(attempt: Attempt, settle: () => Promise<Settlement>, likelyRefused = false): Promise<Ending> {
     const key = `once:${identityOf(attempt)}`;
-    const token = randomUUID();
-    const stored = await this.#markOrWait(key, token);
+    const token = likelyRefused ? '' : randomUUID();
+    const stored = token && (await this.#markOrWait(key, token));
     const remembered = stored ? await this.#confirmed(stored) : undefined;
     if (remembered) return replay(attempt, remembered, 'confirmed');
 
@@ -43,6 +44,8 @@ export class Once {
     let receipt: Receipt;
     try {
       settlement = await settle();
+      if (settlement.kind === 'refused')
+        return { result: settlement.result, replayed: false, standing: 'behind' };
       const entry = newEntry(
         settlement.kind === 'found'
           ? settlement.receipt
@@ -52,9 +55,9 @@ export class Once {
       );
       // Through JSON, so that the first caller gets just what a retry will.
       receipt = entry.value as Receipt;
-      if (settlement.kind !== 'refused') release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
+      release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
     } finally {
-      void this.store.release([release], token);
+      if (token || release.keep) void this.store.release([release], token);
     }
 
     // Before the payload is resolved or the caller told, so that this instance shows its own write at once.
@@ -68,7 +71,7 @@ export class Once {
   async #markOrWait(key: string, token: string): Promise<string | undefined> {
     const giveUpAt = this.clock.monotonic() + MARKER_WAIT_MS;
     for (let round = 0; ; round++) {
-      // Waiters only look, with a marker that lapses at once. If they queued for it, a hundred clicks
+      // Waiters only look, and take no marker. If they queued for it, a hundred clicks
       // that are all refused would be answered one after another.
       const ttlMs = round === 0 ? MARKER_MS : 0;
       const [claim] = (await this.store.claim([key], token, { ttlMs, unlessStored: true })) ?? [];

@@ -53,6 +53,10 @@ export class PostgresLedger implements Ledger {
       : settlement;
   }
 
+  isExhausted(command: AnyGroupCommand, claim: unknown): boolean {
+    return this.groups.isExhausted(command, claim);
+  }
+
   settleInGroup(attempt: Attempt, command: AnyGroupCommand, claim: unknown, cost: Cost): Promise<Settlement> {
     return this.#unlessDuplicate(this.groups.join(command, attempt, claim, cost), attempt, cost);
   }

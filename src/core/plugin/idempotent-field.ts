@@ -73,7 +73,8 @@ export function idempotentResolver(
             cost,
           );
 
-    const { result, replayed, standing } = await engine.once.run(attempt, settle);
+    const likelyRefused = grouping && ledger.isExhausted?.(grouping.command, claim);
+    const { result, replayed, standing } = await engine.once.run(attempt, settle, likelyRefused);
     operation.forgetLoads(standing);
     options.onMutation?.({ field: info.fieldName, args, outcome: outcomeOf(result), replayed });
     return typeof result === 'object' && result !== null && !Array.isArray(result)

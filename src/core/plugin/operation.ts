@@ -46,7 +46,7 @@ export class Operation {
   constructor(
     readonly engine: Engine,
     readonly caller: Caller | null,
-    public standing: Standing,
+    public standing: Standing | 'behind',
     readonly trace: Trace | undefined,
   ) {
     this.footprint = this.#newFootprint();
@@ -79,7 +79,7 @@ export class Operation {
   }
 
   /** After a write: what was loaded before it must not be served again. */
-  forgetLoads(standing: Standing): void {
+  forgetLoads(standing: Standing | 'behind'): void {
     this.standing = standing;
     this.#dataLoaders.clear();
     this.#contexts.clear();
@@ -119,9 +119,14 @@ export class Operation {
       );
     let dataLoader = byLoader.get(loader);
     if (!dataLoader) {
-      dataLoader = new DataLoader((keys) => Promise.resolve(this.#dispatch(loader, policy, keys)), {
-        cacheKeyFn,
-      });
+      const loadBatch = async (keys: readonly Key[]): Promise<Promise<unknown>[]> => {
+        // Or a payload could say SOLD_OUT beside a cached count of places left.
+        if (policy && this.standing === 'behind') {
+          this.standing = await this.engine.services.follower.confirm({ urgent: false });
+        }
+        return this.#dispatch(loader, policy, keys);
+      };
+      dataLoader = new DataLoader(loadBatch, { cacheKeyFn });
       byLoader.set(loader, dataLoader);
     }
     return dataLoader;

@@ -44,7 +44,7 @@ export class Database {
 
   /** Outside any transaction. A read that a mutation needs uses the write lane, which readers cannot fill. */
   read<T>(work: (session: Session) => Promise<T>, cost?: Cost, lane: Lane = 'read'): Promise<T> {
-    return this.#run(lane, cost, (connection) => work(this.#session(connection)));
+    return this.#run(lane, cost, (connection) => work(this.#session(connection, false)));
   }
 
   write<T>(work: (transaction: Transaction) => Promise<T>, cost?: Cost): Promise<T> {
@@ -53,7 +53,7 @@ export class Database {
       await connection().query('begin isolation level read committed');
       try {
         const result = await work(
-          Object.assign(this.#session(connection), { discard: () => (keep = false) }),
+          Object.assign(this.#session(connection, true), { discard: () => (keep = false) }),
         );
         const { command } = await connection().query(keep ? 'commit' : 'rollback');
         // Postgres answers COMMIT with ROLLBACK, and no error, when the work swallowed a failed statement.
@@ -67,12 +67,12 @@ export class Database {
     });
   }
 
-  #session(connection: () => Client): Session {
+  #session(connection: () => Client, inTransaction: boolean): Session {
     const { driver } = this;
     let em: EntityManager | undefined;
     return {
       get em() {
-        return (em ??= driver.entityManager(connection));
+        return (em ??= driver.entityManager(connection, inTransaction));
       },
       query: async <Row extends object>({ text, values }: Sql) =>
         (await connection().query<Row>(text, values)).rows,

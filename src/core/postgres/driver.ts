@@ -65,16 +65,20 @@ export class Driver {
   }
 
   /** An entity manager with an empty identity map, whose statements all go to `connection()`. */
-  entityManager(connection: () => Client): EntityManager {
-    const knex = this.#knex.withUserParams({});
-    Object.assign(knex.client as KnexClient, {
+  entityManager(connection: () => Client, inTransaction: boolean): EntityManager {
+    const binding = {
       // So that MikroORM neither begins a transaction of its own nor turns to a replica.
       transacting: true,
       acquireConnection: () => Promise.resolve().then(connection),
       releaseConnection: () => Promise.resolve(),
-    });
+    };
+    // A whole knex, as savepoints need, takes longer to make than a load does. A load needs only a client.
+    const context = inTransaction
+      ? this.#knex.withUserParams({})
+      : { client: Object.create(this.#client) as KnexClient };
+    Object.assign(context.client as KnexClient, binding);
     const em = this.orm.em.fork({ disableContextResolution: true });
-    em.setTransactionContext(knex);
+    em.setTransactionContext(context);
     return em;
   }
 }

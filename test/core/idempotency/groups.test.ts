@@ -45,6 +45,16 @@ test('once it is full, one statement refuses a group and replays its retries; an
   assert.equal(await times(2, (index) => like(`v${index}`)), ['OK', 'FULL']);
 });
 
+test("a refusal's payload is as new as the refusal", async () => {
+  const { database, a } = await liking();
+  await a.title(1);
+  await database.query('update note set likes = 3');
+  const { data } = await a.gql('mutation { like(idempotencyKey: "k", id: 1) { outcome note { likes } } }', {
+    user: 'ada',
+  });
+  assert.equal(data.like, { outcome: 'FULL', note: { likes: 3 } });
+});
+
 test('duplicates within a group have one effect, and a reused key is refused', async () => {
   const { like, likers } = await liking();
   const outcomes = await Promise.all([like('ada'), like('ada'), like('ada', { id: ' 1' }), like('bob')]);
