@@ -40,6 +40,6 @@ function saleItem({ id, title = id, total, remaining, refusal, outcomes }) {
 export function showSales({ sales, salesAreCurrent }) {
   $('#sale-list').replaceChildren(...sales.map(saleItem));
   const detail = $('#sales .detail');
-  if (!salesAreCurrent) write(detail, 'Postgres is not answering: what is left is as last seen', 'warn');
+  if (!salesAreCurrent) write(detail, 'Postgres is not answering: these are the last known counts', 'warn');
   else write(detail, sales.length > 0 ? 'Outcomes on this instance, since it started' : 'None is open');
 }

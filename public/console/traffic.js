@@ -79,8 +79,11 @@ const drawLayers = panel(
 export function showTraffic(view) {
   drawTraffic(view);
   drawLayers(view);
-  const [requests, statements] = TRAFFIC.map((series) => totalOf(view.samples, series));
+  const [requests, work, polls] = TRAFFIC.map((series) => totalOf(view.samples, series));
+  const statements = work + polls;
   const worthSaying = statements > 0 && requests >= 2 * statements;
-  const ratio = worthSaying ? `; ${whole(requests / statements)} requests to a statement` : '';
+  const ratio = worthSaying
+    ? `; ${whole(requests / statements)} requests to a statement, polls included`
+    : '';
   write($('#traffic .detail'), `Each second${ratio}`);
 }

@@ -59,6 +59,7 @@ test('a lost reply is retried with the same key, and the loser of the last place
   const id = await createActivity({ capacity: 1 });
   const [winner, loser] = [await browser.newPage({ expected: /ERR_FAILED/ }), await browser.newPage()];
   for (const page of [winner, loser]) await page.goto(`${dev.url}/sale?activity=${id}`);
+  for (const page of [winner, loser]) await shows(page.getByRole('button'), 'Sign up');
 
   const won = gate();
   await loser.route('**/graphql', (route) => won.then(() => route.continue()));
@@ -102,13 +103,16 @@ test("the countdown goes by the server's clock, and the button opens with the sa
 test('it says when the count is stale, and catches up after a lost connection', async () => {
   const id = await createActivity({});
   const network = await startProxy(dev.url);
-  const page = await browser.newPage({ expected: /net::ERR_/ });
+  const page = await browser.newPage({ expected: /net::ERR_|status of 503/ });
   await page.goto(`${network.url}sale?activity=${id}`);
   const connection = page.locator('#connection');
   await shows(connection, 'Live');
 
   postgres.refuse();
   await shows(connection, 'may be out of date');
+  await page.reload();
+  await shows(connection, 'may be out of date');
+  await shows(page.locator('label'), '2 of 2 places left');
   postgres.restore();
   await shows(connection, 'Live');
 

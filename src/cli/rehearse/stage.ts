@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { SetupError } from '../../index.js';
 import { type Client, inLanes } from './client.js';
 
-const CLEAN_UP_MS = 120_000;
+const CLEAN_UP_MS = 300_000;
 /** Of 100 each: twice the most places that a rehearsal offers. */
 const MAX_PAGES = 100;
 /** Should the rehearsal be killed, its activity closes by itself this long after the planned end. */
@@ -86,7 +86,7 @@ export class Stage {
   async remove({ registrations }: Books): Promise<void> {
     const deadlineMs = performance.now() + CLEAN_UP_MS;
     const confirmed = registrations.filter(({ status }) => status === 'CONFIRMED');
-    await inLanes(confirmed, 4, async ({ id }) => {
+    await inLanes(confirmed, 16, async ({ id }) => {
       if (performance.now() < deadlineMs) await this.#change('cancel a registration', CANCEL, { id });
     });
     type Deleted = { deleteActivity: { outcome: string } };
