@@ -24,15 +24,15 @@ async function open(title: string) {
     page.locator('.graphiql-query-editor .view-lines'),
     new RegExp(`(query|mutation|subscription)\\s${title}`),
   );
+  // GraphiQL learns the operation's name a moment later, as it stores the text. Until then it runs the last one.
+  await page.waitForFunction((name) => localStorage['breakwater:graphiql:query'].includes(` ${name}`), title);
 }
 
 const result = () => page.locator('.result-window .view-lines');
 
 async function run(title: string) {
   await open(title);
-  const answered = page.waitForResponse(
-    (response) => !!response.request().postData()?.includes(`"${title}"`),
-  );
+  const answered = page.waitForResponse((response) => !!response.request().postData()?.includes(` ${title}`));
   await page.locator('.graphiql-execute-button').click();
   const { data, errors, extensions } = await (await answered).json();
   assert.is(errors, undefined);
