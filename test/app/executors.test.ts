@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import { suite } from '../support/index.js';
-import { startService, UNKNOWN_ID } from './service.js';
+import { FUTURE, startService, UNKNOWN_ID } from './service.js';
 
 const test = suite('both executors');
 const RUNS = 10;
@@ -75,6 +75,34 @@ test('read variables alike, those that leave out a field with a default too', as
     { colour: 'red' },
   ]) {
     const { errors } = await addSku({ ...complete, ...wrong }, UNKNOWN_ID);
+    assert.is(errors[0].extensions.code, 'BAD_USER_INPUT');
+  }
+});
+
+test('leave out a field whose variable was left out', async () => {
+  const id = await service.newActivity({ closesAt: FUTURE });
+  const { data } = await sameEachTime(
+    service.admin,
+    `mutation ($key: String!, $title: String, $closesAt: DateTime, $description: String) {
+      updateActivity(idempotencyKey: $key, id: "${id}", input: { title: $title, closesAt: $closesAt, description: $description }) {
+        activity { title closesAt }
+      }
+    }`,
+    () => ({ key: randomUUID(), title: 'Renamed' }),
+  );
+  assert.equal(data.updateActivity.activity, { title: 'Renamed', closesAt: FUTURE });
+});
+
+test("fill in an argument's default when its variable was left out, and so replay alike", async () => {
+  const order = `mutation ($quantity: Int) { placeOrder(idempotencyKey: "k", skuId: "${(await service.newSku()).skuId}", quantity: $quantity) { replayed order { quantity } } }`;
+  await service.admin.send(order);
+  assert.equal((await sameEachTime(service.admin, order)).data.placeOrder, {
+    replayed: true,
+    order: { quantity: 1 },
+  });
+  assert.is((await service.admin.send(order, { quantity: null })).data.placeOrder, null);
+  for (const quantity of [1.5, 2 ** 31, '1', true]) {
+    const { errors } = await sameEachTime(service.admin, `${order} # ${quantity}`, () => ({ quantity }));
     assert.is(errors[0].extensions.code, 'BAD_USER_INPUT');
   }
 });

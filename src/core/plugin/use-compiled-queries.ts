@@ -7,6 +7,7 @@ import {
   GraphQLError,
   type GraphQLSchema,
   type OperationDefinitionNode,
+  print,
   visit,
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
@@ -18,11 +19,23 @@ const COMPILE_AFTER_RUNS = 8;
 const MAX_COMPILED = 200;
 const MAX_DOCUMENT_LENGTH = 20_000;
 
-/** graphql-jit does not know `@defer`, and has misread `@skip` and `@include` on nested fragments. */
-function hasDirectives(document: DocumentNode): boolean {
-  let found = false;
-  visit(document, { Directive: () => void (found = true) });
-  return found;
+/**
+ * Whether graphql-jit is known to read the document as the standard executor does. It does not know `@defer`,
+ * has misread `@skip` in nested fragments, refuses an input that leaves out a non-null field with a default,
+ * and turns an omitted variable inside an object into null, which would make an update erase a field.
+ */
+function isPlain(document: DocumentNode): boolean {
+  let plain = true;
+  const refuse = (): void => void (plain = false);
+  visit(document, {
+    Directive: refuse,
+    ObjectValue: refuse,
+    ListValue: refuse,
+    VariableDefinition({ type }) {
+      if (!/^(ID|String|Int|Float|Boolean)!?$/.test(print(type))) refuse();
+    },
+  });
+  return plain;
 }
 
 /** graphql-jit's errors have locations but no source, and Yoga works locations out again from the source. */
@@ -56,9 +69,7 @@ export function useCompiledQueries(): Plugin {
     const count = (runs.get(operation) ?? 0) + 1;
     runs.set(operation, count % COMPILE_AFTER_RUNS);
     if (count < COMPILE_AFTER_RUNS || (document.loc?.end ?? Infinity) > MAX_DOCUMENT_LENGTH) return undefined;
-    const result = hasDirectives(document)
-      ? undefined
-      : compileQuery(schema, document, operation.name?.value);
+    const result = isPlain(document) && compileQuery(schema, document, operation.name?.value);
     const query = result && isCompiledQuery(result) ? result : undefined;
     compiled.set(operation, { schema, query });
     return query;
@@ -71,8 +82,7 @@ export function useCompiledQueries(): Plugin {
       setExecuteFn((given: ExecutionArgs) =>
         handleMaybePromise(
           () => query.query(given.rootValue, given.contextValue, given.variableValues),
-          // No `data` means that it refused the variables and ran nothing. It refuses some valid ones (an
-          // input that leaves out a non-null field with a default), so the standard executor has the last word.
+          // No `data` means that it refused the variables and ran nothing. The standard executor words that.
           (result): unknown =>
             'data' in result ? withStandardErrors(result, given.document) : executeFn(given),
         ),
