@@ -1,6 +1,6 @@
 import { handleMaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionResult } from 'graphql';
-import { isAsyncIterable, type Plugin } from 'graphql-yoga';
+import { type GraphQLParams, isAsyncIterable, type Plugin } from 'graphql-yoga';
 import type { FinishedResponse } from '../cache/finished-responses.js';
 import type { BreakwaterServerContext } from './context.js';
 import type { Engine } from './engine.js';
@@ -15,6 +15,10 @@ const headersOf = ({ cacheControl, etag }: FinishedResponse): Headers => ({
   'cache-control': cacheControl,
   etag,
 });
+
+/** None until the document is known: a later plugin may find it by an id that Breakwater knows nothing of. */
+const keyOf = ({ query, operationName, variables }: GraphQLParams): string | undefined =>
+  typeof query === 'string' ? JSON.stringify([query, operationName, variables]) : undefined;
 
 /** The host's own headers win. */
 function withHeaders(result: ExecutionResult, headers: Headers): ExecutionResult {
@@ -46,9 +50,8 @@ export function useResponses({
 
   return {
     onParams({ params, request, context, setResult }) {
-      if (!responses) return;
-      const { query, operationName, variables, extensions } = params;
-      const key = (context.responseKey ??= JSON.stringify([query, operationName, variables, extensions]));
+      const key = responses && (context.responseKey ?? keyOf(params));
+      if (!key) return;
       if (asksForNoCache(request) || request.headers.has(TRACE_HEADER) || follower.pollAgeMs === Infinity)
         return;
       // It is when the process is busiest that polls are late, so waiting for one beats executing.
@@ -73,7 +76,7 @@ export function useResponses({
       } else if (footprint.lookedAtCaller || footprint.uncached) {
         headers = { 'cache-control': `${scope}no-cache` };
       } else {
-        headers = publish(result, footprint, context.responseKey);
+        headers = publish(result, footprint, responses && (context.responseKey ?? keyOf(context.params)));
       }
       setResult(withHeaders(result, headers));
     },

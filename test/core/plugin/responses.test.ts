@@ -67,6 +67,16 @@ test('operations of one document, and variables, are told apart, also once compi
   }
 });
 
+test('documents that a later plugin finds by an id are told apart', async () => {
+  const onParams = ({ request, setParams }) =>
+    setParams({ query: `{ note(id: ${request.headers.get('x-id')}) { title } }` });
+  const { a } = await keeping({ plugins: [{ onParams }] });
+  const titles = [];
+  for (const id of [1, 1, 2])
+    titles.push((await a.gql(undefined, { headers: { 'x-id': id } })).data.note.title);
+  assert.equal(titles, ['A', 'A', 'B']);
+});
+
 test('a response does not outlive a change to anything that it read', async () => {
   const { database, a } = await keeping();
   const page = async () => (await a.gql('{ ids note(id: 3) { title } }')).data;
