@@ -1,6 +1,6 @@
 import type { Cost } from '../postgres/database.js';
 import type { Source } from '../stats.js';
-import { type Entry, usableUntil } from './entry.js';
+import { type Entry, freshUntil, usableUntil } from './entry.js';
 import type { Policy } from './policy.js';
 import type { Key, RegisteredLoader } from './registered-loader.js';
 
@@ -13,6 +13,8 @@ export interface CachedBatch extends Batch {
   readonly policy: Policy;
   /** Postgres is out of reach, and the answer will be marked stale. */
   readonly unconfirmed: boolean;
+  /** A refresh, which must not be content with the expired value that it is meant to replace. */
+  readonly mustBeFresh?: boolean;
 }
 
 export interface Answer {
@@ -28,7 +30,7 @@ export type Layer = (batch: CachedBatch) => Promise<Answer>[];
 
 /** Without Postgres an old value is better than none, so age stops counting. A known change still does. */
 export const isYoungEnough = (entry: Entry, batch: CachedBatch, now: number): boolean =>
-  batch.unconfirmed || now < usableUntil(entry, batch.policy);
+  batch.unconfirmed || now < (batch.mustBeFresh ? freshUntil : usableUntil)(entry, batch.policy);
 
 /** For each key, `choose` gives the answer or the layer to ask. Each layer is asked once, for all its keys. */
 export function route(

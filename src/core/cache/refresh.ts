@@ -15,8 +15,7 @@ export function refreshLayer(next: Layer, reload: Layer, clock: Clock, logger: L
     if (refreshing.has(key.id) || refreshing.size >= MAX_REFRESHES) return;
     refreshing.add(key.id);
     loader.stats.refreshes++;
-    // With no stale window of its own, or it would be content with the value that it is meant to replace.
-    void reload({ ...batch, keys: [key], policy: { ...policy, staleSeconds: 0 } })[0]!
+    void reload({ ...batch, keys: [key], mustBeFresh: true })[0]!
       .catch((err: unknown) => {
         loader.stats.failedRefreshes++;
         logger.warn({ err, loader: loader.declared.name }, 'A background refresh failed');
