@@ -61,6 +61,31 @@ test('an order that is held for longer than a waiter waits, and sent to the othe
   assert.equal(await service.stockOf(skuId), { stock: 0, held: 1, sold: 0 });
 });
 
+test('a retry after closing time waits for its original, which was in time and is slow to commit', async () => {
+  const activityId = await service.newActivity();
+  const [slow, other] = [0, 1].map((on) => service.user('slow', { on }));
+  // A refusal, so that the second instance next tries without the lock.
+  for (let click = 0; click < 2; click++) await service.user('early', { on: 1 }).register({ activityId });
+  const blocker = await service.db.connect();
+  await blocker.query('begin; lock table idempotency_record in share mode');
+  const waiting = (count) =>
+    eventually(
+      async () =>
+        (
+          await service.db.query(
+            `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`,
+          )
+        ).length >= count,
+    );
+  const original = slow.register({ idempotencyKey: 'in time', activityId });
+  await waiting(1);
+  await service.db.query('update activity set closes_at = now() where id = $1', [activityId]);
+  const retry = other.register({ idempotencyKey: 'in time', activityId });
+  await Promise.race([retry, waiting(2)]);
+  await blocker.query('commit');
+  assert.equal(await retry, { ...(await original), replayed: true });
+});
+
 test('a key with another quantity is refused, with Redis warm and flushed', async () => {
   const { skuId } = await service.newSku({ stock: 5, perUserLimit: 5 });
   const order = (quantity, on) =>

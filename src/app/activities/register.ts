@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type GroupCommand, sql } from '../../index.js';
 import { NOT_FOUND } from '../shared/results.js';
-import { type WindowRefusal, windowRefusalSql } from '../shared/sale.js';
+import { isClosed, type WindowRefusal, windowRefusalSql } from '../shared/sale.js';
 import type { RegistrationPayloadValue } from './values.js';
 
 export interface PlaceClaim {
@@ -49,6 +49,8 @@ export const register: GroupCommand<string | null, PlaceClaim, SeatsState, Regis
       return { outcome: 'OK', registrationId, activityId };
     });
   },
+
+  needsLock: isClosed,
 
   write: (activityId, accepted) => [
     sql`update activity_seats set remaining = remaining - ${accepted.length}::int where activity_id = ${activityId}::uuid`,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type GroupCommand, sql } from '../../index.js';
 import { NOT_FOUND } from '../shared/results.js';
-import { type WindowRefusal, windowRefusalSql } from '../shared/sale.js';
+import { isClosed, type WindowRefusal, windowRefusalSql } from '../shared/sale.js';
 import { standingOrderSql } from './status.js';
 import type { OrderPayloadValue } from './values.js';
 
@@ -54,6 +54,8 @@ export const placeOrder: GroupCommand<string | null, UnitsClaim, StockState, Ord
       return { outcome: 'OK', orderId: randomUUID(), skuId };
     });
   },
+
+  needsLock: isClosed,
 
   write(skuId, accepted, { priceCents, currency, holdSeconds }) {
     const quantities = accepted.map(({ claim }) => claim.quantity);

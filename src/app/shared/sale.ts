@@ -33,6 +33,9 @@ export const windowRefusalSql = sql`case
   when paused then 'PAUSED'
   when opens_at > clock_timestamp() then 'NOT_OPEN' end`;
 
+/** Closing takes no lock, so a claim that was just in time may still be committing. */
+export const isClosed = ({ outcome }: { outcome: string }): boolean => outcome === 'CLOSED';
+
 /** The time for an `opensAt` that was left out. Reads go by this clock and writes by Postgres's: both must agree that it has come. */
 export async function openingNow(em: EntityManager): Promise<Date> {
   const { ms } = await em.execute<{ ms: number }>(

@@ -23,6 +23,11 @@ export interface GroupCommand<Target extends string | null, Claim, State, Result
   read(target: Target, claims: Claim[]): Sql;
   /** Gives each claim its result, in arrival order. `state` is the row as JSON, or null. It must not write. */
   decide(state: State | null, claims: Claim[]): Result[];
+  /**
+   * Whether a refusal must wait for the lock. One that comes with time alone must: a retry could otherwise be
+   * told "closed" while its original, which was in time, is still committing.
+   */
+  needsLock?(refusal: Result): boolean;
   /** The statements that make the accepted claims true. They run as parts of one statement. */
   write(target: Target, accepted: { claim: Claim; result: Result }[], state: State): Sql[];
 }

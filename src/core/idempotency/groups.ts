@@ -7,7 +7,7 @@ import type { Clock } from '../support/clock.js';
 import { type Deferred, deferred } from '../support/waiting.js';
 import type { AnyGroupCommand } from './command.js';
 import { type Attempt, identityOf, type Settlement } from './ledger.js';
-import { hasWinner, refuseGroup, settleGroup } from './settle-group.js';
+import { neededLock, refuseGroup, settleGroup } from './settle-group.js';
 
 const MAX_GROUP_SIZE = 500;
 
@@ -83,9 +83,8 @@ export class Groups {
     for (const member of taken) {
       const identity = identityOf(member.attempt);
       const first = byKey.get(identity);
-      if (this.clock.monotonic() - member.joinedAt > MAX_WAIT_MS) {
-        member.settled.reject(this.database.gate.refuse('write'));
-      } else if (!first) byKey.set(identity, member);
+      if (this.#refuseIfLate(member)) continue;
+      if (!first) byKey.set(identity, member);
       else if (first.attempt.fingerprint === member.attempt.fingerprint) first.twins.push(member);
       // The same key with other arguments: its fate depends on whether the first one uses the key.
       else postponed.push(member);
@@ -95,6 +94,12 @@ export class Groups {
     return [...byKey.values()];
   }
 
+  #refuseIfLate(member: Member): boolean {
+    const late = this.clock.monotonic() - member.joinedAt > MAX_WAIT_MS;
+    if (late) fail(member, this.database.gate.refuse('write'));
+    return late;
+  }
+
   async #settle(queue: Queue, members: Member[]): Promise<void> {
     const group = { command: queue.command, target: queue.target, members };
     const cost = { statements: 0 };
@@ -102,7 +107,7 @@ export class Groups {
       const settlements =
         (this.#exhausted.has(queue.id) && (await refuseGroup(this.database, group, cost))) ||
         (await settleGroup(this.database, group, cost));
-      if (hasWinner(settlements)) this.#exhausted.delete(queue.id);
+      if (neededLock(group, settlements)) this.#exhausted.delete(queue.id);
       else if (settlements.some(({ kind }) => kind === 'refused')) this.#exhausted.set(queue.id, true);
       this.counts.settled++;
       this.counts.claims += members.length;
@@ -110,12 +115,16 @@ export class Groups {
     } catch (error) {
       if (members.length > 1 && !isUnavailable(error)) {
         // One member may be the cause, and must not fail the others.
-        for (const member of members) await this.#settle(queue, [member]);
+        for (const member of members) if (!this.#refuseIfLate(member)) await this.#settle(queue, [member]);
         return;
       }
-      for (const member of members) [member, ...member.twins].forEach(({ settled }) => settled.reject(error));
+      for (const member of members) fail(member, error);
     }
   }
+}
+
+function fail(member: Member, error: unknown): void {
+  for (const { settled } of [member, ...member.twins]) settled.reject(error);
 }
 
 function answer(member: Member, settlement: Settlement, cost: Cost): void {

@@ -11,8 +11,14 @@ export interface Group {
   members: readonly { attempt: Attempt; claim: unknown }[];
 }
 
-export const hasWinner = (settlements: readonly Settlement[]): boolean =>
+const hasWinner = (settlements: readonly Settlement[]): boolean =>
   settlements.some(({ kind }) => kind === 'made');
+
+export const neededLock = ({ command }: Group, settlements: readonly Settlement[]): boolean =>
+  settlements.some(
+    (settlement) =>
+      settlement.kind === 'made' || (settlement.kind === 'refused' && command.needsLock?.(settlement.result)),
+  );
 
 /**
  * The counter and the records come from one statement, and so from one snapshot. Read apart, a retry could
@@ -45,14 +51,14 @@ async function decide(
   return { state, settlements };
 }
 
-/** One statement and no lock. It settles the group only if nobody in it could have won. */
+/** One statement and no lock. It settles the group only if nobody in it needs the lock. */
 export async function refuseGroup(
   database: Database,
   group: Group,
   cost: Cost,
 ): Promise<Settlement[] | undefined> {
   const { settlements } = await database.read((session) => decide(session, group), cost, 'write');
-  return hasWinner(settlements) ? undefined : settlements;
+  return neededLock(group, settlements) ? undefined : settlements;
 }
 
 /** Five statements, whatever the size of the group: begin, lock, read, write, commit. */

@@ -1,14 +1,14 @@
 import { mock } from 'node:test';
 import * as assert from 'uvu/assert';
-import { suite } from '../../support/index.js';
+import { eventually, suite } from '../../support/index.js';
 import { NO_CACHE, notesDatabase, startLibrary, times } from '../library.js';
 
 const test = suite('groups');
 
-async function liking() {
+async function liking(options = {}) {
   const database = await notesDatabase();
   // Without Redis there are no markers, so duplicates reach the group.
-  const a = await startLibrary(database, { redis: undefined });
+  const a = await startLibrary(database, { redis: undefined, ...options });
   // With no-cache, calls that are made together wait for one poll, and so arrive in one turn.
   const like = async (user, { key = 'k', id = 1, headers = NO_CACHE.headers } = {}) => {
     const { data, errors } = await a.gql(
@@ -76,6 +76,26 @@ test('one bad member does not fail the others', async () => {
   const outcomes = await Promise.all(['ada', 'poison', 'bob', 'ada'].map((user) => like(user)));
   assert.equal(outcomes, ['OK', 'INTERNAL_SERVER_ERROR', 'OK', 'OK again']);
   assert.equal(await likers(), ['ada', 'bob']);
+});
+
+test('members that are retried singly still give up in time', async () => {
+  let aheadMs = 0;
+  const clock = { now: Date.now, monotonic: () => performance.now() + aheadMs };
+  const { database, like } = await liking({ clock });
+  const blocker = await database.connect();
+  await blocker.query('begin; select from note for update');
+  const outcomes = Promise.all(['ada', 'poison', 'ada'].map((user) => like(user)));
+  await eventually(
+    async () =>
+      (
+        await database.query(
+          `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`,
+        )
+      ).length === 1,
+  );
+  aheadMs = 6000;
+  await blocker.query('commit');
+  assert.equal(await outcomes, Array(3).fill('UNAVAILABLE'));
 });
 
 test('a lone claim and a lone cold read wait for no timer', async () => {
