@@ -1,8 +1,9 @@
-import { circuitBreaker, CircuitState, ConsecutiveBreaker, handleAll, isBrokenCircuitError } from 'cockatiel';
+import { circuitBreaker, CircuitState, handleAll, isBrokenCircuitError } from 'cockatiel';
 import type { Cluster, Redis } from 'ioredis';
 import type { Count } from '../protection/window-counter.js';
 import type { Logger } from '../support/logger.js';
 import { withDeadline } from '../support/waiting.js';
+import { RecentFailures } from './breaker.js';
 import type { Claim, Release, SharedStore } from './store.js';
 
 /** Three of these open the breaker, so a hung Redis costs a request under half a second. */
@@ -23,7 +24,7 @@ return {redis.call('incr', KEYS[1]), redis.call('pttl', KEYS[1])}`;
 /** The shared store on Redis, behind a deadline and a breaker. */
 export class RedisStore implements SharedStore {
   errors = 0;
-  readonly #breaker = circuitBreaker(handleAll, { halfOpenAfter: 1000, breaker: new ConsecutiveBreaker(3) });
+  readonly #breaker = circuitBreaker(handleAll, { halfOpenAfter: 1000, breaker: new RecentFailures() });
 
   constructor(
     private readonly redis: Redis | Cluster,
