@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { createDatabase, eventually, FULL_DRILLS, httpClient, type Json } from '../support/index.js';
-import { startInstance, suite } from '../support/index.js';
-import { ADMIN, type Call, codeOf, rename, tally, times } from './kit/calls.js';
+import { type Database, type Instance, startInstance, suite } from '../support/index.js';
+import { ADMIN, type Call, codeOf, persist, rename, tally, times } from './kit/calls.js';
 import { addActivities } from './kit/data.js';
 import { figure, sized, timed } from './kit/figures.js';
 import { startLoops } from './kit/loops.js';
@@ -11,8 +11,10 @@ const test = suite('Overload');
 
 const FLOOD_MS = sized(1500, 24_000);
 const MAX_IN_FLIGHT = 12_000;
+const MAX_RUNNING = sized(30, 2500);
+const LIVE_HEAP = new URL('kit/live-heap.js', import.meta.url).href;
 /** With the default queues, a short flood would be waited out and nothing shed. */
-const QUEUES = sized({ MAX_RUNNING_OPERATIONS: '10', MAX_WAITING_REQUESTS: '20' }, {});
+const QUEUES = sized({ MAX_RUNNING_OPERATIONS: String(MAX_RUNNING), MAX_WAITING_REQUESTS: '20' }, {});
 const PAGE = 'activities(first: 100) { nodes { id title status remaining viewerRegistration { id } } }';
 const PAGES = `{ ${times(8, (index) => `page${index}: ${PAGE}`).join(' ')} }`;
 
@@ -29,17 +31,38 @@ const verdictOn = (answer: Json): string =>
       ? codeOf(answer)!
       : answer.errors[0].message;
 
+let database: Database, instance: Instance, ids: string[];
+
+test.before(async () => {
+  database = await createDatabase();
+  ids = await addActivities(database, 100);
+  await database.query(`create function slow() returns trigger language plpgsql
+      as $$ begin perform pg_sleep(0.08); return new; end $$;
+    create trigger slow before update on activity for each row execute function slow()`);
+  instance = await startInstance(
+    { DATABASE_URL: database.url, ...QUEUES },
+    { nodeFlags: ['--max-old-space-size=256', '--expose-gc', '--import', LIVE_HEAP] },
+  );
+});
+
+test('a few large queries fill the running operations, so the rest wait where they can be shed', async () => {
+  const blocker = await database.connect();
+  await blocker.query('begin; lock table registration');
+  const answers = times(sized(20, 40), () =>
+    persist(
+      (client) => client.gql(PAGES, {}, ADMIN),
+      () => instance,
+    ),
+  );
+  await eventually(
+    async () => (await instance.metrics()).value('breakwater_operations_running') >= MAX_RUNNING,
+  );
+  await blocker.query('rollback');
+  for (const page of await Promise.all(answers)) assert.is(page.nodes.length, 100);
+});
+
 for (const { name, call } of floods.slice(0, FULL_DRILLS ? undefined : 1)) {
   test(`${name}: ten times what it can serve is shed, in flat memory, and it recovers`, async () => {
-    const database = await createDatabase();
-    const ids = await addActivities(database, 100);
-    await database.query(`create function slow() returns trigger language plpgsql
-        as $$ begin perform pg_sleep(0.08); return new; end $$;
-      create trigger slow before update on activity for each row execute function slow()`);
-    const instance = await startInstance(
-      { DATABASE_URL: database.url, ...QUEUES },
-      { nodeFlags: ['--max-old-space-size=256'] },
-    );
     // A client has at most 1,024 connections, and would do the queueing itself.
     const clients = times(MAX_IN_FLIGHT / 1000, () => httpClient(instance.url));
     let sent = 0;
@@ -52,18 +75,12 @@ for (const { name, call } of floods.slice(0, FULL_DRILLS ? undefined : 1)) {
     const perMs = (sent - before) / steadyMs;
     await steady.stop();
 
-    const memory: { atMs: number; megabytes: number }[] = [];
     const began = performance.now();
-    const watcher = startLoops([
-      async () => {
-        const megabytes = (await instance.metrics()).value('process_resident_memory_bytes') / 1e6;
-        memory.push({ atMs: performance.now() - began, megabytes });
-        await sleep(250);
-      },
-    ]);
+    const watcher = startLoops([() => (process.kill(instance.pid, 'SIGUSR2'), sleep(sized(500, 2000)))]);
     // By the clock and not by the answers, as a crowd does.
     const answers: Promise<string>[] = [];
-    for (let elapsedMs = 0; elapsedMs < FLOOD_MS; elapsedMs = performance.now() - began) {
+    for (let elapsedMs = 0; elapsedMs < FLOOD_MS;) {
+      elapsedMs = performance.now() - began;
       while (answers.length < elapsedMs * perMs * 10) answers.push(send().catch(String));
       await sleep(5);
     }
@@ -81,8 +98,12 @@ for (const { name, call } of floods.slice(0, FULL_DRILLS ? undefined : 1)) {
         assert.is(metrics.value(`breakwater_${queue}`), 0, queue);
       }
     });
-    const peakUntil = (ms: number) => Math.max(...memory.map((at) => (at.atMs <= ms ? at.megabytes : 0)));
-    const halfway = peakUntil(FLOOD_MS / 2);
+    const samples = instance.logs
+      .splice(0)
+      .flatMap((line) => (line.startsWith('{"heapMb"') ? [JSON.parse(line)] : []));
+    const peak = (key: string, untilMs = Infinity) =>
+      Math.max(...samples.map((at) => (at.atMs - samples[0].atMs <= untilMs ? at[key] : 0)));
+    const halfway = peak('heapMb', FLOOD_MS / 2);
     figure(`${name}: can serve`, perMs * 1000, 'a second');
     figure(
       `${name}: served during the flood`,
@@ -90,8 +111,9 @@ for (const { name, call } of floods.slice(0, FULL_DRILLS ? undefined : 1)) {
       'a second',
     );
     figure(`${name}: shed`, (100 * verdicts.UNAVAILABLE!) / answers.length, '%');
-    figure(`${name}: peak memory in the first half`, halfway, 'MB');
-    figure(`${name}: peak memory`, peakUntil(Infinity), 'MB', halfway * 1.25);
+    figure(`${name}: live heap, peak of the first half`, halfway, 'MB');
+    figure(`${name}: live heap, peak`, peak('heapMb'), 'MB', halfway * 1.25);
+    figure(`${name}: resident memory, peak`, peak('residentMb'), 'MB');
     figure(`${name}: from the flood's end until all is answered`, recoveryMs, 'ms');
   });
 }

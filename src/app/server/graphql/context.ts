@@ -13,6 +13,8 @@ export interface Visit {
   isJsonPost?: boolean;
   /** Whether the answer can be a stream of events: one operation, from a client that accepts them. */
   canStream?: boolean;
+  /** Tells the admission queue how many fields an operation's answer may have. */
+  weigh?: (fields: number) => void;
   /** Missing when the service asks itself. */
   response?: ServerResponse;
 }

@@ -58,7 +58,9 @@ export function createDocuments(schema: GraphQLSchema): Documents {
     }
     const cost = costs.get(operation) ?? costOf(schema, document, operation);
     costs.set(operation, cost);
-    enforce('cost', cost(params.variables));
+    const fields = cost(params.variables);
+    enforce('cost', fields);
+    visit.weigh?.(fields);
   }
 
   return {

@@ -7,14 +7,15 @@ const MAX_BYTES = 32 * 1024 * 1024;
 /** Large bodies may take only this much of it. */
 const MAX_UPLOAD_BYTES = 24 * 1024 * 1024;
 const MAX_WAIT_MS = 5000;
+const FIELDS_PER_OPERATION = 50;
 const SLICE_MS = { min: 4, max: 50 };
 
 export interface Job {
   bytes: number;
   /** How many operations it counts as while it runs. */
   weight: number;
-  /** Must not reject. */
-  run(): Promise<void>;
+  /** Must not reject. It calls `weigh` with the most fields that an answer may have, once that is known. */
+  run(weigh: (fields: number) => void): Promise<void>;
   refuse(error: GraphQLError): void;
 }
 
@@ -101,9 +102,18 @@ export class Admission {
   }
 
   async #run(job: Job): Promise<void> {
-    this.running += job.weight;
-    await job.run();
-    this.running -= job.weight;
+    let { weight } = job;
+    this.running += weight;
+    // A large query is cheap to start when it first waits for Redis or a poll, so the slice lets in thousands,
+    // which then block the loop for minutes. Capped, so that no one request can hold up all the others.
+    await job.run((fields) => {
+      const more = Math.floor(
+        Math.min(fields / FIELDS_PER_OPERATION, this.#settings.MAX_RUNNING_OPERATIONS / 10),
+      );
+      weight += more;
+      this.running += more;
+    });
+    this.running -= weight;
     this.#forget(job);
     this.#schedule();
   }

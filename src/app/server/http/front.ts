@@ -96,10 +96,11 @@ export function createFront(parts: Parts): Handler {
     admission.submit({
       bytes,
       weight: Math.max(/^\s*\[/.test(body) ? maxOf('batch') / 2 : 1, Math.floor(bytes / BYTES_PER_OPERATION)),
-      run: () =>
-        request.socket.destroyed
-          ? Promise.resolve()
-          : work().catch((error: unknown) => refuse(exchange, mask(error))),
+      run(weigh) {
+        if (request.socket.destroyed) return Promise.resolve();
+        exchange.weigh = weigh;
+        return work().catch((error: unknown) => refuse(exchange, mask(error)));
+      },
       refuse: (error) => refuse(exchange, error),
     });
   }
