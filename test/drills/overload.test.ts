@@ -9,7 +9,7 @@ import { startLoops } from './kit/loops.js';
 
 const test = suite('Overload');
 
-const FLOOD_MS = sized(1500, 24_000);
+const FLOOD_MS = sized(1500, 30_000);
 const MAX_IN_FLIGHT = 12_000;
 const MAX_RUNNING = sized(30, 2500);
 const LIVE_HEAP = new URL('kit/live-heap.js', import.meta.url).href;
@@ -23,6 +23,8 @@ const floods: { name: string; call(ids: string[], index: number): Call }[] = [
   { name: 'Overload of Postgres', call: (ids, index) => rename(ids[index % ids.length]!, `Take ${index}`) },
   { name: 'Overload of the processor', call: () => (client) => client.gql(PAGES, {}, ADMIN) },
 ];
+
+const isSample = (line: string) => line.startsWith('{"heapMb"');
 
 const verdictOn = (answer: Json): string =>
   !answer.errors
@@ -76,7 +78,15 @@ for (const { name, call } of floods.slice(0, FULL_DRILLS ? undefined : 1)) {
     await steady.stop();
 
     const began = performance.now();
-    const watcher = startLoops([() => (process.kill(instance.pid, 'SIGUSR2'), sleep(sized(500, 2000)))]);
+    // A collection is dear, so the rest between two starts only when the first has ended.
+    const watcher = startLoops([
+      async () => {
+        const lines = instance.logs.length;
+        process.kill(instance.pid, 'SIGUSR2');
+        await eventually(() => instance.logs.slice(lines).some(isSample), { timeoutMs: 60_000 });
+        await sleep(sized(200, 3000));
+      },
+    ]);
     // By the clock and not by the answers, as a crowd does.
     const answers: Promise<string>[] = [];
     for (let elapsedMs = 0; elapsedMs < FLOOD_MS;) {
@@ -100,7 +110,8 @@ for (const { name, call } of floods.slice(0, FULL_DRILLS ? undefined : 1)) {
     });
     const samples = instance.logs
       .splice(0)
-      .flatMap((line) => (line.startsWith('{"heapMb"') ? [JSON.parse(line)] : []));
+      .filter(isSample)
+      .map((line) => JSON.parse(line));
     const peak = (key: string, untilMs = Infinity) =>
       Math.max(...samples.map((at) => (at.atMs - samples[0].atMs <= untilMs ? at[key] : 0)));
     const halfway = peak('heapMb', FLOOD_MS / 2);

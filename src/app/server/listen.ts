@@ -28,6 +28,7 @@ export async function listen(service: Service): Promise<Listener> {
     createRouter(service),
   );
   server.maxConnections = MAX_CONNECTIONS;
+  server.on('connection', () => service.admission.noteConnection());
   // Frees an answer that its client has stopped reading. A subscription's pings keep it from counting as idle.
   server.timeout = 90_000;
 

@@ -6,7 +6,7 @@ import {
   OperationTypeNode,
   validate,
 } from 'graphql';
-import type { Plugin, YogaInitialContext } from 'graphql-yoga';
+import type { GraphQLParams, Plugin, YogaInitialContext } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
 import { type Cost, costOf } from '../limits/cost.js';
 import { enforce } from '../limits/limits.js';
@@ -26,7 +26,7 @@ interface Entry {
 }
 
 export interface Documents {
-  plugin: Plugin<ServerContext>;
+  plugin: Plugin<ServerContext, ServerContext>;
   /** Whether this text has lately passed the limits and validation. */
   isValid(text: string): boolean;
 }
@@ -39,6 +39,8 @@ export function createDocuments(schema: GraphQLSchema): Documents {
   const valid = new LRUCache<string, Entry>({ maxSize: CACHE_BYTES, sizeCalculation: ({ bytes }) => bytes });
   const entries = new WeakMap<DocumentNode, Entry>();
 
+  const weighed = new WeakSet<GraphQLParams>();
+
   function read(text: string): DocumentNode {
     const known = valid.get(text);
     if (known) return known.document;
@@ -50,22 +52,38 @@ export function createDocuments(schema: GraphQLSchema): Documents {
     return document;
   }
 
-  function admit({ document, costs }: Entry, { params, visit }: ServerContext & YogaInitialContext): void {
-    const operation = getOperationAST(document, params.operationName);
+  function fieldsOf(
+    { document, costs }: Entry,
+    operation: OperationDefinitionNode,
+    params: GraphQLParams,
+  ): number {
+    const cost = costs.get(operation) ?? costOf(schema, document, operation);
+    costs.set(operation, cost);
+    return cost(params.variables);
+  }
+
+  function admit(entry: Entry, { params, visit }: ServerContext & YogaInitialContext): void {
+    const operation = getOperationAST(entry.document, params.operationName);
     if (!operation) return;
     if (operation.operation === OperationTypeNode.MUTATION && !visit.isJsonPost) {
       throw badRequest(415, 'A mutation must be sent by POST, as application/json.');
     }
-    const cost = costs.get(operation) ?? costOf(schema, document, operation);
-    costs.set(operation, cost);
-    const fields = cost(params.variables);
+    const fields = fieldsOf(entry, operation, params);
     enforce('cost', fields);
-    visit.weigh?.(fields);
+    if (!weighed.has(params)) visit.weigh?.(fields);
   }
 
   return {
     isValid: (text) => valid.has(text),
     plugin: {
+      // Weighed this early because the next plugin may wait for a late poll, while others are let in behind it.
+      onParams({ params, context }) {
+        const entry = typeof params.query === 'string' ? valid.peek(params.query) : undefined;
+        const operation = entry && getOperationAST(entry.document, params.operationName);
+        if (!operation) return;
+        weighed.add(params);
+        context.visit.weigh?.(fieldsOf(entry, operation, params));
+      },
       onParse: ({ setParseFn }) => setParseFn((source) => read(String(source))),
       onValidate({ params, context, setResult }) {
         const entry = entries.get(params.documentAST as DocumentNode)!;

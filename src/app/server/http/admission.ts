@@ -7,7 +7,9 @@ const MAX_BYTES = 32 * 1024 * 1024;
 /** Large bodies may take only this much of it. */
 const MAX_UPLOAD_BYTES = 24 * 1024 * 1024;
 const MAX_WAIT_MS = 5000;
-const FIELDS_PER_OPERATION = 50;
+/** A field that waits for a load holds about 1 KB, so at the default limit all of them hold 50 MB. */
+const FIELDS_PER_OPERATION = 20;
+const MAX_ACCEPTING_MS = 100;
 const SLICE_MS = { min: 4, max: 50 };
 
 export interface Job {
@@ -34,6 +36,7 @@ export class Admission {
   readonly #unfinished = new Set<Job>();
   #bytes = 0;
   #scheduled = false;
+  #accepted = false;
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -53,6 +56,14 @@ export class Admission {
     this.#queue.set(job, performance.now());
     this.#unfinished.add(job);
     this.#schedule();
+  }
+
+  /**
+   * Node accepts one connection in each turn of the event loop. If every turn also ran a job, newcomers would
+   * wait in the kernel for minutes, where nothing can shed them. So jobs give way while connections are coming.
+   */
+  noteConnection(): void {
+    this.#accepted = true;
   }
 
   /** Counts part of a body that is still arriving, or gives the refusal. */
@@ -79,8 +90,15 @@ export class Admission {
     setImmediate(() => void this.#startSome(scheduledAtMs));
   }
 
-  async #startSome(scheduledAtMs: number): Promise<void> {
+  async #startSome(
+    scheduledAtMs: number,
+    acceptUntilMs = performance.now() + MAX_ACCEPTING_MS,
+  ): Promise<void> {
     let nowMs = performance.now();
+    if (this.#accepted && nowMs < acceptUntilMs) {
+      this.#accepted = false;
+      return void setImmediate(() => void this.#startSome(scheduledAtMs, acceptUntilMs));
+    }
     // The slice grows with the rest of the turn, so that a flood of cached reads cannot starve the writes.
     const endMs = nowMs + Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
     for (const [job, queuedAtMs] of this.#queue) {
@@ -108,7 +126,7 @@ export class Admission {
     // which then block the loop for minutes. Capped, so that no one request can hold up all the others.
     await job.run((fields) => {
       const more = Math.floor(
-        Math.min(fields / FIELDS_PER_OPERATION, this.#settings.MAX_RUNNING_OPERATIONS / 10),
+        Math.min(fields / FIELDS_PER_OPERATION, this.#settings.MAX_RUNNING_OPERATIONS / 2),
       );
       weight += more;
       this.running += more;
