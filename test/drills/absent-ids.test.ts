@@ -1,7 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import { createDatabase, type Database, type DedicatedRedis, dedicatedRedis } from '../support/index.js';
-import { eventually, gate, type Instance, startInstance, startProxy, suite } from '../support/index.js';
+import {
+  eventually,
+  FULL_DRILLS,
+  gate,
+  type Instance,
+  startInstance,
+  startProxy,
+  suite,
+} from '../support/index.js';
 import { ADMIN, fieldOf, inParallel, readActivity, times } from './kit/calls.js';
 import { addActivities } from './kit/data.js';
 import { count, figure, sized, timed } from './kit/figures.js';
@@ -25,26 +33,13 @@ const built = (instance: Instance) =>
 const create = async (instance: Instance): Promise<string> =>
   fieldOf(await instance.gql(CREATE, { key: randomUUID() }, ADMIN)).activity.id;
 
-async function quickestStartMs(): Promise<number> {
-  let quickest = Infinity;
-  for (let run = 0; run < sized(0, 3); run++) {
-    const [elapsedMs, instance] = await timed(start);
-    quickest = Math.min(quickest, elapsedMs);
-    await instance.kill();
-  }
-  return quickest;
-}
-
 test.before(async () => {
   [database, redis] = await Promise.all([createDatabase(), dedicatedRedis()]);
-  const emptyMs = await quickestStartMs();
   // A bulk load as an operator would do it: a log row for each would only slow it down.
   await database.query(`alter table activity disable trigger change_log;
     insert into activity (title, opens_at) select 'Old', now() - interval '1 day' from generate_series(1, ${ROWS});
     alter table activity enable always trigger change_log;
     analyze activity`);
-  figure('Start with no rows', emptyMs, 'ms');
-  figure('Start with 1,000,000 rows', await quickestStartMs(), 'ms', Math.round(emptyMs * 1.25));
 
   [a, b] = await Promise.all([start(), start()]);
   const [buildMs] = await timed(() => Promise.all([built(a), built(b)]));
@@ -106,5 +101,20 @@ test('after a restart it is ready, and finds activities, while the filter is sti
   await built(restarted);
   assert.is(fieldOf(await readActivity(restarted, behind)).title, 'Behind');
 });
+
+if (FULL_DRILLS) {
+  test('it starts as fast with a million rows as with none', async () => {
+    const urls = [(await createDatabase()).url, database.url];
+    const quickestMs = [Infinity, Infinity];
+    // In turns, so that whatever else the machine is doing slows both alike.
+    for (let run = 0; run < 8; run++) {
+      const [elapsedMs, instance] = await timed(() => start(urls[run % 2]));
+      quickestMs[run % 2] = Math.min(quickestMs[run % 2]!, elapsedMs);
+      await instance.kill();
+    }
+    figure('Start with no rows', quickestMs[0]!, 'ms');
+    figure('Start with 1,000,000 rows', quickestMs[1]!, 'ms', quickestMs[0]! * 1.25);
+  });
+}
 
 test.run();

@@ -20,6 +20,7 @@ test('instances that start while Redis is down serve, and use it when it comes',
   const traffic = await startTraffic(database, pair);
   assert.is((await pair[0].request('/readyz')).status, 200);
   await breakerIs('open', 'redis', pair[0]);
+  await traffic.run();
   await redis.restart();
   await untilShared(database, pair);
   await traffic.stop('Redis down from the start');

@@ -16,7 +16,9 @@ async function servesThrough(name: string, env: NodeJS.ProcessEnv) {
   const database = await createDatabase();
   const pair = await startPair(database, env);
   await untilShared(database, pair);
-  await (await startTraffic(database, pair)).stop(name);
+  const traffic = await startTraffic(database, pair);
+  await traffic.run();
+  await traffic.stop(name);
 }
 
 test('Redis with a password and TLS', async () => {

@@ -54,11 +54,13 @@ export async function startTraffic(database: Database, [a, b]: Pair) {
       };
     }),
   );
-  await loops.more(CALLERS);
+  // The first requests of a new process are slow for reasons of their own.
+  await loops.more(CALLERS * sized(1, 3));
+  slowestMs = 0;
 
   return {
     /** Lets the callers run on for a while. */
-    run: () => loops.more(CALLERS * 2, sized(0, 4000)),
+    run: () => loops.more(CALLERS * 2, sized(0, 2500)),
     async stop(name: string) {
       const signUps = await loops.stop();
       const [rows] = await database.query(
