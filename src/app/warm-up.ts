@@ -14,9 +14,9 @@ const PRODUCT = 'id skus { id stock }';
 const AT_START = [
   `query WarmActivities { activities { nodes { ${ACTIVITY} } } }`,
   `query WarmProducts { products { nodes { ${PRODUCT} } } }`,
-  // A Bloom filter is built on its first use, and `node` uses all five.
-  `query WarmFilters { node(id: "00000000-0000-0000-0000-000000000000") { id } }`,
 ];
+/** A Bloom filter is built on its first use, and `node` uses all five. */
+const FILTERS = 'query WarmFilters { node(id: "00000000-0000-0000-0000-000000000000") { id } }';
 
 const BEFORE_OPENING = {
   activity: `query WarmActivity($id: ID!) { activity(id: $id) { ${ACTIVITY} } }`,
@@ -30,7 +30,10 @@ interface Opening {
 
 /** Never rejects: what it fails to load is loaded by the first reader instead. */
 export async function warmNewest(run: RunQuery): Promise<void> {
-  await Promise.allSettled(AT_START.map(async (query) => await run(query, {})));
+  // The filters last: each round trip of a page would wait for a chunk of their scans, and the start with it.
+  for (const queries of [AT_START, [FILTERS]]) {
+    await Promise.allSettled(queries.map(async (query) => await run(query, {})));
+  }
 }
 
 /** Warms what is about to open. It is repeated up to the opening, so that a last-second edit is loaded too. */
