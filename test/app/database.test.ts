@@ -69,7 +69,7 @@ test('the SQL of a released migration never changes', async () => {
     await migration.up();
     checksums[name] = createHash('sha256').update(migration.getQueries().join(';')).digest('hex');
   }
-  assert.equal(checksums, RELEASED);
+  assert.equal(checksums, RELEASED, "Add a new migration's checksum to RELEASED. Never change an old one.");
 });
 
 test('a session has its timeouts and its name, whatever is in the password', async () => {

@@ -145,9 +145,9 @@ test('2,000 subscribers cost Postgres no more loads than one, and leaving frees 
 test('a subscriber that stops reading gets the newest state, not a backlog', async () => {
   const CHANGES = 20;
   const id = await addActivity(database);
-  // Events of 4 MB, so that the sockets' own buffers hold only a few.
+  // Events of 3.5 MB, so that the sockets' own buffers hold only a few.
   await database.query(`update activity set description = repeat('x', 100000) where id = $1`, [id]);
-  const padding = Array.from({ length: 40 }, (_, index) => `d${index}: description`).join(' ');
+  const padding = Array.from({ length: 35 }, (_, index) => `d${index}: description`).join(' ');
   const slow = await watch(id, `title ${padding}`);
   const quick = await watch(id, 'title');
   slow.response.pause();

@@ -47,7 +47,11 @@ export async function startServer({
   const service = createService({ settings, logger, tokens, orm, redis, development });
   await service.breakwater.start();
   await atMost(WARM_UP_WAIT_MS, startBackgroundWork(service.breakwater, service.run));
-  const listener = await listen(service);
+  const listener = await listen(service).catch(async (error: unknown) => {
+    // Or it would report an outage when the caller stops a private Postgres.
+    await service.breakwater.stop();
+    throw error;
+  });
 
   return {
     url: listener.url,

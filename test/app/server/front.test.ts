@@ -82,6 +82,25 @@ test('no-cache, a trace, a bad token and other media types never get a finished 
   assert.is(await finishedCount(served), before);
 });
 
+test('fields come in the order asked for, however long each takes', async ({ api, id }) => {
+  const { data } = await api.gql(`{ activity(id: "${id}") { remaining title } __typename }`);
+  assert.equal(
+    [Object.keys(data), Object.keys(data.activity)],
+    [
+      ['activity', '__typename'],
+      ['remaining', 'title'],
+    ],
+  );
+});
+
+test('JSON that was sent as a form is told which header it lacks', async ({ api }) => {
+  const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+  assert.match(
+    (await api.request('/graphql', { body: '{"query":"{ __typename }"}', headers })).text,
+    'Content-Type: application/json',
+  );
+});
+
 test('only an admin is given a trace', async ({ api, id }) => {
   const traced = async (roles: string[]) =>
     api.gql(

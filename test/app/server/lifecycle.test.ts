@@ -1,6 +1,7 @@
+import { connect } from 'node:net';
 import * as assert from 'uvu/assert';
 import { dedicatedRedis, eventually, suite, tokenFor } from '../../support/index.js';
-import { codeOf, lockSeats, registerMutation, serve, subscribe, titleQuery } from './support.js';
+import { codeOf, lockSeats, pathFor, registerMutation, serve, subscribe, titleQuery } from './support.js';
 
 const test = suite('starting, queueing and stopping');
 
@@ -36,24 +37,39 @@ test('a request that does not finish holds up the exit only until the timeout', 
   assert.is(await signUp, 'cut off');
 });
 
-test('past the running bound requests wait, past the waiting bound they are shed, and hits go on', async () => {
-  const { api, db, id } = await serve({ MAX_RUNNING_OPERATIONS: '1', MAX_WAITING_REQUESTS: '2' });
-  const hot = { body: JSON.stringify({ query: titleQuery(id) }) };
-  await eventually(async () => !(await api.request('/graphql', hot)).headers['x-request-id']);
+test('past the running bound sign-ups wait, past the waiting bound they are shed, and reads go on', async () => {
+  const { api, db, id } = await serve({ MAX_RUNNING_OPERATIONS: '1', MAX_WAITING_REQUESTS: '4' });
   const lock = await lockSeats({ db, id });
-  const signUp = api.gql(registerMutation(id), {}, { token: await tokenFor('ada') });
+  const signUp = async (user: string) =>
+    api.request('/graphql', {
+      body: JSON.stringify({ query: registerMutation(id) }),
+      token: await tokenFor(user),
+    });
+  const admitted = [signUp('ada')];
   await lock.waitedFor();
-  const waiting = [api.gql('{ a: __typename }'), api.gql('{ b: __typename }')];
-  await eventually(async () => (await api.metrics()).value('breakwater_requests_waiting') === 2);
+  admitted.push(...['bob', 'eve', 'joy'].map(signUp));
+  await eventually(async () => (await api.metrics()).value('breakwater_requests_waiting') === 3);
 
-  const shed = await api.request('/graphql', { body: '{"query":"{ c: __typename }"}' });
+  const shed = await signUp('late');
   assert.equal([shed.status, codeOf(JSON.parse(shed.text))], [503, 'UNAVAILABLE']);
   assert.ok(Number(shed.headers['retry-after']) >= 1);
-  await eventually(async () => (await api.request('/graphql', hot)).status === 200);
+  assert.is((await api.gql(titleQuery(id))).data.activity.title, 'Night run');
 
   await lock.release();
-  assert.is((await signUp).data.register.outcome, 'OK');
-  assert.equal(await Promise.all(waiting), [{ data: { a: 'Query' } }, { data: { b: 'Query' } }]);
+  for (const { text } of await Promise.all(admitted)) assert.is(JSON.parse(text).data.register.outcome, 'OK');
+});
+
+test('subscriptions that were pipelined on one connection are gone when it closes', async () => {
+  const { api, id } = await serve();
+  const path = pathFor({ query: `subscription { activityChanged(id: "${id}") { remaining } }` });
+  const socket = connect(Number(new URL(api.url).port), '127.0.0.1');
+  socket.write(`GET ${path} HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n`.repeat(5));
+  await eventually(
+    async () => (await api.metrics()).value('breakwater_requests_total', { answer: 'executed' }) === 5,
+  );
+  socket.destroy();
+  await eventually(async () => (await api.metrics()).value('breakwater_subscriptions_open') === 0);
+  assert.is((await api.metrics()).value('breakwater_watchers'), 0);
 });
 
 test('it starts while Redis is down, serves a burst, and uses Redis once it is back', async () => {

@@ -45,6 +45,23 @@ test('a body without a length is counted as it comes', async (served) => {
   assert.is((await answerPromptly(served, padded(2 ** 20 + 1), chunked)).errors[0].extensions.limit, 'body');
 });
 
+test('an answer that is cheap to resolve and huge to write is refused, alone or spread over a batch', async (served) => {
+  await served.db.query(
+    `insert into activity (title, description) select 'Long', repeat('x', 10000) from generate_series(1, 100)`,
+  );
+  const asking = (copies: number) => ({
+    query: `{ activities(first: 100) { nodes { ${Array.from({ length: copies }, (_, n) => `a${n}: description`).join(' ')} } } }`,
+  });
+  const limitsOf = async (body: object) =>
+    [await answerPromptly(served, JSON.stringify(body), { 'cache-control': 'no-cache' })]
+      .flat()
+      .map(({ errors }) => errors?.[0].extensions.limit);
+  assert.equal(await limitsOf(asking(1)), [undefined]);
+  assert.equal(await limitsOf(asking(100)), ['answer']);
+  assert.is((await limitsOf(Array(20).fill(asking(1)))).filter((limit) => limit === 'answer').length, 17);
+  assert.equal((await limitsOf(Array(6).fill(asking(100)))).slice(-2), ['cost', 'cost']);
+});
+
 test('introspection and a full page of the catalogue pass', async ({ api }) => {
   const everything = {
     specifiedByUrl: true,

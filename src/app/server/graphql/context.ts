@@ -13,6 +13,9 @@ export interface Visit {
   isJsonPost?: boolean;
   /** Whether the answer can be a stream of events: one operation, from a client that accepts them. */
   canStream?: boolean;
+  /** Of all its operations so far: a batch gets no more than one operation would. */
+  cost?: number;
+  answerLength?: number;
   /** Tells the admission queue how many fields an operation's answer may have. */
   weigh?: (fields: number) => void;
   /** Missing when the service asks itself. */

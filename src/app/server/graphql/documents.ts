@@ -69,7 +69,7 @@ export function createDocuments(schema: GraphQLSchema): Documents {
       throw badRequest(415, 'A mutation must be sent by POST, as application/json.');
     }
     const fields = fieldsOf(entry, operation, params);
-    enforce('cost', fields);
+    enforce('cost', (visit.cost = (visit.cost ?? 0) + fields));
     if (!weighed.has(params)) visit.weigh?.(fields);
   }
 

@@ -1,6 +1,7 @@
-import type { GraphQLSchema } from 'graphql';
+import { execute, type GraphQLSchema, subscribe } from 'graphql';
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Breakwater } from '../../../index.js';
+import { answerLimit } from '../limits/answer.js';
 import { enforce, maxOf } from '../limits/limits.js';
 import type { Subscriptions } from '../limits/subscriptions.js';
 import { checkVariables } from '../limits/variables.js';
@@ -28,6 +29,8 @@ export function createGraphQL({ schema, breakwater, subscriptions, report }: Par
       usePersistedQueries(breakwater.shared, documents),
       documents.plugin,
       subscriptions.plugin,
+      fieldsInOrder,
+      answerLimit,
       breakwater,
       useReport(report),
     ],
@@ -44,6 +47,12 @@ export function createGraphQL({ schema, breakwater, subscriptions, report }: Par
     healthCheckEndpoint: ' ',
   });
 }
+
+/** Yoga's own executor lists fields as they resolve, not as they were asked for. */
+const fieldsInOrder: Plugin = {
+  onExecute: ({ setExecuteFn }) => setExecuteFn(execute),
+  onSubscribe: ({ setSubscribeFn }) => setSubscribeFn(subscribe),
+};
 
 const requestChecks: Plugin<object, ServerContext> = {
   onRequestParse({ requestParser, setRequestParser }) {
@@ -63,12 +72,15 @@ const requestChecks: Plugin<object, ServerContext> = {
       },
     };
   },
-  onParams({ params }) {
+  onParams({ params, request }) {
     // An entry of a batch can be any JSON; Yoga refuses it after this hook, if the plugins between let it.
     if (typeof params !== 'object' || params === null)
       throw badRequest(400, 'An operation must be a JSON object.');
     if (params.operationName != null && typeof params.operationName !== 'string') {
       throw badRequest(400, '"operationName" must be a string.');
+    }
+    if (params.query == null && request.headers.get('content-type')?.includes('x-www-form-urlencoded')) {
+      throw badRequest(400, 'The form has no "query". To send JSON, add "Content-Type: application/json".');
     }
     checkVariables(params.variables);
     checkVariables(params.extensions);

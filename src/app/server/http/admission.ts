@@ -12,7 +12,18 @@ const FIELDS_PER_OPERATION = 20;
 const MAX_ACCEPTING_MS = 100;
 const SLICE_MS = { min: 4, max: 50 };
 
+/** Neither lane may fill the whole queue. */
+const LANE_SHARE = 0.75;
+
+/** Reads and writes wait apart, so that sign-ups stuck behind a lock do not hold up reads, or the reverse. */
+interface Lane {
+  running: number;
+  /** When each job came. A Map keeps their order. */
+  queue: Map<Job, number>;
+}
+
 export interface Job {
+  lane: 'read' | 'write';
   bytes: number;
   /** How many operations it counts as while it runs. */
   weight: number;
@@ -28,11 +39,12 @@ export interface Job {
  * still small, and is shed by the queue's length, size and age.
  */
 export class Admission {
-  running = 0;
   shed = 0;
   readonly #settings: Settings;
-  /** When each job came. A Map keeps their order. */
-  readonly #queue = new Map<Job, number>();
+  readonly #lanes: Record<Job['lane'], Lane> = {
+    read: { running: 0, queue: new Map() },
+    write: { running: 0, queue: new Map() },
+  };
   readonly #unfinished = new Set<Job>();
   #bytes = 0;
   #scheduled = false;
@@ -45,15 +57,21 @@ export class Admission {
   }
 
   get waiting(): number {
-    return this.#queue.size;
+    return this.#lanes.read.queue.size + this.#lanes.write.queue.size;
+  }
+
+  get running(): number {
+    return this.#lanes.read.running + this.#lanes.write.running;
   }
 
   submit(job: Job): void {
-    if (this.waiting >= this.#settings.MAX_WAITING_REQUESTS || this.#bytes + job.bytes > MAX_BYTES) {
+    const { queue } = this.#lanes[job.lane];
+    const { MAX_WAITING_REQUESTS: most } = this.#settings;
+    if (this.waiting >= most || queue.size >= most * LANE_SHARE || this.#bytes + job.bytes > MAX_BYTES) {
       return job.refuse(this.#overloaded());
     }
     this.#bytes += job.bytes;
-    this.#queue.set(job, performance.now());
+    queue.set(job, performance.now());
     this.#unfinished.add(job);
     this.#schedule();
   }
@@ -100,28 +118,32 @@ export class Admission {
       return void setImmediate(() => void this.#startSome(scheduledAtMs, acceptUntilMs));
     }
     // The slice grows with the rest of the turn, so that a flood of cached reads cannot starve the writes.
-    const endMs = nowMs + Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
-    for (const [job, queuedAtMs] of this.#queue) {
-      const expired = nowMs - queuedAtMs > MAX_WAIT_MS;
-      if (!expired && (nowMs > endMs || this.#isFull())) break;
-      this.#queue.delete(job);
-      if (expired) {
-        this.#forget(job);
-        job.refuse(this.#overloaded());
-        continue;
+    const sliceMs = Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
+    const lanes = [this.#lanes.write, this.#lanes.read];
+    for (const lane of lanes) {
+      const endMs = nowMs + sliceMs;
+      for (const [job, queuedAtMs] of lane.queue) {
+        const expired = nowMs - queuedAtMs > MAX_WAIT_MS;
+        if (!expired && (nowMs > endMs || this.#isFull(lane))) break;
+        lane.queue.delete(job);
+        if (expired) {
+          this.#forget(job);
+          job.refuse(this.#overloaded());
+          continue;
+        }
+        void this.#run(job, lane);
+        // Lets the job's promises run, so that the slice counts their time too.
+        await new Promise((resolve) => nextTick(resolve));
+        nowMs = performance.now();
       }
-      void this.#run(job);
-      // Lets the job's promises run, so that the slice counts their time too.
-      await new Promise((resolve) => nextTick(resolve));
-      nowMs = performance.now();
     }
     this.#scheduled = false;
-    if (!this.#isFull()) this.#schedule();
+    if (lanes.some((lane) => lane.queue.size > 0 && !this.#isFull(lane))) this.#schedule();
   }
 
-  async #run(job: Job): Promise<void> {
+  async #run(job: Job, lane: Lane): Promise<void> {
     let { weight } = job;
-    this.running += weight;
+    lane.running += weight;
     // A large query is cheap to start when it first waits for Redis or a poll, so the slice lets in thousands,
     // which then block the loop for minutes. Capped, so that no one request can hold up all the others.
     await job.run((fields) => {
@@ -129,15 +151,15 @@ export class Admission {
         Math.min(fields / FIELDS_PER_OPERATION, this.#settings.MAX_RUNNING_OPERATIONS / 2),
       );
       weight += more;
-      this.running += more;
+      lane.running += more;
     });
-    this.running -= weight;
+    lane.running -= weight;
     this.#forget(job);
     this.#schedule();
   }
 
-  #isFull(): boolean {
-    return this.running >= this.#settings.MAX_RUNNING_OPERATIONS;
+  #isFull({ running }: Lane): boolean {
+    return running >= this.#settings.MAX_RUNNING_OPERATIONS;
   }
 
   #forget(job: Job): void {

@@ -83,7 +83,8 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
       return writeResponse(response, await handleRequest(fetchRequest(request, body), context), vary);
     }
 
-    exchange.canStream = accept.stream;
+    // A pipelined request has no socket yet, and if that closes first, Node never tells its response.
+    exchange.canStream = accept.stream && response.socket !== null;
     const result = await resultOf(exchange, params, responseKey);
     if (isAsyncIterable(result)) return stream(exchange, result);
     if (!accept.json) return stream(exchange, [result]);

@@ -94,6 +94,8 @@ export function createFront(parts: Parts): Handler {
     const { request, body = '' } = exchange;
     const bytes = body.length + request.url!.length;
     admission.submit({
+      // A guess, since nothing has been parsed. A wrong one only means waiting in the other lane.
+      lane: /mutation|idempotencyKey/.test(body) ? 'write' : 'read',
       bytes,
       weight: Math.max(/^\s*\[/.test(body) ? maxOf('batch') / 2 : 1, Math.floor(bytes / BYTES_PER_OPERATION)),
       run(weigh) {
