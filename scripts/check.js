@@ -1,12 +1,11 @@
 // Runs every static check, even after one has failed, so that one run shows all there is to fix.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 
 const checks = [
   'eslint .',
   'tsc --noEmit --tsBuildInfoFile node_modules/.cache/check.tsbuildinfo',
   'prettier --check --log-level warn .',
-  ...(existsSync('codegen.ts') ? ['graphql-codegen --check'] : []),
+  'graphql-codegen --check',
 ];
 
 for (const check of checks) {

@@ -76,7 +76,6 @@ test('operations run against the sample data, and definitions match the schema',
     const { data, errors } = JSON.parse(/^data: (.*)/m.exec(text)[1]);
     assert.equal(errors, undefined, `${page}: ${text}`);
     assert.not.match(JSON.stringify(data), /NOT_FOUND|^{"\w+":null/, `${page}: ${text}`);
-
   }
 });
 

@@ -1,10 +1,13 @@
 import { audit, type Difference } from '../app/audit.js';
 import { connectDatabase } from '../app/server/connect.js';
 import { readSettings } from '../app/server/settings.js';
+import { privateDatabaseUrl } from './services/index.js';
 
 export async function check(): Promise<void> {
   let differences: Difference[] = [];
-  const orm = await connectDatabase(readSettings(process.env, ['DATABASE_URL']), async (opened) => {
+  const settings = readSettings(process.env, ['DATABASE_URL']);
+  settings.DATABASE_URL ??= privateDatabaseUrl(process.cwd());
+  const orm = await connectDatabase(settings, async (opened) => {
     differences = await audit(opened);
   });
   await orm.close();

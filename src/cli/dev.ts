@@ -3,6 +3,7 @@ import { startServer } from '../app/server/index.js';
 import { createLogger } from '../app/server/observe/log.js';
 import type { Development } from '../app/server/service.js';
 import { readSettings, type Settings } from '../app/server/settings.js';
+import { SetupError } from '../index.js';
 import { developmentSecret, startPrivateServices } from './services/index.js';
 import { stopSignal } from './signals.js';
 import { signToken } from './token.js';
@@ -22,6 +23,9 @@ export async function dev(): Promise<void> {
     postgres: !settings.DATABASE_URL,
     redis: !(settings.REDIS_URL ?? settings.REDIS_SENTINELS ?? settings.REDIS_CLUSTER_NODES),
     say: console.log,
+  }).catch((cause: Error) => {
+    // Their messages say what to do, and a stack would bury that.
+    throw new SetupError(cause.message, { cause });
   });
   try {
     settings.DATABASE_URL ??= services.databaseUrl;
@@ -33,7 +37,7 @@ export async function dev(): Promise<void> {
       prepare: addSampleData,
     });
     const stopping = stopSignal();
-    console.log(welcome(server.url, development));
+    console.log(welcome(server.url, development, services.databaseUrl));
     await stopping;
     await server.stop();
   } finally {
@@ -51,13 +55,13 @@ function developmentSettings(root: string): Settings {
   return { ...settings, JWKS_URL: undefined, JWT_SECRET: settings.JWT_SECRET ?? developmentSecret(root) };
 }
 
-const welcome = (url: string, { userToken, adminToken }: Development): string => `
+const welcome = (url: string, { userToken, adminToken }: Development, privateDatabase?: string): string => `
 Breakwater is ready. Ctrl-C stops it.
 
   GraphiQL     ${url}/graphql
   Sale page    ${url}/sale
   Console      ${url}/console
-
+${privateDatabase ? `  Database     psql "$(cat .breakwater/database-url)"\n` : ''}
 To watch a rush on the console, run \`npx breakwater rehearse\` in this folder.
 
 Send a token as the header "Authorization: Bearer <token>".

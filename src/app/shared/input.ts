@@ -14,7 +14,13 @@ const text = (maxLength: number, base = z.string(notNull)): z.ZodString =>
     .refine(isStorableText, 'must not contain a NUL character or half of a surrogate pair')
     .refine((value) => [...value].length <= maxLength, `must be at most ${maxLength} characters long`);
 
-export const name = text(MAX_NAME_LENGTH, z.string(notNull).trim().min(1, 'must not be empty or blank'));
+export const name = text(
+  MAX_NAME_LENGTH,
+  z
+    .string(notNull)
+    .trim()
+    .regex(/[^\s\p{Default_Ignorable_Code_Point}]/u, 'must not be empty or blank'),
+);
 
 export const description = text(MAX_DESCRIPTION_LENGTH);
 

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { postgresHome, stateFolder } from './folders.js';
 import type { Say } from './install.js';
@@ -20,6 +21,12 @@ export interface PrivateServices {
   stop(): Promise<void>;
 }
 
+const urlFile = (root: string): string => join(root, '.breakwater', 'database-url');
+
+/** Of the private Postgres that is running in this folder, if one is. Its port changes with each start. */
+export const privateDatabaseUrl = (root: string): string | undefined =>
+  existsSync(urlFile(root)) ? readFileSync(urlFile(root), 'utf8') : undefined;
+
 /**
  * Starts the services asked for. They end with this process however it ends, so this sets no signal
  * handlers; `stop` ends them cleanly, and waits for it.
@@ -31,11 +38,13 @@ export async function startPrivateServices(options: PrivateServicesOptions): Pro
   let redis: RedisServer | undefined;
   const stop = async (): Promise<void> => {
     await Promise.all([postgres?.stop(), redis?.stop()]);
+    if (postgres) rmSync(urlFile(root), { force: true });
     release?.();
   };
 
   try {
     if (options.postgres) postgres = await privatePostgres(root, say);
+    if (postgres) writeFileSync(urlFile(root), postgres.url, { mode: 0o600 });
     if (options.redis) redis = await privateRedis(root, say);
   } catch (error) {
     await stop();

@@ -96,7 +96,7 @@ test('only an admin creates an activity, also in a replay, and bad input reaches
       `mutation { createActivity(idempotencyKey: "k", input: { title: "${title}", capacity: 5 }) { outcome } }`,
     );
   kit.signIn('ada', ['admin']);
-  assert.match((await create(' ')).errors[0].message, 'input.title');
+  for (const blank of [' ', '\u200b']) assert.match((await create(blank)).errors[0].message, 'input.title');
   assert.is(kit.calls.length, 0);
   assert.is((await create('Talk')).data.createActivity.outcome, 'OK');
   kit.signIn('ada');
