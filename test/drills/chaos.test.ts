@@ -11,7 +11,7 @@ const seed = Number(process.env.CHAOS_SEED ?? 1);
 
 test(`three instances keep every promise through random faults (CHAOS_SEED=${seed})`, async () => {
   const world = await startWorld();
-  const [elapsedMs, { history, remains, faultCount }] = await timed(() =>
+  const [elapsedMs, { history, remains, faultCount, queries }] = await timed(() =>
     runChaos(world, {
       seed,
       readers: sized(6, 48),
@@ -29,6 +29,7 @@ test(`three instances keep every promise through random faults (CHAOS_SEED=${see
   assert.ok(remains.rows.length > 0);
   figure('Chaos: operations', operationsIn(history));
   figure('Chaos: of which writes', operationsIn(history) - history.reads.length);
+  figure('Chaos: requests that carried the reads', queries);
   figure('Chaos: reads marked stale', marked);
   figure('Chaos: faults', faultCount);
   figure('Chaos: length', elapsedMs / 1000, 's');

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { eventually } from '../../support/index.js';
-import { attempt, type Call, fieldOf, isStale, mutation, NO_CACHE, order, persist } from '../kit/calls.js';
+import { attempt, type Call, isStale, mutation, NO_CACHE, order, persist } from '../kit/calls.js';
 import { signUp } from '../kit/calls.js';
 import type { Claim, History } from './history.js';
 import type { Random } from './random.js';
@@ -18,6 +18,8 @@ export interface Subject {
 export interface Run {
   world: World;
   history: History;
+  /** The requests that the history's reads came in. */
+  queries: number;
   /** One for each writer. */
   subjects: Subject[];
   sales: { id: string; claim: typeof order; cancel: string }[];
@@ -38,20 +40,34 @@ async function send({ world }: Run, call: Call, random: Random) {
   return { payload, instance };
 }
 
-async function read({ world, history }: Run, { id, kind }: Subject, instance: number, noCache: boolean) {
+async function read(run: Run, subjects: Subject[], instance: number, noCache: boolean) {
+  const declared = subjects.map((_, index) => `$v${index}: ID!`);
+  const fields = subjects.map(({ kind }, index) => `v${index}: ${kind.field(`$v${index}`)}`);
+  const variables = Object.fromEntries(subjects.map(({ id }, index) => [`v${index}`, id]));
+  const call: Call = (client) =>
+    client.gql(`query (${declared}) { ${fields} }`, variables, noCache ? NO_CACHE : undefined);
+
   const sentAt = now();
-  const call: Call = (client) => client.gql(kind.query, { id }, noCache ? NO_CACHE : undefined);
-  const answer = await attempt(call, world.instances[instance]!);
+  const answer = await attempt(call, run.world.instances[instance]!);
   if (!answer) return sleep(5);
-  const field = fieldOf(answer);
-  const version = field ? kind.versionIn(field) : -1;
-  const markedStale = isStale(answer);
-  history.reads.push({ subject: id, version, instance, sentAt, answeredAt: now(), noCache, markedStale });
+  assert.is(answer.errors, undefined);
+  const [answeredAt, markedStale] = [now(), isStale(answer)];
+  run.queries++;
+  for (const [index, { id, kind }] of subjects.entries()) {
+    const field = answer.data[`v${index}`];
+    const version = field ? kind.versionIn(field) : -1;
+    run.history.reads.push({ subject: id, version, instance, sentAt, answeredAt, noCache, markedStale });
+  }
 }
 
-/** It keeps to one instance, so that a paused one does not gather all the readers. */
+/** Reads one subject or all. It keeps to one instance, so that a paused one does not gather all the readers. */
 export const reader = (run: Run, instance: number, random: Random) => () =>
-  read(run, random.pick(run.subjects), instance, random.chance(0.03));
+  read(
+    run,
+    random.chance(0.5) ? [...run.subjects] : [random.pick(run.subjects)],
+    instance,
+    random.chance(0.03),
+  );
 
 export async function newSubject({ world, history }: Run, index: number): Promise<Subject> {
   const kind = KINDS[index % KINDS.length]!;
@@ -78,7 +94,7 @@ export const writer = (run: Run, index: number, random: Random) => async () => {
     instance = answered.instance;
   }
   run.history.writes.push({ subject: id, version, instance, sentAt, ackedAt: now() });
-  await read(run, subject, instance ?? random.below(INSTANCES), instance === undefined);
+  await read(run, [subject], instance ?? random.below(INSTANCES), instance === undefined);
 };
 
 export function buyer(run: Run, random: Random) {

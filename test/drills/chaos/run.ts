@@ -21,7 +21,7 @@ interface Plan {
   isDone(history: History): boolean;
 }
 
-/** Answered calls. A retry that got no answer does not count. */
+/** Rows read and writes answered. A retry that got no answer does not count. */
 export const operationsIn = ({ reads, writes, claims, cancelled }: History): number =>
   reads.length + writes.length + cancelled.length + claims.flatMap(({ answers }) => answers).length;
 
@@ -35,7 +35,7 @@ export async function runChaos(world: World, { seed, readers, faults, calmMs, is
     { id: activityId!, ...SALES.places },
     { id: await addSku(world.sql, { stock: PLACES, holdSeconds: 86_400 }), ...SALES.units },
   ];
-  const run: Run = { world, history, sales, subjects: [] };
+  const run: Run = { world, history, sales, subjects: [], queries: 0 };
   run.subjects = await Promise.all(times(WRITERS, (index) => newSubject(run, index)));
 
   const clients = startLoops([
@@ -54,5 +54,5 @@ export async function runChaos(world: World, { seed, readers, faults, calmMs, is
     }
   } while (!isDone(history));
   await clients.stop();
-  return { history, faultCount, remains: await remainsIn(world.postgres) };
+  return { history, faultCount, queries: run.queries, remains: await remainsIn(world.postgres) };
 }

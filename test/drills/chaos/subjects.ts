@@ -8,7 +8,8 @@ import type { Remains } from './history.js';
 export interface Kind {
   /** Makes a row at version 0. */
   create(sql: Sql): Promise<string>;
-  query: string;
+  /** A field of `Query` that reads the row whose id is in this variable. */
+  field(variable: string): string;
   versionIn(field: Json): number;
   byApi(id: string, version: number): Call;
   /** Does nothing the second time, so that it can be retried after a crash. */
@@ -18,7 +19,7 @@ export interface Kind {
 export const KINDS: Kind[] = [
   {
     create: async (sql) => (await addActivities(sql, 1, { title: '0' }))[0]!,
-    query: 'query ($id: ID!) { activity(id: $id) { title } }',
+    field: (variable) => `activity(id: ${variable}) { title }`,
     versionIn: ({ title }) => Number(title),
     byApi: (id, version) => rename(id, String(version)),
     bySql: (id, version) =>
@@ -26,7 +27,7 @@ export const KINDS: Kind[] = [
   },
   {
     create: (sql) => addSku(sql, { stock: 0 }),
-    query: 'query ($id: ID!) { sku(id: $id) { stock } }',
+    field: (variable) => `sku(id: ${variable}) { stock }`,
     versionIn: ({ stock }) => stock,
     byApi: (id) => mutation('adjustStock(idempotencyKey: $key, skuId: $id, delta: 1) { outcome }', { id }),
     bySql: (id, version) =>
