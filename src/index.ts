@@ -1,4 +1,4 @@
-export { default as sql, type Sql } from 'sql-template-tag';
+export { default as sql, raw, type Sql } from 'sql-template-tag';
 export type { FinishedResponse } from './core/cache/finished-responses.js';
 export { canonicalUuid } from './core/cache/keys.js';
 export { defineLoader, groupBy, indexBy } from './core/cache/loader.js';

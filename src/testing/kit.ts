@@ -66,7 +66,7 @@ export function createTestKit<L extends Record<string, AnyLoader>, C extends Rec
     {
       starting: () => undefined,
       follower,
-      read: (work) => work({ em }),
+      read: (work) => work({ em, query: () => Promise.reject(new SetupError('The kit runs no SQL.')) }),
       ledger: new MemoryLedger({ em, clock, runClaim, onCommit: () => log.commit(EVERYTHING) }),
       store: new MemoryStore(clock),
       clock,

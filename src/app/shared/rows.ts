@@ -1,20 +1,39 @@
 import type {
   EntityData,
   EntityManager,
+  EntityMetadata,
   EntitySchema,
   FilterQuery,
   QBFilterQuery,
 } from '@mikro-orm/postgresql';
-import { type BatchFunction, canonicalUuid, indexBy } from '../../index.js';
+import { type BatchFunction, canonicalUuid, indexBy, raw, type Sql, sql } from '../../index.js';
 
-/** A batch function for a column that is unique. It gives plain rows: entities would only be turned into JSON. */
-export function rowsBy<Row extends Record<Key, string>, Key extends keyof Row>(
+/**
+ * A batch function for a UUID column that is unique. Its SQL comes from the entity, once: in a rush these
+ * run for every change, and building a query each time cost more than running it.
+ */
+export function rowsBy<Row extends Record<Key, string>, Key extends keyof Row & string>(
   entity: EntitySchema<Row>,
   key: Key,
 ): BatchFunction<string, Row> {
-  return async (keys, em) => {
-    const where = { [key]: { $in: keys } } as QBFilterQuery<Row>;
-    return indexBy(await em.qb(entity).where(where).execute<Row[]>(), (row) => row[key]);
+  let shape: { select: Sql; instants: string[] } | undefined;
+  return async (keys, em, query) => {
+    const { select, instants } = (shape ??= shapeOf(em.getMetadata().get(entity.meta.className), key));
+    const rows = await query<Record<string, unknown>>(sql`${select} = any(${keys}::uuid[])`);
+    for (const row of rows) for (const name of instants) row[name] &&= new Date(row[name] as string);
+    return indexBy(rows as Row[], (row) => row[key]);
+  };
+}
+
+function shapeOf(
+  { tableName, props, properties }: EntityMetadata,
+  key: string,
+): { select: Sql; instants: string[] } {
+  const stored = props.filter(({ fieldNames, persist }) => fieldNames && persist !== false);
+  const columns = stored.map(({ name, fieldNames }) => `"${fieldNames[0]}" as "${name}"`);
+  return {
+    select: raw(`select ${columns.join(', ')} from "${tableName}" where "${properties[key]!.fieldNames[0]}"`),
+    instants: stored.filter(({ runtimeType }) => runtimeType === 'Date').map(({ name }) => name),
   };
 }
 
@@ -28,7 +47,8 @@ export async function findRow<Row extends { id: string }>(
   typedId: string,
 ): Promise<Row | null> {
   const id = canonicalUuid(typedId);
-  return (id && (await rowsBy(entity, 'id')([id], em)).get(id)) || null;
+  const where = { id } as QBFilterQuery<Row>;
+  return (id && (await em.qb(entity).where(where).execute<Row[]>())[0]) || null;
 }
 
 /** An update of nothing writes nothing, and so outdates nothing. */

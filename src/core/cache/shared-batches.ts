@@ -1,8 +1,7 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
-import type { EntityManager } from '@mikro-orm/postgresql';
 import { isUnavailable } from '../errors.js';
 import type { KnownChanges } from '../freshness/known-changes.js';
-import type { Cost } from '../postgres/database.js';
+import type { Cost, Session } from '../postgres/database.js';
 import type { Clock } from '../support/clock.js';
 import { newEntry } from './entry.js';
 import { type Answer, type Batch } from './layer.js';
@@ -11,7 +10,7 @@ import type { Key, RegisteredLoader } from './registered-loader.js';
 /** A batch is closed to further requests at this size. One request's keys are never split. */
 const FULL_AT_KEYS = 500;
 
-export type Read = <T>(work: (session: { em: EntityManager }) => Promise<T>, cost: Cost) => Promise<T>;
+export type Read = <T>(work: (session: Session) => Promise<T>, cost: Cost) => Promise<T>;
 
 type Answers = Map<string, Answer>;
 
@@ -39,6 +38,7 @@ export function sharedBatches(
       const found: unknown = await loader.declared.load(
         keys.map((key) => key.value),
         session.em,
+        session.query,
       );
       if (!(found instanceof Map)) {
         const got = Array.isArray(found) ? 'an array' : typeof found;
