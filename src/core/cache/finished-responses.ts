@@ -3,12 +3,14 @@ import { LRUCache } from 'lru-cache';
 import type { KnownChanges } from '../freshness/known-changes.js';
 import type { Snapshot } from '../freshness/snapshot.js';
 import type { Clock } from '../support/clock.js';
+import { deferred } from '../support/waiting.js';
 
 /** V8 hashes longer strings by their length alone, so a map of them can be made to crawl. */
 const MAX_KEY_LENGTH = 16_000;
 const OVERHEAD_BYTES = 500;
 const TAG_BYTES = 100;
 const NEWCOMERS_SHARE = 0.3;
+const REMAKE_WAIT_MS = 500;
 
 /** The whole answer to a public query. */
 export interface FinishedResponse {
@@ -24,9 +26,17 @@ export interface Validity {
   stamp: Snapshot;
   tags: readonly string[];
   expiresAt: number;
+  /** When it becomes wrong by the clock, rather than merely old. */
+  changesAt: number;
 }
 
-type Kept = FinishedResponse & Validity;
+interface Kept extends FinishedResponse, Validity {
+  /** The request that is making its successor. */
+  remake: { stamp: Snapshot; made: Promise<Kept | undefined> } | undefined;
+}
+
+/** Ends a remake, with what it made. */
+export type Remade = (made?: FinishedResponse) => void;
 
 const newSegment = (bytes: number): LRUCache<string, Kept> =>
   new LRUCache({
@@ -55,22 +65,61 @@ export class FinishedResponses {
     return { entries: a.size + b.size, bytes: a.calculatedSize + b.calculatedSize, hits: this.#hits };
   }
 
-  /** Current as of the last poll. The caller must know that poll to be recent. */
-  find(key: string): FinishedResponse | undefined {
+  /** Current as of the last poll. Unless it will be marked stale, the caller must know that poll to be recent. */
+  find(key: string, stale = false): FinishedResponse | undefined {
     const kept = this.#regulars.get(key) ?? this.#promote(key);
-    if (!kept || this.clock.now() >= kept.expiresAt || !this.changes.renew(kept, kept.tags)) return undefined;
+    if (!kept || this.clock.now() >= (stale ? kept.changesAt : kept.expiresAt)) return undefined;
+    if (!this.changes.renew(kept, kept.tags)) return undefined;
     this.#hits++;
     return kept;
+  }
+
+  /** After a miss: lets others who ask for an outdated response wait for this request, and not all execute. */
+  beginRemake(key: string): Remade | undefined {
+    const kept = this.#regulars.peek(key);
+    if (!kept) return undefined;
+    const { promise, resolve } = deferred<Kept | undefined>();
+    const remake = (kept.remake = { stamp: this.changes.snapshot, made: promise });
+    const end: Remade = (made) => {
+      clearTimeout(timer);
+      if (kept.remake === remake) kept.remake = undefined;
+      resolve(made as Kept | undefined);
+    };
+    const timer = setTimeout(end, REMAKE_WAIT_MS);
+    return end;
+  }
+
+  /** Like a flight, a remake is joined only if it began after the latest change to what it reads. */
+  joinRemake(key: string): Promise<FinishedResponse | undefined> | undefined {
+    const { remake, tags } = this.#regulars.peek(key) ?? {};
+    if (!remake || !tags || !this.changes.isCurrent(remake.stamp, tags)) return undefined;
+    return remake.made.then((made) => {
+      // That check holds only if it has read the same things as last time.
+      const usable =
+        made?.tags.every((tag, index) => tag === tags[index]) && this.clock.now() < made.expiresAt;
+      if (usable) this.#hits++;
+      return usable ? made : undefined;
+    });
   }
 
   keep(
     key: string,
     body: string,
     cacheControl: string,
-    { stamp, tags, expiresAt }: Validity,
+    { stamp, tags, expiresAt, changesAt }: Validity,
   ): FinishedResponse {
     const etag = `"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
-    const kept = { body, byteLength: Buffer.byteLength(body), etag, cacheControl, stamp, tags, expiresAt };
+    const kept = {
+      body,
+      byteLength: Buffer.byteLength(body),
+      etag,
+      cacheControl,
+      stamp,
+      tags,
+      expiresAt,
+      changesAt,
+      remake: undefined,
+    };
     // A slow request's answer must not replace a newer one.
     if (key.length <= MAX_KEY_LENGTH && this.changes.isCurrent(stamp, tags)) {
       (this.#regulars.has(key) ? this.#regulars : this.#newcomers).set(key, kept);

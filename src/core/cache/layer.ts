@@ -20,8 +20,6 @@ export interface CachedBatch extends Batch {
 export interface Answer {
   readonly entry: Entry;
   readonly source: Source;
-  /** When it came into this process's memory, if it came from there. */
-  readonly keptAt?: number;
   readonly cost?: Cost;
 }
 
@@ -38,6 +36,8 @@ export function route(
   choose: (key: Key, index: number) => Promise<Answer> | Layer,
 ): Promise<Answer>[] {
   const choices = batch.keys.map(choose);
+  const [first] = choices;
+  if (typeof first === 'function' && choices.every((choice) => choice === first)) return first(batch);
   for (const layer of choices) {
     if (typeof layer !== 'function') continue;
     const indexes = choices.flatMap((choice, index) => (choice === layer ? [index] : []));

@@ -46,7 +46,7 @@ export class Memory {
         const { entry, keptAt } = slot;
         const overstayed = !batch.unconfirmed && now >= keptAt + batch.policy.localTtlSeconds * 1000;
         if (overstayed || !isYoungEnough(entry, batch, now)) return loadAndKeep;
-        return Promise.resolve({ entry, source: 'memory', keptAt });
+        return Promise.resolve({ entry, source: 'memory' });
       });
     };
   }

@@ -1,8 +1,8 @@
 import { type Clock } from '../support/clock.js';
 import { type Deferred, deferred } from '../support/waiting.js';
 
-/** Polls that reads ask for are this far apart, so a flood of absent ids costs 200 a second at most. */
-const SPACING_MS = 5;
+/** Polls that reads ask for are this far apart, so a flood of absent ids costs 333 a second at most. */
+const SPACING_MS = 3;
 
 /** Runs one poll at a time: regularly, and sooner for those who wait for one. */
 export class Poller {

@@ -15,6 +15,8 @@ export interface Breakwater extends Plugin {
   stats(): Stats;
   /** The response kept under a `responseKey`, if it is confirmed current. It never waits. */
   finished(responseKey: string): FinishedResponse | undefined;
+  /** If another request is making that response anew, and recently enough for this one: what it makes. */
+  finishing(responseKey: string): Promise<FinishedResponse | undefined> | undefined;
   /** Runs `work` through the read gate, outside any transaction. Nothing is cached. */
   read<T>(work: (em: EntityManager) => Promise<T>): Promise<T>;
   /** Runs `work` in a transaction, through the write gate. It is run again if the commit's fate is unknown. */

@@ -8,15 +8,13 @@ export class Footprint {
   readonly tags = new Set<string>();
   /** When its shortest policy runs out. */
   freshUntil = Infinity;
-  /** When the first of its values must leave this process's memory. */
-  localUntil = Infinity;
   /** When it changes with no write, as a status does. */
   changesAt = Infinity;
   lookedAtCaller = false;
   /** Some resolver or load was not under `@cache`. */
   uncached = false;
-  /** A Bloom filter refused an id. Keeping such answers would let a scan fill the store. */
-  refusedId = false;
+  /** A policy keeps nothing in memory, or a Bloom filter refused an id, with which a scan would fill the store. */
+  unkeepable = false;
   /** It holds a cached value that could not be confirmed. */
   stale = false;
   loadFailed = false;
@@ -28,14 +26,12 @@ export class Footprint {
 
   enter(policy: Policy): void {
     this.freshUntil = Math.min(this.freshUntil, this.beganAt + policy.ttlSeconds * 1000);
-    this.localUntil = Math.min(this.localUntil, this.beganAt + policy.localTtlSeconds * 1000);
+    if (policy.localTtlSeconds === 0) this.unkeepable = true;
     if (policy.scope === 'PRIVATE') this.lookedAtCaller = true;
   }
 
-  use({ entry, source, keptAt }: Answer, policy: Policy): void {
-    if (source === 'bloom') this.refusedId = true;
+  use({ entry, source }: Answer, policy: Policy): void {
+    if (source === 'bloom') this.unkeepable = true;
     else this.freshUntil = Math.min(this.freshUntil, freshUntil(entry, policy));
-    if (keptAt !== undefined)
-      this.localUntil = Math.min(this.localUntil, keptAt + policy.localTtlSeconds * 1000);
   }
 }

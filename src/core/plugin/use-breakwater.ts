@@ -22,6 +22,7 @@ export function useBreakwater<Context = YogaInitialContext>(options: BreakwaterO
     stop,
     stats: () => statsOf(engine, services),
     finished: (key) => (follower.isConfirmed ? engine.responses?.find(key) : undefined),
+    finishing: (key) => (follower.isConfirmed ? engine.responses?.joinRemake(key) : undefined),
     async read(work) {
       await services.starting();
       return database.read((session) => work(session.em));

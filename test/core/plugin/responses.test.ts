@@ -99,6 +99,26 @@ test('nor a change that came while it was being made', async () => {
   assert.equal([await slow, await a.title(1)], ['A', 'new']);
 });
 
+test('those who ask for an outdated response share its remaking, unless they know of a later change', async () => {
+  const { database, a } = await keeping({ redis: undefined });
+  const query = '{ note(id: 1) { title } }';
+  const key = JSON.stringify([query, null, null]);
+  const rename = (title) =>
+    database.query('update note set title = $1 where id = 1', [title]).then(() => a.title(2, NO_CACHE));
+  await a.gql(query);
+  await a.gql(query);
+  await rename('second');
+  const held = holdNextLoad(a);
+  const remaking = a.gql(query);
+  const { release } = await held;
+  const joined = a.breakwater.finishing(key);
+  await rename('third');
+  assert.is(a.breakwater.finishing(key), undefined);
+  release();
+  assert.equal(JSON.parse((await joined).body), await remaking);
+  assert.is((await a.gql(query)).data.note.title, 'third');
+});
+
 test('nor its opening time, nor its shortest policy', async () => {
   const clock = movableClock();
   const { a, isKept } = await keeping({ clock, policy: 'ttlSeconds: 600, localTtlSeconds: 600' });
@@ -112,12 +132,17 @@ test('nor its opening time, nor its shortest policy', async () => {
   assert.equal(a.batches.slice(loads), [[2]]);
 });
 
-test('while Postgres is out of reach it is not served unmarked', async () => {
+test('while Postgres is out of reach it is served, and marked stale', async () => {
   const database = await notesDatabase();
   const proxy = await startProxy(database.url);
-  const { a, isKept } = await keeping({ url: proxy.url }, database);
+  const { a, isKept } = await keeping(
+    { url: proxy.url, redis: undefined, memory: { maxEntries: 1 } },
+    database,
+  );
   const QUERY = '{ note(id: 1) { title } }';
   assert.ok(await isKept(QUERY));
+  // Pushes its value out of memory, so that only the response itself is left to serve.
+  await a.title(3);
   proxy.refuse();
   await eventually(() => a.breakwater.stats().pollAgeMs > 250);
   const response = await a.post(QUERY);

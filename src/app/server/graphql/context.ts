@@ -24,4 +24,6 @@ export interface Visit {
 
 export interface ServerContext extends BreakwaterServerContext {
   visit: Visit;
+  /** The admission queue has been told this operation's cost. */
+  weighed?: boolean;
 }

@@ -39,8 +39,6 @@ export function createDocuments(schema: GraphQLSchema): Documents {
   const valid = new LRUCache<string, Entry>({ maxSize: CACHE_BYTES, sizeCalculation: ({ bytes }) => bytes });
   const entries = new WeakMap<DocumentNode, Entry>();
 
-  const weighed = new WeakSet<GraphQLParams>();
-
   function read(text: string): DocumentNode {
     const known = valid.get(text);
     if (known) return known.document;
@@ -62,7 +60,7 @@ export function createDocuments(schema: GraphQLSchema): Documents {
     return cost(params.variables);
   }
 
-  function admit(entry: Entry, { params, visit }: ServerContext & YogaInitialContext): void {
+  function admit(entry: Entry, { params, visit, weighed }: ServerContext & YogaInitialContext): void {
     const operation = getOperationAST(entry.document, params.operationName);
     if (!operation) return;
     if (operation.operation === OperationTypeNode.MUTATION && !visit.isJsonPost) {
@@ -70,7 +68,7 @@ export function createDocuments(schema: GraphQLSchema): Documents {
     }
     const fields = fieldsOf(entry, operation, params);
     enforce('cost', (visit.cost = (visit.cost ?? 0) + fields));
-    if (!weighed.has(params)) visit.weigh?.(fields);
+    if (!weighed) visit.weigh?.(fields);
   }
 
   return {
@@ -81,7 +79,7 @@ export function createDocuments(schema: GraphQLSchema): Documents {
         const entry = typeof params.query === 'string' ? valid.peek(params.query) : undefined;
         const operation = entry && getOperationAST(entry.document, params.operationName);
         if (!operation) return;
-        weighed.add(params);
+        (context as ServerContext).weighed = true;
         context.visit.weigh?.(fieldsOf(entry, operation, params));
       },
       onParse: ({ setParseFn }) => setParseFn((source) => read(String(source))),

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { GraphQLError } from 'graphql';
-import type { Breakwater } from '../../../index.js';
+import type { Breakwater, FinishedResponse } from '../../../index.js';
 import { badRequest, mask, type Report } from '../graphql/errors.js';
 import type { Yoga } from '../graphql/yoga.js';
 import { maxOf } from '../limits/limits.js';
@@ -15,6 +15,7 @@ import { addressOf } from './address.js';
 import type { Admission } from './admission.js';
 import { readBody } from './body.js';
 import { allowOrigin } from './cors.js';
+import { atEndOfTurn } from './end-of-turn.js';
 import { createExecute, type Exchange } from './execute.js';
 import { writeAnswer, writeRefusal } from './write.js';
 
@@ -47,6 +48,11 @@ export function createFront(parts: Parts): Handler {
   const rateLimit = createRateLimit(settings);
   const execute = createExecute(parts.yoga, report, vary);
 
+  const send = atEndOfTurn((exchange: Exchange, finished: FinishedResponse) => {
+    writeAnswer(exchange.request, exchange.response, finished, exchange.accept.json!.contentType, vary);
+    traffic.requests.finished.record(performance.now() - exchange.startedAtMs);
+  });
+
   function receive(exchange: Exchange): void {
     const { authorization } = exchange.request.headers;
     const nowMs = Date.now();
@@ -67,10 +73,8 @@ export function createFront(parts: Parts): Handler {
   function answerFinished(exchange: Exchange): boolean {
     const key = responseKey(exchange);
     const finished = key !== undefined && breakwater.finished(key);
-    if (!finished) return false;
-    writeAnswer(exchange.request, exchange.response, finished, exchange.accept.json!.contentType, vary);
-    traffic.requests.finished.record(performance.now() - exchange.startedAtMs);
-    return true;
+    if (finished) send(exchange, finished);
+    return Boolean(finished);
   }
 
   async function verifyAndRun(exchange: Exchange, authorization: string): Promise<void> {
@@ -85,8 +89,12 @@ export function createFront(parts: Parts): Handler {
   async function run(exchange: Exchange): Promise<void> {
     // In a burst on one page, the first of those that waited has often made the answer for the rest.
     if (answerFinished(exchange)) return;
+    const key = responseKey(exchange);
+    const finishing = key && breakwater.finishing(key);
+    const finished = finishing && (await finishing);
+    if (finished) return send(exchange, finished);
     identify(exchange);
-    await execute(exchange, responseKey(exchange));
+    await execute(exchange, key);
     traffic.requests.executed.record(performance.now() - exchange.startedAtMs);
   }
 
