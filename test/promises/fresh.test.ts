@@ -72,14 +72,11 @@ test('250 ms after plain SQL, however the id is spelt', async () => {
 test('after a slow reader finishes late', async () => {
   const id = await insert();
   const release = gate();
+  await db.statements.reset();
   const held = proxy.holdAfter((bytes) => bytes.includes(id), release);
   const slow = title(a, id);
   await held;
-  await eventually(
-    async () =>
-      (await db.query(`select from pg_stat_activity where state = 'idle' and query like '%${id}%'`))
-        .length === 1,
-  );
+  await eventually(async () => (await db.statements.dataReads()) === 1);
   await rename(id, 'new');
   await title(a, await insert(), NO_CACHE);
   release.open();

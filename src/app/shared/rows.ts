@@ -20,7 +20,9 @@ export function rowsBy<Row extends Record<Key, string>, Key extends keyof Row & 
   return async (keys, em, query) => {
     const { select, instants } = (shape ??= shapeOf(em.getMetadata().get(entity.meta.className), key));
     const rows = await query<Record<string, unknown>>(sql`${select} = any(${keys}::uuid[])`);
-    for (const row of rows) for (const name of instants) row[name] &&= new Date(row[name] as string);
+    for (const row of rows) {
+      for (const name of instants) if (row[name] !== null) row[name] = new Date(row[name] as number);
+    }
     return indexBy(rows as Row[], (row) => row[key]);
   };
 }
@@ -30,10 +32,16 @@ function shapeOf(
   key: string,
 ): { select: Sql; instants: string[] } {
   const stored = props.filter(({ fieldNames, persist }) => fieldNames && persist !== false);
-  const columns = stored.map(({ name, fieldNames }) => `"${fieldNames[0]}" as "${name}"`);
+  const instants = stored.filter(({ runtimeType }) => runtimeType === 'Date').map(({ name }) => name);
+  // As a number: as text, an old instant has an offset with seconds, or an era, which Date cannot read.
+  const columns = stored.map(({ name, fieldNames: [column] }) =>
+    instants.includes(name)
+      ? `(extract(epoch from "${column}") * 1000)::float8 as "${name}"`
+      : `"${column}" as "${name}"`,
+  );
   return {
     select: raw(`select ${columns.join(', ')} from "${tableName}" where "${properties[key]!.fieldNames[0]}"`),
-    instants: stored.filter(({ runtimeType }) => runtimeType === 'Date').map(({ name }) => name),
+    instants,
   };
 }
 
