@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { Command, InvalidArgumentError } from 'commander';
 import { openScope } from './support/cleanup.js';
+import { compile } from './support/runner/compile.js';
 import { planFiles, rememberDurations } from './support/runner/plan.js';
 import { runFile, type Counts } from './support/runner/run-file.js';
 import { scratchFolder } from './support/runner/scratch.js';
@@ -49,11 +50,14 @@ async function runAll(): Promise<void> {
   const folder = scratchFolder();
   const needsServices = (file: string) => !file.startsWith('test/unit/');
   const services = files.some(needsServices) ? JSON.stringify(await startSharedServices(folder)) : undefined;
+  // Only for the whole suite. Files that are picked out run from source, so their stacks have the true lines.
+  const wholeSuite = command.args.length === 0 && !options.unit && !options.drills && !options.install;
+  const compiled = wholeSuite ? await compile(files) : undefined;
 
   const work = async () => {
     for (let file = files.shift(); file && !interruption.signal.aborted; file = files.shift()) {
       const env = { BREAKWATER_TEST_SERVICES: needsServices(file) ? services : undefined };
-      const result = await runFile(file, { folder, env, timeoutMs, abort: interruption.signal });
+      const result = await runFile(file, { folder, env, timeoutMs, abort: interruption.signal, compiled });
       const seconds = (result.durationMs / 1000).toFixed(1);
       console.log(`${result.failed ? 'FAIL' : 'ok  '} ${file} (${seconds} s)\n${result.output}\n`);
       for (const kind of ['passed', 'failed', 'skipped'] as const) total[kind] += result[kind];

@@ -6,7 +6,7 @@ import { progress } from './progress.js';
 
 type QueuedSuite = () => Promise<[errors: string | true, passed: number, skipped: number, total: number]>;
 
-const [file, tempFolder] = process.argv.slice(2) as [string, string];
+const [file, tempFolder, module = file] = process.argv.slice(2) as [string, string, string?];
 // Set only now, so that tsx keeps its cache in the usual place.
 process.env.TMPDIR = tempFolder;
 // The channel to the runner must not keep alive a test that waits for something that can never come.
@@ -22,7 +22,7 @@ function fail(reason: string): void {
 }
 
 const closeFile = openScope();
-await import(pathToFileURL(file).href);
+await import(pathToFileURL(module).href);
 for (const runSuite of queue) {
   const [errors, passed, skipped, total] = await runSuite();
   counts.passed += passed;

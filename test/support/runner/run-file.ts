@@ -2,12 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, closeSync, mkdtempSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterOwnExit } from '../../../src/cli/services/watchdog.js';
 import { cleanEnvironment, ROOT } from '../environment.js';
 import { signal } from '../processes.js';
-
-const CHILD = fileURLToPath(new URL('child.ts', import.meta.url));
+import { CHILD } from './compile.js';
 
 export interface Counts {
   passed: number;
@@ -26,17 +24,24 @@ interface Options {
   env?: NodeJS.ProcessEnv;
   timeoutMs: number;
   abort?: AbortSignal;
+  /** From `compile`. A file that is not in it runs through tsx. */
+  compiled?: Map<string, string>;
 }
 
 /** Runs one test file in a process group of its own, which is killed when the file ends in any way. */
-export async function runFile(file: string, { folder, env, timeoutMs, abort }: Options): Promise<FileResult> {
+export async function runFile(
+  file: string,
+  { folder, env, timeoutMs, abort, compiled }: Options,
+): Promise<FileResult> {
   const began = performance.now();
   const own = mkdtempSync(join(folder, 'file-'));
   chmodSync(own, 0o711);
   // A file, unlike a pipe, loses nothing at exit and cannot be held open by a stray grandchild.
   const logFile = `${own}.log`;
   const log = openSync(logFile, 'a');
-  const child = spawn(process.execPath, ['--import', 'tsx', CHILD, file, own], {
+  const module = compiled?.get(file);
+  const args = module ? [compiled!.get(CHILD)!, file, own, module] : ['--import', 'tsx', CHILD, file, own];
+  const child = spawn(process.execPath, args, {
     cwd: ROOT,
     env: { ...cleanEnvironment(), ...env },
     detached: true,
