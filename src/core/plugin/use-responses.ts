@@ -71,7 +71,7 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
       const serve = (standing: Standing): void => {
         const stale = standing === 'stale';
         const finished = standing !== 'unusable' && responses.find(key, stale);
-        if (!finished) return void ((context as ServerContext)[REMADE] = responses.beginRemake(key));
+        if (!finished) return void (context[REMADE] = responses.beginRemake(key));
         const result = JSON.parse(finished.body) as ExecutionResult;
         if (!stale) return setResult(withHeaders(result, headersOf(finished)));
         // Its values may have left memory by now, as it is the response that has been asked for.

@@ -79,7 +79,7 @@ export function createDocuments(schema: GraphQLSchema): Documents {
         const entry = typeof params.query === 'string' ? valid.peek(params.query) : undefined;
         const operation = entry && getOperationAST(entry.document, params.operationName);
         if (!operation) return;
-        (context as ServerContext).weighed = true;
+        context.weighed = true;
         context.visit.weigh?.(fieldsOf(entry, operation, params));
       },
       onParse: ({ setParseFn }) => setParseFn((source) => read(String(source))),
