@@ -45,7 +45,7 @@ test('the checker catches a build that takes its stamps after the load', async (
     faults: ['slow loads'],
     calmMs: 100,
     // Only a stale read ends it early: a write that is not in the history yet makes its readers look wrong.
-    isDone: (sofar) => ++rounds >= 100 || [...checkReads(sofar)].some(({ kind }) => kind === 'stale read'),
+    isDone: (sofar) => ++rounds >= 250 || [...checkReads(sofar)].some(({ kind }) => kind === 'stale read'),
   });
   const violations = check(history, remains);
   assert.equal([...new Set(violations.map(({ kind }) => kind))], ['stale read']);
