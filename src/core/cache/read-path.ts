@@ -16,7 +16,7 @@ export interface ReadPath {
 interface Parts extends SharedParts {
   read: Read;
   memory: Memory;
-  filters: Filters | undefined;
+  filters?: Filters;
   logger: Logger;
 }
 

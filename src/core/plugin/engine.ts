@@ -48,13 +48,13 @@ export class Engine {
     if (typeof options.user !== 'function') {
       throw new SetupError(`The option user must be a function of the context, got ${typeof options.user}.`);
     }
-    const { follower, store, clock, filters } = services;
+    const { follower, store, clock } = services;
     const { changes } = follower;
     const { finishedResponses: finished } = options;
     this.loaders = registerLoaders(options.loaders ?? {});
     this.newLoaders = loadersFactory(this.loaders);
     this.memory = new Memory(changes, clock, options.memory);
-    this.readPath = readPath({ ...services, filters, changes, memory: this.memory });
+    this.readPath = readPath({ ...services, changes, memory: this.memory });
     this.responses = finished
       ? new FinishedResponses(changes, clock, finished === true ? undefined : finished.maxBytes)
       : undefined;

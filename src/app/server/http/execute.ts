@@ -16,9 +16,7 @@ export interface Exchange extends Visit {
   startedAtMs: number;
 }
 
-type Result = ExecutionResult<unknown, { http?: { headers?: Record<string, string> } }> & {
-  stringify?: (result: Result) => string;
-};
+type Result = ExecutionResult<unknown, { http?: { headers?: Record<string, string> } }>;
 
 export type Execute = (exchange: Exchange, responseKey?: string) => Promise<void>;
 
@@ -98,8 +96,8 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
   };
 }
 
-function textOf({ data, extensions: { http: _, ...rest } = {}, stringify = JSON.stringify }: Result): string {
-  return stringify({ data, extensions: Object.keys(rest).length > 0 ? rest : undefined });
+function textOf({ data, extensions: { http: _, ...rest } = {} }: Result): string {
+  return JSON.stringify({ data, extensions: Object.keys(rest).length > 0 ? rest : undefined });
 }
 
 function singleOperation({ request, body, isJsonPost }: Exchange): GraphQLParams | undefined {
