@@ -68,9 +68,13 @@ test('answers keep coming while all traffic to Redis is silently dropped', async
 test('an order placed while Redis is out replays once it is back, past a marker that was set late', async () => {
   const skuId = await addSku(database);
   const call = await order('bea', skuId);
-  // The marker reaches Redis, but its reply is late and the command that would free it is never sent.
+  // The marker reaches Redis, but its reply is late.
   const late = gate();
-  const marked = proxy.holdAfter((bytes) => bytes.includes('once:'), late);
+  let marker: string | undefined;
+  const marked = proxy.holdAfter(
+    (bytes) => Boolean((marker = /\S*once:\S*:lock/.exec(`${bytes}`)?.[0])),
+    late,
+  );
   const first = fieldOf(await call(pair[0]));
   await marked;
   proxy.refuse();
@@ -78,9 +82,8 @@ test('an order placed while Redis is out replays once it is back, past a marker 
   proxy.restore();
   assert.equal([first.outcome, first.replayed], ['OK', false]);
 
-  const [marker] = await redis.client.keys('*once:*bea*:lock');
-  // Made to last, so that only the bound on the wait can let the retry through.
-  await redis.client.set(marker ?? assert.unreachable('No marker was left')!, 'late', 'EX', 600);
+  // As if the command that frees it was lost, and made to last: only the bound on the wait lets the retry through.
+  await redis.client.set(marker!, 'late', 'EX', 600);
   await untilShared(database, pair);
   const [elapsedMs, retry] = await timed(() => call(pair[1]));
   assert.equal(fieldOf(retry), { ...first, replayed: true });

@@ -31,7 +31,6 @@ export function connectRedis(target: RedisTarget): Redis | Cluster {
   const options = {
     ...failFast,
     enableOfflineQueue: false,
-    enableAutoPipelining: true,
     retryStrategy: reconnectDelayMs,
     sentinelRetryStrategy: reconnectDelayMs,
     sentinelCommandTimeout: 1000,

@@ -2,29 +2,31 @@ import { circuitBreaker, CircuitState, handleAll, isBrokenCircuitError } from 'c
 import type { Cluster, Redis } from 'ioredis';
 import type { Count } from '../protection/window-counter.js';
 import type { Logger } from '../support/logger.js';
+import { perTurn } from '../support/per-turn.js';
 import { withDeadline } from '../support/waiting.js';
 import { RecentFailures } from './breaker.js';
+import { CLAIM, COUNT, RELEASE, RENEW } from './scripts.js';
 import type { Claim, Release, SharedStore } from './store.js';
 
 /** Three of these open the breaker, so a hung Redis costs a request under half a second. */
 const DEADLINE_MS = 150;
+/** Redis does nothing else while a script runs. This many keys take it about a millisecond. */
+const KEYS_PER_COMMAND = 250;
 
-// Sent as text each time: they are short, and EVALSHA fails inside a pipeline once Redis has restarted.
-const CLAIM = `local value = redis.call('get', KEYS[1])
-if (value and ARGV[3] == '1') or redis.call('exists', KEYS[2]) == 1 then return {0, value} end
-if ARGV[2] ~= '0' then redis.call('set', KEYS[2], ARGV[1], 'px', ARGV[2]) end
-return {1, value}`;
-const RENEW = `if redis.call('get', KEYS[2]) == ARGV[1] then redis.call('pexpire', KEYS[2], ARGV[2]) end`;
-// Freed first: when Redis is out of memory, a script may still write once it has begun to.
-const RELEASE = `if redis.call('get', KEYS[2]) == ARGV[1] then redis.call('del', KEYS[2]) end
-if ARGV[2] then redis.call('set', KEYS[1], ARGV[2], 'px', ARGV[3]) end`;
-const COUNT = `redis.call('set', KEYS[1], 0, 'nx', 'px', ARGV[1])
-return {redis.call('incr', KEYS[1]), redis.call('pttl', KEYS[1])}`;
+/** A key, and what a script takes with it. */
+type Call = readonly [key: string, ...parameters: (string | number)[]];
+
+type Send<R> = (calls: readonly Call[]) => Promise<R[] | undefined>;
 
 /** The shared store on Redis, behind a deadline and a breaker. */
 export class RedisStore implements SharedStore {
   errors = 0;
   readonly #breaker = circuitBreaker(handleAll, { halfOpenAfter: 1000, breaker: new RecentFailures() });
+  readonly #get: Send<string | null>;
+  readonly #claim: Send<[won: number, value: string | null]>;
+  readonly #renew: Send<unknown>;
+  readonly #release: Send<unknown>;
+  readonly #count: Send<[calls: number, remainingMs: number]>;
 
   constructor(
     private readonly redis: Redis | Cluster,
@@ -32,45 +34,43 @@ export class RedisStore implements SharedStore {
     private readonly logger: Logger,
   ) {
     this.#breaker.onReset(() => logger.info({}, 'Redis answers again'));
+    this.#get = this.#command((calls) => redis.mget(calls.map(([key]) => this.#name(key))));
+    this.#claim = this.#script(CLAIM);
+    this.#renew = this.#script(RENEW);
+    this.#release = this.#script(RELEASE);
+    this.#count = this.#script(COUNT);
   }
 
   get isOpen(): boolean {
     return this.redis.status !== 'ready' || this.#breaker.state !== CircuitState.Closed;
   }
 
-  // One command for each key, pipelined: on a Cluster, a command may not span slots.
   get(keys: readonly string[]): Promise<(string | null)[] | undefined> {
-    return this.#each(keys, (key) => this.redis.get(this.#name(key)));
+    return this.#get(keys.map((key) => [key]));
   }
 
-  claim(
+  async claim(
     keys: readonly string[],
     token: string,
     { ttlMs, unlessStored }: { ttlMs: number; unlessStored?: boolean },
   ): Promise<Claim[] | undefined> {
-    return this.#each(keys, async (key) => {
-      const reply = await this.#script(CLAIM, key, token, ttlMs, unlessStored ? 1 : 0);
-      const [won, value] = reply as [number, string | null];
-      return { won: won === 1, value };
-    });
+    const replies = await this.#claim(keys.map((key) => [key, token, ttlMs, unlessStored ? 1 : 0]));
+    return replies?.map(([won, value]) => ({ won: won === 1, value }));
   }
 
   renew(keys: readonly string[], token: string, ttlMs: number): Promise<unknown> {
-    return this.#each(keys, (key) => this.#script(RENEW, key, token, ttlMs));
+    return this.#renew(keys.map((key) => [key, token, ttlMs]));
   }
 
   release(releases: readonly Release[], token: string): Promise<unknown> {
-    return this.#each(releases, ({ key, keep }) =>
-      this.#script(RELEASE, key, token, ...(keep ? [keep.value, Math.ceil(keep.ttlMs)] : [])),
+    return this.#release(
+      releases.map(({ key, keep }) => [key, token, keep?.value ?? '', Math.ceil(keep?.ttlMs ?? 0)]),
     );
   }
 
   async count(key: string, windowMs: number): Promise<Count | undefined> {
-    const counts = await this.#each([key], async () => {
-      const [calls, remainingMs] = (await this.#script(COUNT, key, windowMs)) as [number, number];
-      return { calls, remainingMs };
-    });
-    return counts?.[0];
+    const [reply] = (await this.#count([[key, windowMs]])) ?? [];
+    return reply && { calls: reply[0], remainingMs: reply[1] };
   }
 
   /** Lets the breaker close while no request needs Redis. */
@@ -83,15 +83,39 @@ export class RedisStore implements SharedStore {
     return `${this.prefix}{${key}}`;
   }
 
-  #script(script: string, key: string, ...args: (string | number)[]): Promise<unknown> {
-    const name = this.#name(key);
-    return this.redis.eval(script, 2, name, `${name}:lock`, ...args);
+  #script<R>(script: string): Send<R> {
+    return this.#command((calls) => {
+      const keys: string[] = [];
+      const parameters: (string | number)[] = [];
+      for (const [key, ...rest] of calls) {
+        const name = this.#name(key);
+        keys.push(name, `${name}:lock`);
+        parameters.push(...rest);
+      }
+      return this.redis.eval(script, keys.length, ...keys, ...parameters) as Promise<R[]>;
+    });
   }
 
-  async #each<T, R>(items: readonly T[], send: (item: T) => Promise<R>): Promise<R[] | undefined> {
+  /**
+   * A command costs this process far more than a key in it does, so all who ask in a turn share one. Not on a
+   * Cluster: a command may not span slots, and one lost shard would fail them all.
+   */
+  #command<R>(run: (calls: readonly Call[]) => Promise<R[]>): Send<R> {
+    const size = this.redis.isCluster ? 1 : KEYS_PER_COMMAND;
+    const send: Send<R> = (calls) =>
+      this.#guarded(async () => {
+        const replies: Promise<R[]>[] = [];
+        for (let from = 0; from < calls.length; from += size)
+          replies.push(run(calls.slice(from, from + size)));
+        return (await Promise.all(replies)).flat();
+      });
+    return this.redis.isCluster ? send : perTurn(send);
+  }
+
+  async #guarded<R>(send: () => Promise<R>): Promise<R | undefined> {
     if (this.redis.status !== 'ready') return undefined;
     try {
-      return await this.#breaker.execute(() => withDeadline(Promise.all(items.map(send)), DEADLINE_MS));
+      return await this.#breaker.execute(() => withDeadline(send(), DEADLINE_MS));
     } catch (err) {
       if (isBrokenCircuitError(err)) return undefined;
       this.errors++;
