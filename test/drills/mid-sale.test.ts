@@ -12,6 +12,7 @@ const [USERS, PLACES] = [500, 300];
 let database: Database, proxy: Proxy, survivor: Instance, victim: Instance;
 
 const isCommit = (bytes: Buffer) => bytes.includes('commit\0');
+/** The text is sent when the statement is prepared: on a connection's first group, and then every second. */
 const isLock = (bytes: Buffer) => bytes.includes('for update');
 const startVictim = () => startInstance({ DATABASE_URL: proxy.url });
 /** Holds the replies of the victim's next connection to send a match. */

@@ -14,15 +14,18 @@ export const KEY_ARGUMENT = 'idempotencyKey';
 
 type Definition = GraphQLArgument | GraphQLInputField;
 
+/** In a rush everyone asks for the same thing. */
+let last = { call: '', hash: '' };
+
 /**
  * The same for two calls that ask for the same thing, however they were spelt. Fingerprints are stored, and
  * a retry may reach the next release, so what this gives for a call must never change.
  */
 export function fingerprint(field: string, definitions: readonly Definition[], args: object): string {
   const given = definitions.filter(({ name }) => name !== KEY_ARGUMENT);
-  return createHash('sha256')
-    .update(`${field}(${canonicalFields(given, args)})`)
-    .digest('base64url');
+  const call = `${field}(${canonicalFields(given, args)})`;
+  if (call !== last.call) last = { call, hash: createHash('sha256').update(call).digest('base64url') };
+  return last.hash;
 }
 
 /** A value equal to its default is left out, so that a later release can add an argument that has one. */

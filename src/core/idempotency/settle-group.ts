@@ -1,5 +1,5 @@
-import sql, { join, raw } from 'sql-template-tag';
-import type { Cost, Database, Session } from '../postgres/database.js';
+import sql, { join, raw, type Sql } from 'sql-template-tag';
+import { BEGIN, type Cost, type Database } from '../postgres/database.js';
 import { type AnyGroupCommand, isRefusal } from './command.js';
 import type { Attempt, Receipt, Settlement } from './ledger.js';
 import { insertRecords, receiptsOf } from './records.js';
@@ -24,19 +24,21 @@ export const neededLock = ({ command }: Group, settlements: readonly Settlement[
  * The counter and the records come from one statement, and so from one snapshot. Read apart, a retry could
  * see no record and then no place left, and be refused the very place that its original took.
  */
-async function decide(
-  session: Session,
-  { command, target, members }: Group,
-): Promise<{ state: unknown; settlements: Settlement[] }> {
+function reading({ command, target, members }: Group): Sql {
   const read = command.read(
     target,
     members.map(({ claim }) => claim),
   );
-  const [row] = await session.query<{ state: unknown; receipts: (Receipt | null)[] }>(
-    sql`select (select to_json(state.*) from (${read}) state) as state,
-      ${receiptsOf(members.map(({ attempt }) => attempt))} as receipts`,
-  );
-  const { state, receipts } = row!;
+  return sql`select (select to_json(state.*) from (${read}) state) as state,
+    ${receiptsOf(members.map(({ attempt }) => attempt))} as receipts`;
+}
+
+/** Takes the rows of a trip that ended with `reading`. */
+function decide(
+  { command, members }: Group,
+  trip: object[][],
+): { state: unknown; settlements: Settlement[] } {
+  const { state, receipts } = trip.at(-1)![0] as { state: unknown; receipts: (Receipt | null)[] };
   const claims = members.filter((_member, index) => !receipts[index]).map(({ claim }) => claim);
   const results = command.decide(state, claims);
   if (results.length !== claims.length) {
@@ -57,33 +59,33 @@ export async function refuseGroup(
   group: Group,
   cost: Cost,
 ): Promise<Settlement[] | undefined> {
-  const { settlements } = await database.read((session) => decide(session, group), cost, 'write');
+  const { settlements } = decide(group, await database.inTrips((send) => send([reading(group)]), cost));
   return neededLock(group, settlements) ? undefined : settlements;
 }
 
-/** Five statements, whatever the size of the group: begin, lock, read, write, commit. */
+/** Two round trips, whatever the size of the group: begin, lock and read, then write and commit. */
 export function settleGroup(database: Database, group: Group, cost: Cost): Promise<Settlement[]> {
   const { command, target, members } = group;
-  return database.write(async (session) => {
-    // A statement of its own: one that waits for a lock still reads other rows as they were when it began.
-    const locked = await session.query(command.lock(target));
-    let { state, settlements } = await decide(session, group);
-    if (locked.length === 0 && hasWinner(settlements)) {
-      // The counter was inserted between the two statements, so nothing has been locked yet.
-      await session.query(command.lock(target));
-      ({ state, settlements } = await decide(session, group));
+  return database.inTrips(async (send) => {
+    // Two statements: one that waits for a lock still reads other rows as they were when it began.
+    const lockAndRead = [command.lock(target), reading(group)];
+    const trip = await send([BEGIN, ...lockAndRead]);
+    let { state, settlements } = decide(group, trip);
+    if (trip[1]!.length === 0 && hasWinner(settlements)) {
+      // The counter was inserted between the two, so nothing has been locked yet.
+      ({ state, settlements } = decide(group, await send(lockAndRead)));
     }
     const made = settlements.flatMap((settlement, index) =>
       settlement.kind === 'made' ? [{ ...members[index]!, result: settlement.result }] : [],
     );
     if (made.length === 0) {
-      session.discard();
+      await send(['rollback']);
       return settlements;
     }
     const writes = command
       .write(target, made, state)
       .map((write, index) => sql`${raw(`write_${index}`)} as (${write})`);
-    await session.query(sql`with ${join(writes)} ${insertRecords(made)}`);
+    await send([sql`with ${join(writes)} ${insertRecords(made)}`, 'commit']);
     return settlements;
   }, cost);
 }

@@ -8,8 +8,11 @@ import type { Logger } from '../support/logger.js';
 import { Connections } from './connections.js';
 import { destroyConnection, type Driver } from './driver.js';
 import { isTransient, isWorthRetrying } from './faults.js';
+import { pipeline, type Statement } from './pipeline.js';
 
 const MAX_ATTEMPTS = 3;
+
+export const BEGIN = 'begin isolation level read committed';
 
 /** Counts the statements of one piece of work, which several requests may share. */
 export interface Cost {
@@ -26,6 +29,12 @@ export interface Transaction extends Session {
   /** Makes the transaction end in a rollback, while its work still returns a result. */
   discard(): void;
 }
+
+/** Sends statements in one round trip, and gives the rows of each. */
+export type Trip = (statements: readonly Statement[]) => Promise<object[][]>;
+
+/** Work asks for its connection whenever it sends statements, which is how they are counted. */
+type Borrow = (statements?: number) => Client;
 
 /** The only way to Postgres, the poll aside. Work may be run again, and outages reject with `UNAVAILABLE`. */
 export class Database {
@@ -48,23 +57,40 @@ export class Database {
   }
 
   write<T>(work: (transaction: Transaction) => Promise<T>, cost?: Cost): Promise<T> {
-    return this.#run('write', cost, async (connection) => {
+    return this.#transact(cost, async (connection) => {
       let keep = true;
-      await connection().query('begin isolation level read committed');
-      try {
-        const result = await work(
-          Object.assign(this.#session(connection, true), { discard: () => (keep = false) }),
-        );
-        const { command } = await connection().query(keep ? 'commit' : 'rollback');
-        // Postgres answers COMMIT with ROLLBACK, and no error, when the work swallowed a failed statement.
-        if (keep && command !== 'COMMIT') throw new Error('A statement failed, so nothing was committed.');
-        return result;
-      } catch (error) {
+      await connection().query(BEGIN);
+      const result = await work(
+        Object.assign(this.#session(connection, true), { discard: () => (keep = false) }),
+      );
+      const { command } = await connection().query(keep ? 'commit' : 'rollback');
+      // Postgres answers COMMIT with ROLLBACK, and no error, when the work swallowed a failed statement.
+      if (keep && command !== 'COMMIT') throw new Error('A statement failed, so nothing was committed.');
+      return result;
+    });
+  }
+
+  /**
+   * For statements that run all the time, in the write lane. If `work` sends `BEGIN` it must also end the
+   * transaction, unless it throws.
+   */
+  inTrips<T>(work: (send: Trip) => Promise<T>, cost?: Cost): Promise<T> {
+    return this.#transact(cost, (connection) =>
+      work(async (statements) => {
+        const results = await pipeline(connection(statements.length), statements);
+        return results.map(({ rows }) => rows as object[]);
+      }),
+    );
+  }
+
+  #transact<T>(cost: Cost | undefined, work: (connection: Borrow) => Promise<T>): Promise<T> {
+    return this.#run('write', cost, (connection) =>
+      work(connection).catch(async (error: unknown) => {
         const failed = connection();
         await failed.query('rollback').catch(() => destroyConnection(failed));
         throw error;
-      }
-    });
+      }),
+    );
   }
 
   #session(connection: () => Client, inTransaction: boolean): Session {
@@ -79,17 +105,16 @@ export class Database {
     };
   }
 
-  /** `work` asks for its connection once for each statement, which is how they are counted. */
-  #run<T>(lane: Lane, cost: Cost | undefined, work: (connection: () => Client) => Promise<T>): Promise<T> {
+  #run<T>(lane: Lane, cost: Cost | undefined, work: (connection: Borrow) => Promise<T>): Promise<T> {
     const lend = async (client: Client): Promise<T> => {
       let returned = false;
       try {
-        return await work(() => {
+        return await work((statements = 1) => {
           // By now the connection may be inside someone else's transaction.
           if (returned)
             throw new Error('This entity manager was used after its work had ended. Await every query.');
-          this.statements[lane]++;
-          if (cost) cost.statements++;
+          this.statements[lane] += statements;
+          if (cost) cost.statements += statements;
           return client;
         });
       } finally {

@@ -1,0 +1,67 @@
+import pg, { type Client, type Connection, type QueryResult } from 'pg';
+import utils from 'pg/lib/utils.js';
+import type { Sql } from 'sql-template-tag';
+
+/**
+ * A kept plan dates from when it was made. One from the start of a rush, when a table was empty, would scan
+ * that table for as long as it was kept, so statements are prepared anew this often.
+ */
+const PLAN_MS = 1000;
+const MAX_PREPARED = 32;
+
+/** A statement to prepare, or text without parameters that is not worth it. */
+export type Statement = Sql | string;
+
+/** By their text. */
+type Prepared = Map<string, { name: string; until: number }>;
+
+const preparedOn = new WeakMap<Client, Prepared>();
+
+/**
+ * Sends statements in one round trip, which pg cannot do by itself. Each starts once the one before has
+ * ended, and after an error the rest are skipped. Planning a group's statements took longer than running them.
+ */
+export function pipeline(client: Client, statements: readonly Statement[]): Promise<QueryResult[]> {
+  const prepared = preparedOn.get(client) ?? (new Map() as Prepared);
+  preparedOn.set(client, prepared);
+
+  return new Promise((resolve, reject) => {
+    // Before anything is written, as this can throw.
+    const values = statements.map((each) =>
+      typeof each === 'string' ? [] : each.values.map((value) => utils.prepareValue(value)),
+    );
+    const query = new pg.Query('', (error, results) => {
+      if (!error) return resolve([results].flat());
+      // It may have come before a statement was prepared, or from a plan that DDL has outdated.
+      prepared.clear();
+      reject(error);
+    });
+    query.submit = (connection) => {
+      connection.stream.cork();
+      for (const [index, each] of statements.entries()) {
+        if (typeof each === 'string') connection.parse({ name: '', text: each, types: [] }, true);
+        const statement = typeof each === 'string' ? '' : prepare(connection, prepared, each.text);
+        connection.bind({ statement, values: values[index] }, true);
+        connection.describe({ type: 'P' }, true);
+        connection.execute({}, true);
+      }
+      connection.sync();
+      connection.stream.uncork();
+    };
+    client.query(query);
+  });
+}
+
+/** Gives the statement's name. Names are numbered and used again, which bounds what Postgres keeps too. */
+function prepare(connection: Connection, prepared: Prepared, text: string): string {
+  const nowMs = performance.now();
+  const known = prepared.get(text);
+  if (known && nowMs < known.until) return known.name;
+  if (!known && prepared.size >= MAX_PREPARED) prepared.clear();
+  const name = known?.name ?? `breakwater_${prepared.size}`;
+  prepared.set(text, { name, until: nowMs + PLAN_MS });
+  // Closing a name that is not in use is no error.
+  connection.close({ type: 'S', name }, true);
+  connection.parse({ name, text, types: [] }, true);
+  return name;
+}
