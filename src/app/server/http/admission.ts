@@ -1,4 +1,5 @@
 import { nextTick } from 'node:process';
+import Denque from 'denque';
 import type { GraphQLError } from 'graphql';
 import { unavailable } from '../../../index.js';
 import type { Settings } from '../settings.js';
@@ -10,6 +11,8 @@ const MAX_WAIT_MS = 5000;
 /** A field that waits for a load holds about 1 KB, so at the default limit all of them hold 50 MB. */
 const FIELDS_PER_OPERATION = 20;
 const MAX_ACCEPTING_MS = 100;
+/** Small operations that may start between two looks at the clock, each of which costs as much as one of them. */
+const SMALL_PER_LOOK = 16;
 const SLICE_MS = { min: 4, max: 50 };
 
 /** Neither lane may fill the whole queue. */
@@ -18,8 +21,22 @@ const LANE_SHARE = 0.75;
 /** Reads and writes wait apart, so that sign-ups stuck behind a lock do not hold up reads, or the reverse. */
 interface Lane {
   running: number;
-  /** When each job came. A Map keeps their order. */
-  queue: Map<Job, number>;
+  /**
+   * Not a Map or a Set. V8 links each table that those outgrow to the next, so one that has been promoted
+   * keeps every later request alive until a full collection. That halved the rate of uncached requests.
+   */
+  queue: Denque<Ticket>;
+}
+
+interface Ticket {
+  job: Job;
+  queuedAtMs: number;
+  cohort: Cohort;
+}
+
+/** The jobs that were submitted between two marks. */
+interface Cohort {
+  unfinished: number;
 }
 
 export interface Job {
@@ -42,10 +59,10 @@ export class Admission {
   shed = 0;
   readonly #settings: Settings;
   readonly #lanes: Record<Job['lane'], Lane> = {
-    read: { running: 0, queue: new Map() },
-    write: { running: 0, queue: new Map() },
+    read: { running: 0, queue: new Denque() },
+    write: { running: 0, queue: new Denque() },
   };
-  readonly #unfinished = new Set<Job>();
+  #cohort: Cohort = { unfinished: 0 };
   #bytes = 0;
   #scheduled = false;
   #accepted = false;
@@ -57,7 +74,7 @@ export class Admission {
   }
 
   get waiting(): number {
-    return this.#lanes.read.queue.size + this.#lanes.write.queue.size;
+    return this.#lanes.read.queue.length + this.#lanes.write.queue.length;
   }
 
   get running(): number {
@@ -67,12 +84,12 @@ export class Admission {
   submit(job: Job): void {
     const { queue } = this.#lanes[job.lane];
     const { MAX_WAITING_REQUESTS: most } = this.#settings;
-    if (this.waiting >= most || queue.size >= most * LANE_SHARE || this.#bytes + job.bytes > MAX_BYTES) {
+    if (this.waiting >= most || queue.length >= most * LANE_SHARE || this.#bytes + job.bytes > MAX_BYTES) {
       return job.refuse(this.#overloaded());
     }
     this.#bytes += job.bytes;
-    queue.set(job, performance.now());
-    this.#unfinished.add(job);
+    queue.push({ job, queuedAtMs: performance.now(), cohort: this.#cohort });
+    this.#cohort.unfinished++;
     this.#schedule();
   }
 
@@ -95,10 +112,11 @@ export class Admission {
     this.#bytes -= bytes;
   }
 
-  /** Gives a test of whether all the jobs submitted so far have ended. */
+  /** Gives a test of whether all the jobs submitted since the last mark have ended. */
   mark(): () => boolean {
-    const jobs = [...this.#unfinished];
-    return () => !jobs.some((job) => this.#unfinished.has(job));
+    const cohort = this.#cohort;
+    this.#cohort = { unfinished: 0 };
+    return () => cohort.unfinished === 0;
   }
 
   #schedule(): void {
@@ -120,51 +138,59 @@ export class Admission {
     // The slice grows with the rest of the turn, so that a flood of cached reads cannot starve the writes.
     const sliceMs = Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
     const lanes = [this.#lanes.write, this.#lanes.read];
+    let small = 0;
     for (const lane of lanes) {
       const endMs = nowMs + sliceMs;
-      for (const [job, queuedAtMs] of lane.queue) {
-        const expired = nowMs - queuedAtMs > MAX_WAIT_MS;
+      for (let ticket = lane.queue.peekFront(); ticket; ticket = lane.queue.peekFront()) {
+        const expired = nowMs - ticket.queuedAtMs > MAX_WAIT_MS;
         if (!expired && (nowMs > endMs || this.#isFull(lane))) break;
-        lane.queue.delete(job);
+        lane.queue.shift();
         if (expired) {
-          this.#forget(job);
-          job.refuse(this.#overloaded());
+          this.#forget(ticket);
+          ticket.job.refuse(this.#overloaded());
           continue;
         }
-        void this.#run(job, lane);
+        if (this.#run(ticket, lane) && ++small % SMALL_PER_LOOK !== 0) continue;
         // Lets the job's promises run, so that the slice counts their time too.
         await new Promise((resolve) => nextTick(resolve));
         nowMs = performance.now();
       }
     }
     this.#scheduled = false;
-    if (lanes.some((lane) => lane.queue.size > 0 && !this.#isFull(lane))) this.#schedule();
+    if (lanes.some((lane) => lane.queue.length > 0 && !this.#isFull(lane))) this.#schedule();
   }
 
-  async #run(job: Job, lane: Lane): Promise<void> {
+  /** Returns whether the job has shown itself to be small. */
+  #run(ticket: Ticket, lane: Lane): boolean {
+    const { job } = ticket;
     let { weight } = job;
+    let weighed = false;
     lane.running += weight;
     // A large query is cheap to start when it first waits for Redis or a poll, so the slice lets in thousands,
     // which then block the loop for minutes. Capped, so that no one request can hold up all the others.
-    await job.run((fields) => {
+    const weigh = (fields: number): void => {
       const more = Math.floor(
         Math.min(fields / FIELDS_PER_OPERATION, this.#settings.MAX_RUNNING_OPERATIONS / 2),
       );
+      weighed = true;
       weight += more;
       lane.running += more;
+    };
+    void job.run(weigh).then(() => {
+      lane.running -= weight;
+      this.#forget(ticket);
+      this.#schedule();
     });
-    lane.running -= weight;
-    this.#forget(job);
-    this.#schedule();
+    return weighed && weight === 1;
   }
 
   #isFull({ running }: Lane): boolean {
     return running >= this.#settings.MAX_RUNNING_OPERATIONS;
   }
 
-  #forget(job: Job): void {
+  #forget({ job, cohort }: Ticket): void {
     this.#bytes -= job.bytes;
-    this.#unfinished.delete(job);
+    cohort.unfinished--;
   }
 
   #overloaded(): GraphQLError {
