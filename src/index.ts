@@ -9,6 +9,7 @@ export { type Command, type Commands, type GroupCommand, inGroups } from './core
 export { breakwaterTables, installSql } from './core/install.js';
 export type { Breakwater } from './core/plugin/breakwater.js';
 export { directiveTypeDefs } from './core/plugin/directive-type-defs.js';
+export type { DirectAnswer, DirectRequest } from './core/plugin/execute-directly.js';
 export { live } from './core/plugin/live.js';
 export { useBreakwater } from './core/plugin/use-breakwater.js';
 export type { BreakwaterContext, BreakwaterServerContext, Caller } from './core/plugin/context.js';

@@ -6,7 +6,10 @@ import { type Breakwater, type Logger, useBreakwater } from '../../index.js';
 import { authorize, commands, createSchema, isAdmin, loaders } from '../index.js';
 import { Outcomes } from '../pages/console/outcomes.js';
 import type { ServerContext } from './graphql/context.js';
+import { createDirect, type Direct } from './graphql/direct.js';
+import { createDocuments } from './graphql/documents.js';
 import { createReport, type Report } from './graphql/errors.js';
+import { createPersistedQueries } from './graphql/persisted-queries.js';
 import { createGraphQL, type Yoga } from './graphql/yoga.js';
 import { Admission } from './http/admission.js';
 import { Subscriptions } from './limits/subscriptions.js';
@@ -36,6 +39,7 @@ export interface ServiceOptions {
 export interface Service extends ServiceOptions {
   breakwater: Breakwater;
   yoga: Yoga;
+  direct: Direct;
   traffic: Traffic;
   outcomes: Outcomes;
   admission: Admission;
@@ -75,7 +79,11 @@ export function createService(options: ServiceOptions): Service {
       outcomes.count(event);
     },
   });
-  const yoga = createGraphQL({ schema: createSchema(), breakwater, subscriptions, report });
+  const schema = createSchema();
+  const documents = createDocuments(schema);
+  const persistedQueries = createPersistedQueries(breakwater.shared, documents);
+  const yoga = createGraphQL({ schema, breakwater, documents, persistedQueries, subscriptions, report });
+  const direct = createDirect({ schema, breakwater, documents, persistedQueries });
 
   const run: Service['run'] = async (query, variables) => {
     const visit = { address: 'self', requestId: 'background' };
@@ -92,6 +100,7 @@ export function createService(options: ServiceOptions): Service {
     ...options,
     breakwater,
     yoga,
+    direct,
     traffic,
     outcomes,
     admission,

@@ -1,3 +1,4 @@
+import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { type Caller, isStorableText, type Logger, SetupError, unauthenticated } from '../../index.js';
 import type { Settings } from './settings.js';
@@ -21,8 +22,8 @@ export interface Session {
 export interface Tokens {
   /** The session of a token that was verified lately and has not expired. */
   known(header: string, nowMs: number): Session | undefined;
-  /** Rejects with `UNAUTHENTICATED`, or with `UNAVAILABLE` when the keys cannot be had. */
-  verify(header: string): Promise<Session>;
+  /** Fails with `UNAUTHENTICATED`, or with `UNAVAILABLE` when the keys cannot be had. A secret needs no wait. */
+  verify(header: string): Session | Promise<Session>;
 }
 
 export function createTokens(settings: Settings, logger: Logger): Tokens {
@@ -39,24 +40,26 @@ export function createTokens(settings: Settings, logger: Logger): Tokens {
     sizeCalculation: (_session, header) => header.length + ENTRY_OVERHEAD_BYTES,
   });
 
+  function admit(header: string, { sub, roles, exp }: JWTPayload): Session {
+    if (!isUserId(sub)) throw unauthenticated('The token\'s "sub" must be text of 1 to 255 characters.');
+    const claimed: unknown[] = Array.isArray(roles) ? roles : [];
+    const caller = { id: sub, roles: claimed.filter((role) => typeof role === 'string') };
+    const expiresAtMs = (exp ?? Infinity) * 1000;
+    const session = { caller, expiresAtMs, trustedUntilMs: Math.min(expiresAtMs, Date.now() + RECHECK_MS) };
+    verified.set(header, session);
+    return session;
+  }
+
   return {
     known(header, nowMs) {
       const session = verified.get(header);
       return session && nowMs < session.trustedUntilMs ? session : undefined;
     },
-    async verify(header) {
+    verify(header) {
       const token = /^bearer\s+(\S+)$/i.exec(header)?.[1];
       if (!token) throw unauthenticated('The Authorization header must be "Bearer", a space and a token.');
-      const payload = await claimsOf(token);
-      if (!isUserId(payload.sub))
-        throw unauthenticated('The token\'s "sub" must be text of 1 to 255 characters.');
-
-      const claimed: unknown[] = Array.isArray(payload.roles) ? payload.roles : [];
-      const caller = { id: payload.sub, roles: claimed.filter((role) => typeof role === 'string') };
-      const expiresAtMs = (payload.exp ?? Infinity) * 1000;
-      const session = { caller, expiresAtMs, trustedUntilMs: Math.min(expiresAtMs, Date.now() + RECHECK_MS) };
-      verified.set(header, session);
-      return session;
+      const claims = claimsOf(token);
+      return claims instanceof Promise ? claims.then((later) => admit(header, later)) : admit(header, claims);
     },
   };
 }

@@ -9,13 +9,17 @@ export interface Batch {
   readonly keys: readonly Key[];
 }
 
-export interface CachedBatch extends Batch {
+/** How keys are asked for. */
+export interface Terms {
+  readonly loader: RegisteredLoader;
   readonly policy: Policy;
   /** Postgres is out of reach, and the answer will be marked stale. */
   readonly unconfirmed: boolean;
   /** A refresh, which must not be content with the expired value that it is meant to replace. */
   readonly mustBeFresh?: boolean;
 }
+
+export interface CachedBatch extends Batch, Terms {}
 
 export interface Answer {
   readonly entry: Entry;
@@ -27,8 +31,8 @@ export interface Answer {
 export type Layer = (batch: CachedBatch) => Promise<Answer>[];
 
 /** Without Postgres an old value is better than none, so age stops counting. A known change still does. */
-export const isYoungEnough = (entry: Entry, batch: CachedBatch, now: number): boolean =>
-  batch.unconfirmed || now < (batch.mustBeFresh ? freshUntil : usableUntil)(entry, batch.policy);
+export const isYoungEnough = (entry: Entry, terms: Terms, now: number): boolean =>
+  terms.unconfirmed || now < (terms.mustBeFresh ? freshUntil : usableUntil)(entry, terms.policy);
 
 /** For each key, `choose` gives the answer or the layer to ask. Each layer is asked once, for all its keys. */
 export function route(

@@ -3,7 +3,8 @@ import type { KnownChanges } from '../freshness/known-changes.js';
 import type { Snapshot } from '../freshness/snapshot.js';
 import type { Clock } from '../support/clock.js';
 import { type Entry, usableUntil } from './entry.js';
-import { type Answer, type CachedBatch, isYoungEnough, type Layer, observing, route } from './layer.js';
+import { isYoungEnough, type Terms } from './layer.js';
+import type { Policy } from './policy.js';
 import type { Key } from './registered-loader.js';
 
 /** Roughly what the objects around a value weigh. */
@@ -35,24 +36,22 @@ export class Memory {
     return { entries: this.#slots.size, bytes: this.#slots.calculatedSize };
   }
 
-  layer(next: Layer): Layer {
-    const loadAndKeep = observing(next, (answer, key, batch) => this.#keep(answer, key, batch));
-    return (batch) => {
-      if (batch.policy.localTtlSeconds === 0) return next(batch);
-      const now = this.clock.now();
-      return route(batch, (key) => {
-        const slot = this.#slots.get(key.id);
-        if (!slot || !this.changes.renew(slot, [key.tag])) return loadAndKeep;
-        const { entry, keptAt } = slot;
-        const overstayed = !batch.unconfirmed && now >= keptAt + batch.policy.localTtlSeconds * 1000;
-        if (overstayed || !isYoungEnough(entry, batch, now)) return loadAndKeep;
-        return Promise.resolve({ entry, source: 'memory' });
-      });
-    };
+  find(key: Key, terms: Terms): Entry | undefined {
+    const slot = terms.policy.localTtlSeconds > 0 ? this.#slots.get(key.id) : undefined;
+    if (!slot || !this.changes.renew(slot, [key.tag])) return undefined;
+    const now = this.clock.now();
+    const overstayed = !terms.unconfirmed && now >= slot.keptAt + terms.policy.localTtlSeconds * 1000;
+    return !overstayed && isYoungEnough(slot.entry, terms, now) ? slot.entry : undefined;
   }
 
-  #keep({ entry, source }: Answer, key: Key, { policy }: CachedBatch): void {
-    if (source === 'bloom' || usableUntil(entry, policy) <= entry.loadedAt) return;
+  /** Whether it holds a value that has since been changed. */
+  holdsOutdated(key: Key): boolean {
+    const slot = this.#slots.peek(key.id);
+    return slot !== undefined && !this.changes.isCurrent(slot.stamp, [key.tag]);
+  }
+
+  keep(key: Key, entry: Entry, policy: Policy): void {
+    if (policy.localTtlSeconds === 0 || usableUntil(entry, policy) <= entry.loadedAt) return;
     // A slow reader's value must not replace a newer one. It would never be served, but would cost a load.
     if (!this.changes.isCurrent(entry.stamp, [key.tag])) return;
     this.#slots.set(key.id, { entry, keptAt: this.clock.now(), stamp: entry.stamp });

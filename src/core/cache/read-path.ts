@@ -1,14 +1,23 @@
+import type { Follower } from '../freshness/follower.js';
+import { NO_SNAPSHOT } from '../freshness/snapshot.js';
 import type { Logger } from '../support/logger.js';
 import type { Filters } from './bloom.js';
+import { newEntry } from './entry.js';
 import { flightLayer } from './flights.js';
-import type { Answer, Batch, Layer } from './layer.js';
+import { type Answer, type Batch, type Layer, observing, route, type Terms } from './layer.js';
 import type { Memory } from './memory.js';
 import { mutexLayer } from './mutex.js';
-import { refreshLayer } from './refresh.js';
+import { refresher } from './refresh.js';
+import type { Key } from './registered-loader.js';
 import { type Read, sharedBatches } from './shared-batches.js';
 import { redisLayer, type SharedParts } from './shared.js';
 
+const REFUSED: Answer = { entry: newEntry(null, NO_SNAPSHOT, 0), source: 'bloom' };
+
 export interface ReadPath {
+  /** Asks memory, then the Bloom filter. Neither gains from a batch, so only other keys go to `batched`. */
+  find(key: Key, terms: Terms, batched: (key: Key) => Promise<Answer>): Answer | Promise<Answer>;
+  /** For the keys that `find` passed on. */
   cached: Layer;
   uncached: (batch: Batch) => Promise<Answer>[];
 }
@@ -16,19 +25,46 @@ export interface ReadPath {
 interface Parts extends SharedParts {
   read: Read;
   memory: Memory;
+  follower: Follower;
   filters?: Filters;
   logger: Logger;
 }
 
-/** The layers between a request's DataLoader and Postgres, from the last to be asked to the first. */
+/** The layers between a resolver and Postgres, from the last to be asked to the first. */
 export function readPath(parts: Parts): ReadPath {
-  const { read, memory, filters, changes, clock, logger } = parts;
+  const { read, memory, follower, filters, changes, clock, logger } = parts;
   const postgres = sharedBatches(read, changes, clock);
   const mutex = mutexLayer(postgres, parts);
   const redis = redisLayer(mutex, parts);
-  const flights = flightLayer(redis, changes, clock);
-  const bloom = filters?.layer(flights) ?? flights;
+  // After a change Redis is most likely outdated too. The mutex reads it anyway, which saves a round trip.
+  const shared: Layer = (batch) => route(batch, (key) => (memory.holdsOutdated(key) ? mutex : redis));
+  const flights = flightLayer(shared, changes, clock);
   // A refresh is no flight: readers who may be served the expired value would join it, and wait.
-  const cached = refreshLayer(memory.layer(bloom), memory.layer(redis), clock, logger);
-  return { cached, uncached: postgres };
+  const reload = observing(redis, ({ entry }, key, { policy }) => memory.keep(key, entry, policy));
+  const refreshIfExpired = refresher(reload, clock, logger);
+
+  const cached = observing(flights, ({ entry, source }, key, batch) => {
+    memory.keep(key, entry, batch.policy);
+    refreshIfExpired(key, entry, batch);
+    const passedBy = entry.value === null && source === 'postgres' && filters?.guarding(batch);
+    if (passedBy && !passedBy.excludes(key.text)) passedBy.falsePositives++;
+  });
+
+  const find: ReadPath['find'] = (key, terms, batched) => {
+    const entry = memory.find(key, terms);
+    if (entry) {
+      refreshIfExpired(key, entry, terms);
+      return { entry, source: 'memory' };
+    }
+    const filter = filters?.guarding(terms);
+    if (!filter?.excludes(key.text)) return batched(key);
+    // The id may have been made on another instance since the last poll, so "no" waits for the next one.
+    return follower.catchUp().then(() => {
+      if (!filter.excludes(key.text)) return batched(key);
+      filter.refusals++;
+      return REFUSED;
+    });
+  };
+
+  return { find, cached, uncached: postgres };
 }

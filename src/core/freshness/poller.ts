@@ -1,12 +1,17 @@
 import { type Clock } from '../support/clock.js';
 import { type Deferred, deferred } from '../support/waiting.js';
 
-/** Polls that reads ask for are this far apart, so a flood of absent ids costs 333 a second at most. */
+/**
+ * A poll that reads ask for begins this long after the last, or sooner for a crowd. So a flood of absent ids
+ * costs at most 333 polls a second, or one for each crowd, and is not slowed to the pace of a timer.
+ */
 const SPACING_MS = 3;
+const CROWD = 24;
 
 /** Runs one poll at a time: regularly, and sooner for those who wait for one. */
 export class Poller {
   #waiters: Deferred<void> | undefined;
+  #waiting = 0;
   #urgent = false;
   #running = false;
   #stopped = false;
@@ -21,10 +26,11 @@ export class Poller {
 
   /** Settles as the next poll to begin does. One that is under way may predate the caller's commit. */
   next(urgent: boolean): Promise<void> {
-    this.#waiters ??= deferred();
+    const { promise } = (this.#waiters ??= deferred());
+    this.#waiting++;
     this.#urgent ||= urgent;
     this.#plan();
-    return this.#waiters.promise;
+    return promise;
   }
 
   stop(reason: Error): void {
@@ -36,13 +42,16 @@ export class Poller {
   #takeWaiters(): Deferred<void> | undefined {
     const waiters = this.#waiters;
     this.#waiters = undefined;
+    this.#waiting = 0;
     this.#urgent = false;
     return waiters;
   }
 
   #plan(): void {
     if (this.#running || this.#stopped) return;
-    const at = this.#lastBeganAt + (this.#urgent ? 0 : this.#waiters ? SPACING_MS : this.intervalMs);
+    const at =
+      this.#lastBeganAt +
+      (this.#urgent || this.#waiting >= CROWD ? 0 : this.#waiters ? SPACING_MS : this.intervalMs);
     if (at >= (this.#planned?.at ?? Infinity)) return;
     this.#planned?.cancel();
     const run = (): void => void this.#run();

@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Plugin } from 'graphql-yoga';
 import type { FinishedResponse } from '../cache/finished-responses.js';
 import type { Stats } from '../stats.js';
+import type { DirectAnswer, DirectRequest } from './execute-directly.js';
 
 /** The Yoga plugin, and the handle on what runs behind it. */
 export interface Breakwater extends Plugin {
@@ -17,6 +18,11 @@ export interface Breakwater extends Plugin {
   finished(responseKey: string): FinishedResponse | undefined;
   /** If another request is making that response anew, and recently enough for this one: what it makes. */
   finishing(responseKey: string): Promise<FinishedResponse | undefined> | undefined;
+  /**
+   * Executes a request without Yoga, and so without any other plugin. It declines, with undefined, while
+   * cached values are not confirmed. Send it through Yoga then, as also when it asks for `no-cache` or a trace.
+   */
+  execute(request: DirectRequest): DirectAnswer | Promise<DirectAnswer> | undefined;
   /** Runs `work` through the read gate, outside any transaction. Nothing is cached. */
   read<T>(work: (em: EntityManager) => Promise<T>): Promise<T>;
   /** Runs `work` in a transaction, through the write gate. It is run again if the commit's fate is unknown. */

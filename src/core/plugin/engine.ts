@@ -1,3 +1,4 @@
+import type { GraphQLSchema } from 'graphql';
 import type { Filters } from '../cache/bloom.js';
 import { FinishedResponses } from '../cache/finished-responses.js';
 import { Memory } from '../cache/memory.js';
@@ -13,6 +14,7 @@ import { RateLimiter } from '../protection/rate-limiter.js';
 import type { SharedStore } from '../redis/store.js';
 import type { Clock } from '../support/clock.js';
 import type { Logger } from '../support/logger.js';
+import { CompiledQueries } from './compiled-queries.js';
 import type { Behaviour } from './options.js';
 import { loadersFactory, type LoadersFactory } from './request-loaders.js';
 
@@ -37,6 +39,9 @@ export class Engine {
   readonly memory: Memory;
   readonly readPath: ReadPath;
   readonly responses: FinishedResponses | undefined;
+  readonly compiled: CompiledQueries | undefined;
+  /** Each schema that it was given, with its directives applied. */
+  readonly schemas = new WeakMap<GraphQLSchema, GraphQLSchema>();
   readonly once: Once;
   readonly limiter: RateLimiter;
   readonly watchers: Watchers;
@@ -58,6 +63,7 @@ export class Engine {
     this.responses = finished
       ? new FinishedResponses(changes, clock, finished === true ? undefined : finished.maxBytes)
       : undefined;
+    this.compiled = options.compileQueries ? new CompiledQueries() : undefined;
     this.once = new Once(store, follower, clock);
     this.limiter = new RateLimiter(store, clock);
     this.watchers = new Watchers(follower);

@@ -1,5 +1,4 @@
-import DataLoader from 'dataloader';
-import type { Answer } from '../cache/layer.js';
+import type { ExecutionResult } from 'graphql';
 import type { Policy } from '../cache/policy.js';
 import type { Key, RegisteredLoader } from '../cache/registered-loader.js';
 import { SetupError } from '../errors.js';
@@ -7,6 +6,7 @@ import type { Standing } from '../freshness/follower.js';
 import type { BreakwaterContext, Caller } from './context.js';
 import type { Engine } from './engine.js';
 import { Footprint } from './footprint.js';
+import { Reader } from './reader.js';
 import type { Trace } from './trace.js';
 
 const OPERATION = Symbol('breakwater.operation');
@@ -27,21 +27,28 @@ export function operationOf(context: object): Operation {
 }
 
 /** A context for one resolver. A copy, as its siblings run at the same time under other policies. */
-export const contextWith = (context: object, changes: object): object =>
-  Object.assign(Object.create(Object.getPrototypeOf(context) as object | null) as object, context, changes);
+export function contextWith(context: object, changes: object): object {
+  const prototype = Object.getPrototypeOf(context) as object | null;
+  // A spread copies a plain object several times faster.
+  return Object.assign(
+    prototype === Object.prototype
+      ? { ...context }
+      : Object.assign(Object.create(prototype) as object, context),
+    changes,
+  );
+}
 
-const cacheKeyFn = (key: Key): string => key.id;
+export const callerOf = (user: Caller | string | null | undefined): Caller | null =>
+  typeof user === 'string' ? { id: user } : (user ?? null);
 
-/** One query, mutation or subscription as it runs: its caller, its DataLoaders, and what it has read. */
+/** One query, mutation or subscription as it runs: its caller, its loads, and what it has read. */
 export class Operation {
   footprint: Footprint;
   /** A mutation field has run. */
   wrote = false;
-  readonly #dataLoaders = new Map<
-    Policy | undefined,
-    Map<RegisteredLoader, DataLoader<Key, unknown, string>>
-  >();
-  readonly #contexts = new Map<Policy, object>();
+  /** Few, since the schema bounds them: a search is quicker than making maps. */
+  #readers: Reader[] = [];
+  #contexts: { policy: Policy; context: object }[] = [];
 
   constructor(
     readonly engine: Engine,
@@ -68,21 +75,27 @@ export class Operation {
     };
   }
 
-  contextUnder(policy: Policy, context: object): object {
-    let under = this.#contexts.get(policy);
-    if (!under) {
-      under = contextWith(context, { loaders: this.#loadersUnder(policy) });
-      this.#contexts.set(policy, under);
-      this.footprint.enter(policy);
-    }
-    return under;
+  contextUnder(policy: Policy, base: object): object {
+    for (const known of this.#contexts) if (known.policy === policy) return known.context;
+    const context = contextWith(base, { loaders: this.#loadersUnder(policy) });
+    this.#contexts.push({ policy, context });
+    this.footprint.enter(policy);
+    return context;
   }
 
   /** After a write: what was loaded before it must not be served again. */
   forgetLoads(standing: Standing | 'behind'): void {
     this.standing = standing;
-    this.#dataLoaders.clear();
-    this.#contexts.clear();
+    this.#readers = [];
+    this.#contexts = [];
+  }
+
+  /** The result, saying so if it is stale, and with the trace if one was asked for. */
+  marked(result: ExecutionResult): ExecutionResult {
+    const { stale } = this.footprint;
+    if (stale) this.engine.staleAnswers++;
+    if (!stale && !this.trace) return result;
+    return { ...result, extensions: { ...result.extensions, cache: { stale, ...this.trace?.report() } } };
   }
 
   /** For each event of a subscription, which is an answer of its own. */
@@ -101,7 +114,7 @@ export class Operation {
       const key = loader.keyOf(input, policy?.scope === 'PRIVATE' ? (this.caller?.id ?? null) : undefined);
       if (key) {
         this.footprint.tags.add(key.tag);
-        return this.#dataLoader(loader, policy).load(key);
+        return this.#load(loader, policy, key);
       }
       if (input === null || input === undefined) return Promise.resolve(null);
       loader.stats.answers.malformed++;
@@ -110,51 +123,26 @@ export class Operation {
     });
   }
 
-  #dataLoader(loader: RegisteredLoader, policy: Policy | undefined): DataLoader<Key, unknown, string> {
-    let byLoader = this.#dataLoaders.get(policy);
-    if (!byLoader)
-      this.#dataLoaders.set(
-        policy,
-        (byLoader = new Map<RegisteredLoader, DataLoader<Key, unknown, string>>()),
-      );
-    let dataLoader = byLoader.get(loader);
-    if (!dataLoader) {
-      const loadBatch = async (keys: readonly Key[]): Promise<Promise<unknown>[]> => {
-        // Or a payload could say SOLD_OUT beside a cached count of places left.
-        if (policy && this.standing === 'behind') {
-          this.standing = await this.engine.services.follower.confirm({ urgent: false });
-        }
-        return this.#dispatch(loader, policy, keys);
-      };
-      dataLoader = new DataLoader(loadBatch, { cacheKeyFn });
-      byLoader.set(loader, dataLoader);
+  #load(loader: RegisteredLoader, policy: Policy | undefined, key: Key): Promise<unknown> {
+    // Or a payload could say SOLD_OUT beside a cached count of places left.
+    if (policy && this.standing === 'behind') {
+      return this.engine.services.follower.confirm({ urgent: false }).then((standing) => {
+        this.standing = standing;
+        return this.#load(loader, policy, key);
+      });
     }
-    return dataLoader;
-  }
-
-  #dispatch(loader: RegisteredLoader, asked: Policy | undefined, keys: readonly Key[]): Promise<unknown>[] {
-    const { footprint, standing, engine } = this;
-    const policy = standing === 'unusable' ? undefined : asked;
-    const unconfirmed = standing === 'stale';
-    if (!policy) footprint.uncached = true;
-    const answers = policy
-      ? engine.readPath.cached({ loader, keys, policy, unconfirmed })
-      : engine.readPath.uncached({ loader, keys });
-
-    const use = (answer: Answer, key: Key): unknown => {
-      const { entry, source, cost } = answer;
-      const fromCache = source !== 'postgres' && source !== 'bloom';
-      loader.stats.answers[source]++;
-      if (fromCache && entry.value === null) loader.stats.negativeHits++;
-      if (fromCache && unconfirmed) footprint.stale = true;
-      if (policy) footprint.use(answer, policy);
-      this.trace?.load({ loader: loader.declared.name, key: key.text, layer: source }, cost);
-      return entry.value;
-    };
-    const fail = (error: unknown): never => {
-      footprint.loadFailed = true;
-      throw error;
-    };
-    return answers.map((pending, index) => pending.then((answer) => use(answer, keys[index]!), fail));
+    for (const known of this.#readers) {
+      if (known.loader === loader && known.policy === policy) return known.load(key);
+    }
+    const reader = new Reader(
+      loader,
+      policy,
+      this.standing,
+      this.engine.readPath,
+      this.footprint,
+      this.trace,
+    );
+    this.#readers.push(reader);
+    return reader.load(key);
   }
 }

@@ -1,9 +1,15 @@
+import type { ExecutionArgs } from 'graphql';
 import type { Plugin } from 'graphql-yoga';
+import type { CompiledQueries } from './compiled-queries.js';
 import type { Engine } from './engine.js';
-import { useCompiledQueries } from './use-compiled-queries.js';
 import { useDirectives } from './use-directives.js';
 import { useOperations } from './use-operations.js';
 import { useResponses } from './use-responses.js';
+
+const useCompiledQueries = (compiled: CompiledQueries): Plugin => ({
+  onExecute: ({ executeFn, setExecuteFn }) =>
+    setExecuteFn((args: ExecutionArgs) => compiled.execute(args, executeFn)),
+});
 
 /** The small plugins that make up Breakwater, as one. */
 export const useEngine = (engine: Engine): Plugin => ({
@@ -11,6 +17,6 @@ export const useEngine = (engine: Engine): Plugin => ({
     addPlugin(useDirectives(engine));
     addPlugin(useOperations(engine));
     addPlugin(useResponses(engine));
-    if (engine.options.compileQueries) addPlugin(useCompiledQueries());
+    if (engine.compiled) addPlugin(useCompiledQueries(engine.compiled));
   },
 });

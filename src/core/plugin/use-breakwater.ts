@@ -4,6 +4,7 @@ import type { Stats } from '../stats.js';
 import { systemClock } from '../support/clock.js';
 import type { Breakwater } from './breakwater.js';
 import { Engine } from './engine.js';
+import { executeDirectly } from './execute-directly.js';
 import type { BreakwaterOptions } from './options.js';
 import { useEngine } from './plugins.js';
 import { RealServices } from './real-services.js';
@@ -23,6 +24,8 @@ export function useBreakwater<Context = YogaInitialContext>(options: BreakwaterO
     stats: () => statsOf(engine, services),
     finished: (key) => (follower.isConfirmed ? engine.responses?.find(key) : undefined),
     finishing: (key) => (follower.isConfirmed ? engine.responses?.joinRemake(key) : undefined),
+    execute: (request) =>
+      follower.isConfirmed && !services.starting() ? executeDirectly(engine, request) : undefined,
     async read(work) {
       await services.starting();
       return database.read((session) => work(session.em));

@@ -21,22 +21,26 @@ import { idempotentResolver, type Resolver } from './idempotent-field.js';
 const APPLIED = 'breakwater';
 
 /** Gives each field the behaviour that its directives declare. A senseless one stops the start. */
-export function useDirectives(engine: Engine): Plugin {
-  const transformed = new WeakMap<GraphQLSchema, GraphQLSchema>();
-  return {
-    onSchemaChange({ schema, replaceSchema }) {
-      const given: unknown = schema;
-      // In production graphql does not notice a second copy of itself, and its type checks just say no.
-      if (!(given instanceof GraphQLSchema)) {
-        throw new SetupError(
-          'The schema was made with another copy of graphql than Breakwater uses. `npm ls graphql` shows both.',
-        );
-      }
-      const result = transformed.get(given) ?? applyDirectives(given, engine);
-      transformed.set(given, result).set(result, result);
-      if (result !== given) replaceSchema(result);
-    },
-  };
+export const useDirectives = (engine: Engine): Plugin => ({
+  onSchemaChange({ schema, replaceSchema }) {
+    const result = withDirectives(schema, engine);
+    if (result !== schema) replaceSchema(result);
+  },
+});
+
+export function withDirectives(given: unknown, engine: Engine): GraphQLSchema {
+  // In production graphql does not notice a second copy of itself, and its type checks just say no.
+  if (!(given instanceof GraphQLSchema)) {
+    throw new SetupError(
+      'The schema was made with another copy of graphql than Breakwater uses. `npm ls graphql` shows both.',
+    );
+  }
+  let result = engine.schemas.get(given);
+  if (!result) {
+    result = applyDirectives(given, engine);
+    engine.schemas.set(given, result).set(result, result);
+  }
+  return result;
 }
 
 function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {

@@ -4,7 +4,7 @@ import { handleStreamOrSingleExecutionResult, type Plugin, type YogaInitialConte
 import { isUnavailable, SetupError } from '../errors.js';
 import type { Standing } from '../freshness/follower.js';
 import type { Engine } from './engine.js';
-import { findOperation, Operation } from './operation.js';
+import { callerOf, findOperation, Operation } from './operation.js';
 import { Trace, TRACE_HEADER } from './trace.js';
 
 const ADDED_NAMES = ['loaders', 'caller', 'now', 'changesAt'];
@@ -40,7 +40,7 @@ export function useOperations(engine: Engine): Plugin {
       handleMaybePromise(
         () => options.user(context as never),
         (user) => {
-          const caller = typeof user === 'string' ? { id: user } : (user ?? null);
+          const caller = callerOf(user);
           const traced = context.request?.headers.has(TRACE_HEADER) && options.mayTrace?.(caller);
           const operation = new Operation(engine, caller, standing, traced ? new Trace() : undefined);
           extendContext(operation.additions());
@@ -58,15 +58,9 @@ export function useOperations(engine: Engine): Plugin {
 
   const marker =
     (operation: Operation) => (payload: Parameters<typeof handleStreamOrSingleExecutionResult>[0]) =>
-      handleStreamOrSingleExecutionResult(payload, ({ result, setResult }) => {
-        const {
-          footprint: { stale },
-          trace,
-        } = operation;
-        if (stale) engine.staleAnswers++;
-        if (!stale && !trace) return;
-        setResult({ ...result, extensions: { ...result.extensions, cache: { stale, ...trace?.report() } } });
-      });
+      handleStreamOrSingleExecutionResult(payload, ({ result, setResult }) =>
+        setResult(operation.marked(result)),
+      );
 
   return {
     onExecute: (payload) =>

@@ -1,11 +1,11 @@
 import type { ExecutionResult } from 'graphql';
-import { type GraphQLParams, isAsyncIterable, type Plugin, type YogaInitialContext } from 'graphql-yoga';
+import { type GraphQLParams, isAsyncIterable, type Plugin } from 'graphql-yoga';
 import type { FinishedResponse, Remade } from '../cache/finished-responses.js';
 import type { Standing } from '../freshness/follower.js';
 import type { BreakwaterServerContext } from './context.js';
 import type { Engine } from './engine.js';
-import type { Footprint } from './footprint.js';
 import { findOperation } from './operation.js';
+import { publish } from './publish.js';
 import { TRACE_HEADER } from './trace.js';
 import { asksForNoCache } from './use-operations.js';
 
@@ -31,32 +31,10 @@ const REMADE = Symbol('breakwater.remade');
 
 type ServerContext = BreakwaterServerContext & { [REMADE]?: Remade };
 
-/** Says who may keep each answer, and with `finishedResponses` keeps and serves the public ones. */
+/** Gives each answer its cache headers, and with `finishedResponses` serves the kept ones before parsing. */
 export function useResponses(engine: Engine): Plugin<object, ServerContext> {
-  const { responses, options, services } = engine;
-  const { follower, clock } = services;
-  const cdnMs = (options.cdnMaxAgeSeconds ?? 0) * 1000;
-
-  function publish(
-    result: ExecutionResult,
-    footprint: Footprint,
-    context: ServerContext & YogaInitialContext,
-  ): Headers {
-    const { stamp, tags, freshUntil, changesAt, unkeepable } = footprint;
-    const now = clock.now();
-    // A CDN is told nothing at opensAt, so it may not be given a copy that would last beyond that.
-    const forCdn = cdnMs > 0 && now + cdnMs <= changesAt && freshUntil < Infinity;
-    const cacheControl = forCdn ? `public, max-age=0, s-maxage=${cdnMs / 1000}, must-revalidate` : 'no-cache';
-    const expiresAt = Math.min(freshUntil, forCdn ? changesAt - cdnMs : changesAt);
-    const keepable =
-      responses && !unkeepable && !result.extensions && freshUntil < Infinity && now < expiresAt;
-    const key = keepable && (context.responseKey ?? keyOf(context.params));
-    if (!key) return { 'cache-control': cacheControl };
-    const body = JSON.stringify({ data: result.data });
-    const kept = responses.keep(key, body, cacheControl, { stamp, tags: [...tags], expiresAt, changesAt });
-    context[REMADE]?.(kept);
-    return headersOf(kept);
-  }
+  const { responses } = engine;
+  const { follower } = engine.services;
 
   return {
     onParams({ params, request, context, setResult }) {
@@ -87,20 +65,14 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
 
     onExecutionResult({ result, context, setResult }) {
       const operation = findOperation(context);
-      if (operation && result && !isAsyncIterable(result)) {
-        const { footprint, trace, wrote } = operation;
-        const scope = footprint.lookedAtCaller ? 'private, ' : '';
-        let headers: Headers;
-        if (result.errors?.length || footprint.stale || footprint.loadFailed || trace || wrote) {
-          headers = { 'cache-control': `${scope}no-store` };
-        } else if (footprint.lookedAtCaller || footprint.uncached) {
-          headers = { 'cache-control': `${scope}no-cache` };
-        } else {
-          headers = publish(result, footprint, context);
-        }
-        setResult(withHeaders(result, headers));
-      }
-      context[REMADE]?.();
+      if (!operation || !result || isAsyncIterable(result)) return context[REMADE]?.();
+      const { cacheControl, finished } = publish(
+        operation,
+        result,
+        () => context.responseKey ?? keyOf(context.params),
+      );
+      context[REMADE]?.(finished);
+      setResult(withHeaders(result, finished ? headersOf(finished) : { 'cache-control': cacheControl }));
     },
 
     onResponse({ request, response, setResponse, fetchAPI }) {

@@ -19,11 +19,13 @@ function tokensFor(env: NodeJS.ProcessEnv) {
 const sign = (claims: object, alg = 'HS256', secret = JWT_SECRET) =>
   new SignJWT(claims as JWTPayload).setProtectedHeader({ alg }).sign(Buffer.from(secret));
 
-const verdict = (tokens: Tokens, token: string) =>
-  tokens.verify(`Bearer ${token}`).then(
-    ({ caller }) => caller.id,
-    (error) => error.extensions.code,
-  );
+async function verdict(tokens: Tokens, token: string) {
+  try {
+    return (await tokens.verify(`Bearer ${token}`)).caller.id;
+  } catch (error) {
+    return error.extensions.code;
+  }
+}
 
 async function provider() {
   const { publicKey, privateKey } = await generateKeyPair('ES256');

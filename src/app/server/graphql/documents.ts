@@ -25,10 +25,18 @@ interface Entry {
   costs: Map<OperationDefinitionNode, Cost>;
 }
 
+interface KnownOperation {
+  document: DocumentNode;
+  type: OperationTypeNode;
+  fields: number;
+}
+
 export interface Documents {
   plugin: Plugin<ServerContext, ServerContext>;
   /** Whether this text has lately passed the limits and validation. */
   isValid(text: string): boolean;
+  /** An operation of such a text, and how many fields its answer may have. */
+  find(text: string, params: GraphQLParams): KnownOperation | undefined;
 }
 
 /**
@@ -55,10 +63,21 @@ export function createDocuments(schema: GraphQLSchema): Documents {
     operation: OperationDefinitionNode,
     params: GraphQLParams,
   ): number {
-    const cost = costs.get(operation) ?? costOf(schema, document, operation);
-    costs.set(operation, cost);
+    let cost = costs.get(operation);
+    if (!cost) costs.set(operation, (cost = costOf(schema, document, operation)));
     return cost(params.variables);
   }
+
+  const find: Documents['find'] = (text, params) => {
+    const entry = valid.get(text);
+    const operation = entry && getOperationAST(entry.document, params.operationName);
+    if (!operation) return undefined;
+    return {
+      document: entry.document,
+      type: operation.operation,
+      fields: fieldsOf(entry, operation, params),
+    };
+  };
 
   function admit(entry: Entry, { params, visit, weighed }: ServerContext & YogaInitialContext): void {
     const operation = getOperationAST(entry.document, params.operationName);
@@ -73,14 +92,14 @@ export function createDocuments(schema: GraphQLSchema): Documents {
 
   return {
     isValid: (text) => valid.has(text),
+    find,
     plugin: {
       // Weighed this early because the next plugin may wait for a late poll, while others are let in behind it.
       onParams({ params, context }) {
-        const entry = typeof params.query === 'string' ? valid.peek(params.query) : undefined;
-        const operation = entry && getOperationAST(entry.document, params.operationName);
-        if (!operation) return;
+        const known = typeof params.query === 'string' && find(params.query, params);
+        if (!known) return;
         context.weighed = true;
-        context.visit.weigh?.(fieldsOf(entry, operation, params));
+        context.visit.weigh?.(known.fields);
       },
       onParse: ({ setParseFn }) => setParseFn((source) => read(String(source))),
       onValidate({ params, context, setResult }) {

@@ -14,8 +14,14 @@ const RESHARE_MS = 60_000;
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
+export interface PersistedQueries {
+  plugin: Plugin;
+  /** The query that a `persistedQuery` extension names, if this instance has it. It throws on a malformed one. */
+  known(extension: NonNullable<unknown>): string | undefined;
+}
+
 /** Apollo's automatic persisted queries. A query that one instance has been taught, all of them know. */
-export function usePersistedQueries(shared: Breakwater['shared'], documents: Documents): Plugin {
+export function createPersistedQueries(shared: Breakwater['shared'], documents: Documents): PersistedQueries {
   const local = new LRUCache<string, { query: string; sharedAtMs: number }>({
     maxSize: LOCAL_BYTES,
     sizeCalculation: ({ query }) => 2 * query.length + 200,
@@ -26,12 +32,15 @@ export function usePersistedQueries(shared: Breakwater['shared'], documents: Doc
     await shared.set(`apq:${hash}`, query, SHARED_TTL_MS);
   }
 
-  async function find(hash: string): Promise<string> {
+  function findHere(hash: string): string | undefined {
     const known = local.get(hash);
-    if (known) {
-      if (Date.now() - known.sharedAtMs > RESHARE_MS) void keep(hash, known.query);
-      return known.query;
-    }
+    if (known && Date.now() - known.sharedAtMs > RESHARE_MS) void keep(hash, known.query);
+    return known?.query;
+  }
+
+  async function find(hash: string): Promise<string> {
+    const known = findHere(hash);
+    if (known !== undefined) return known;
     const query = await shared.get(`apq:${hash}`);
     // Redis is not trusted here either.
     if (query === undefined || sha256(query) !== hash) {
@@ -42,7 +51,7 @@ export function usePersistedQueries(shared: Breakwater['shared'], documents: Doc
     return query;
   }
 
-  return {
+  const plugin: Plugin = {
     onParams({ params, setParams, paramsHandler, setParamsHandler }) {
       const extension: unknown = params?.extensions?.persistedQuery;
       if (extension == null) return;
@@ -63,6 +72,7 @@ export function usePersistedQueries(shared: Breakwater['shared'], documents: Doc
       });
     },
   };
+  return { plugin, known: (extension) => findHere(hashIn(extension)) };
 }
 
 function hashIn(extension: NonNullable<unknown>): string {

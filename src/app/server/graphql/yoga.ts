@@ -6,27 +6,29 @@ import { enforce, maxOf } from '../limits/limits.js';
 import type { Subscriptions } from '../limits/subscriptions.js';
 import { checkVariables } from '../limits/variables.js';
 import type { ServerContext } from './context.js';
-import { createDocuments } from './documents.js';
+import type { Documents } from './documents.js';
 import { badRequest, mask, type Report } from './errors.js';
-import { usePersistedQueries } from './persisted-queries.js';
+import type { PersistedQueries } from './persisted-queries.js';
 
 export type Yoga = YogaServerInstance<ServerContext, object>;
 
 interface Parts {
   schema: GraphQLSchema;
   breakwater: Breakwater;
+  documents: Documents;
+  persistedQueries: PersistedQueries;
   subscriptions: Subscriptions;
   report: Report;
 }
 
 /** Yoga without what the front does itself: routing, CORS, the body's limit and GraphiQL. */
-export function createGraphQL({ schema, breakwater, subscriptions, report }: Parts): Yoga {
-  const documents = createDocuments(schema);
+export function createGraphQL(parts: Parts): Yoga {
+  const { schema, breakwater, documents, persistedQueries, subscriptions, report } = parts;
   return createYoga<ServerContext, object>({
     schema,
     plugins: [
       requestChecks,
-      usePersistedQueries(breakwater.shared, documents),
+      persistedQueries.plugin,
       documents.plugin,
       subscriptions.plugin,
       fieldsInOrder,

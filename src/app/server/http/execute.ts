@@ -1,30 +1,36 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { ExecutionResult } from 'graphql';
 import { type GraphQLParams, isAsyncIterable, processRegularResult } from 'graphql-yoga';
-import type { ServerContext, Visit } from '../graphql/context.js';
+import type { ServerContext } from '../graphql/context.js';
+import type { Direct } from '../graphql/direct.js';
 import { mask, type Report } from '../graphql/errors.js';
 import type { Yoga } from '../graphql/yoga.js';
-import type { Accepted } from './accept.js';
 import { writeEvents } from './events.js';
-import { writeAnswer, writeResponse } from './write.js';
-
-/** A request to /graphql whose body has been read. */
-export interface Exchange extends Visit {
-  request: IncomingMessage;
-  response: ServerResponse;
-  accept: Accepted;
-  startedAtMs: number;
-}
+import { type Exchange, identify, setRequestId } from './exchange.js';
+import { singleOperation } from './params.js';
+import { type Answer, writeResponse } from './write.js';
 
 type Result = ExecutionResult<unknown, { http?: { headers?: Record<string, string> } }>;
 
-export type Execute = (exchange: Exchange, responseKey?: string) => Promise<void>;
+interface Parts {
+  yoga: Yoga;
+  direct: Direct;
+  report: Report;
+  vary: string;
+  send: (exchange: Exchange, answer: Answer) => void;
+}
 
 /**
- * Runs a request and writes its answer. A single operation goes round Yoga's HTTP layer, which costs more
- * than a cached operation does; batches, other media types and anything malformed go through it.
+ * Runs a request and writes its answer, by the shortest of three ways. A known operation goes round Yoga.
+ * Another single one goes round its HTTP layer. Batches, other media types and anything malformed go through.
  */
-export function createExecute(yoga: Yoga, report: Report, vary: string): Execute {
+export function createExecute({
+  yoga,
+  direct,
+  report,
+  vary,
+  send,
+}: Parts): (exchange: Exchange) => Promise<void> {
   // `yoga` is a proxy, which binds a method each time it is read.
   const { fetchAPI, getResultForParams, handleRequest } = yoga;
 
@@ -38,11 +44,13 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
   async function resultOf(
     exchange: Exchange,
     params: GraphQLParams,
-    key?: string,
   ): Promise<Result | AsyncIterable<Result>> {
     // A request that teaches a persisted query must always get this far, so the front gets no answer to keep.
     const teaches = params.query != null && params.extensions?.persistedQuery != null;
-    const context: ServerContext = { visit: exchange, responseKey: teaches ? undefined : key };
+    const context: ServerContext = {
+      visit: exchange,
+      responseKey: teaches ? undefined : exchange.responseKey,
+    };
     try {
       return (await getResultForParams(
         { params, request: fetchRequest(exchange.request) },
@@ -73,9 +81,14 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
     });
   }
 
-  return async (exchange, responseKey) => {
+  function sendErrors(exchange: Exchange, result: Result): Promise<void> {
+    setRequestId(exchange);
+    return writeResponse(exchange.response, withErrors(result, exchange), vary);
+  }
+
+  async function throughYoga(exchange: Exchange, params: GraphQLParams | undefined): Promise<void> {
     const { request, response, accept, body } = exchange;
-    const params = (accept.json || accept.stream) && singleOperation(exchange);
+    setRequestId(exchange);
     if (!params) {
       const context = { visit: exchange } as Parameters<typeof handleRequest>[1];
       return writeResponse(response, await handleRequest(fetchRequest(request, body), context), vary);
@@ -83,42 +96,39 @@ export function createExecute(yoga: Yoga, report: Report, vary: string): Execute
 
     // A pipelined request has no socket yet, and if that closes first, Node never tells its response.
     exchange.canStream = accept.stream && response.socket !== null;
-    const result = await resultOf(exchange, params, responseKey);
+    const result = await resultOf(exchange, params);
     if (isAsyncIterable(result)) return stream(exchange, result);
     if (!accept.json) return stream(exchange, [result]);
-    if (result.errors) return writeResponse(response, withErrors(result, exchange), vary);
-
-    const text = textOf(result);
+    if (result.errors) return sendErrors(exchange, result);
     const { etag, 'cache-control': cacheControl = 'no-store' } = result.extensions?.http?.headers ?? {};
-    const answer = { body: text, byteLength: Buffer.byteLength(text), etag, cacheControl };
-    const varies = cacheControl.includes('private') ? `${vary}, Authorization` : vary;
-    writeAnswer(request, response, answer, accept.json.contentType, varies);
+    send(exchange, answerOf(textOf(result), cacheControl, etag));
+  }
+
+  return async (exchange) => {
+    const { accept, isPlain, responseKey } = exchange;
+    identify(exchange);
+    const params = accept.json || accept.stream ? singleOperation(exchange) : undefined;
+    let answer: ReturnType<Direct>;
+    try {
+      answer = params && isPlain ? direct(params, exchange, responseKey) : undefined;
+    } catch (error) {
+      return sendErrors(exchange, { errors: [mask(error)] });
+    }
+    if (!answer) return throughYoga(exchange, params);
+    const { result, cacheControl, finished } = await answer;
+    if (!result.errors) return send(exchange, finished ?? answerOf(JSON.stringify(result), cacheControl));
+    const http = { headers: { 'cache-control': cacheControl } };
+    return sendErrors(exchange, { ...result, extensions: { ...result.extensions, http } });
   };
 }
+
+const answerOf = (body: string, cacheControl: string, etag?: string): Answer => ({
+  body,
+  byteLength: Buffer.byteLength(body),
+  etag,
+  cacheControl,
+});
 
 function textOf({ data, extensions: { http: _, ...rest } = {} }: Result): string {
   return JSON.stringify({ data, extensions: Object.keys(rest).length > 0 ? rest : undefined });
-}
-
-function singleOperation({ request, body, isJsonPost }: Exchange): GraphQLParams | undefined {
-  try {
-    if (request.method === 'GET') return paramsInUrl(request.url!);
-    return isJsonPost && body && /^\s*\{/.test(body) ? (JSON.parse(body) as GraphQLParams) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function paramsInUrl(url: string): GraphQLParams {
-  const search = new URLSearchParams(url.slice(url.indexOf('?') + 1));
-  const json = (name: string): Record<string, unknown> | undefined => {
-    const text = search.get(name);
-    return text ? (JSON.parse(text) as Record<string, unknown>) : undefined;
-  };
-  return {
-    query: search.get('query') || undefined,
-    operationName: search.get('operationName') || undefined,
-    variables: json('variables'),
-    extensions: json('extensions'),
-  };
 }

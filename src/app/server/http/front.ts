@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { GraphQLError } from 'graphql';
-import type { Breakwater, FinishedResponse } from '../../../index.js';
+import type { Breakwater } from '../../../index.js';
+import type { Direct } from '../graphql/direct.js';
 import { badRequest, mask, type Report } from '../graphql/errors.js';
 import type { Yoga } from '../graphql/yoga.js';
 import { maxOf } from '../limits/limits.js';
@@ -16,14 +16,13 @@ import type { Admission } from './admission.js';
 import { readBody } from './body.js';
 import { allowOrigin } from './cors.js';
 import { atEndOfTurn } from './end-of-turn.js';
-import { createExecute, type Exchange } from './execute.js';
-import { writeAnswer, writeRefusal } from './write.js';
+import { type Exchange, setRequestId } from './exchange.js';
+import { createExecute } from './execute.js';
+import { type Answer, writeAnswer, writeRefusal } from './write.js';
 
-const MAX_KEY_LENGTH = 32_000;
 /** Parsed, a request takes up to a hundred times its size, so a long one counts as several operations. */
 const BYTES_PER_OPERATION = 1000;
 const JSON_CONTENT = /^application\/(graphql\+)?json\s*(;|$)/i;
-const REQUEST_ID = /^[\w.:=+/@-]{1,128}$/;
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => void;
 
@@ -31,6 +30,7 @@ interface Parts {
   settings: Settings;
   breakwater: Breakwater;
   yoga: Yoga;
+  direct: Direct;
   tokens: Tokens;
   admission: Admission;
   traffic: Traffic;
@@ -46,16 +46,19 @@ export function createFront(parts: Parts): Handler {
   const { settings, breakwater, tokens, admission, traffic, report } = parts;
   const vary = settings.CORS_ORIGINS.length > 0 ? 'Accept, Origin' : 'Accept';
   const rateLimit = createRateLimit(settings);
-  const execute = createExecute(parts.yoga, report, vary);
+  const send = atEndOfTurn((exchange: Exchange, answer: Answer) => writeAnswer(exchange, answer, vary));
+  const execute = createExecute({ ...parts, vary, send });
 
-  const send = atEndOfTurn((exchange: Exchange, finished: FinishedResponse) => {
-    writeAnswer(exchange.request, exchange.response, finished, exchange.accept.json!.contentType, vary);
+  function sendFinished(exchange: Exchange, finished: Answer): void {
+    exchange.weigh?.(0);
+    send(exchange, finished);
     traffic.requests.finished.record(performance.now() - exchange.startedAtMs);
-  });
+  }
 
   function receive(exchange: Exchange): void {
     const { authorization } = exchange.request.headers;
     const nowMs = Date.now();
+    exchange.responseKey = responseKeyOf(exchange);
     if (authorization) {
       exchange.session = tokens.known(authorization, nowMs);
       if (!exchange.session) return enqueue(exchange, () => verifyAndRun(exchange, authorization));
@@ -71,15 +74,15 @@ export function createFront(parts: Parts): Handler {
   }
 
   function answerFinished(exchange: Exchange): boolean {
-    const key = responseKey(exchange);
-    const finished = key !== undefined && breakwater.finished(key);
-    if (finished) send(exchange, finished);
+    const finished = exchange.responseKey !== undefined && breakwater.finished(exchange.responseKey);
+    if (finished) sendFinished(exchange, finished);
     return Boolean(finished);
   }
 
   async function verifyAndRun(exchange: Exchange, authorization: string): Promise<void> {
     try {
-      exchange.session = tokens.known(authorization, Date.now()) ?? (await tokens.verify(authorization));
+      const session = tokens.known(authorization, Date.now()) ?? tokens.verify(authorization);
+      exchange.session = session instanceof Promise ? await session : session;
     } catch (error) {
       throw rateLimit(exchange, Date.now()) ?? error;
     }
@@ -89,12 +92,10 @@ export function createFront(parts: Parts): Handler {
   async function run(exchange: Exchange): Promise<void> {
     // In a burst on one page, the first of those that waited has often made the answer for the rest.
     if (answerFinished(exchange)) return;
-    const key = responseKey(exchange);
-    const finishing = key && breakwater.finishing(key);
+    const finishing = exchange.responseKey && breakwater.finishing(exchange.responseKey);
     const finished = finishing && (await finishing);
-    if (finished) return send(exchange, finished);
-    identify(exchange);
-    await execute(exchange, key);
+    if (finished) return sendFinished(exchange, finished);
+    await execute(exchange);
     traffic.requests.executed.record(performance.now() - exchange.startedAtMs);
   }
 
@@ -117,7 +118,7 @@ export function createFront(parts: Parts): Handler {
 
   function refuse(exchange: Exchange, error: GraphQLError): void {
     const { response, accept } = exchange;
-    identify(exchange);
+    setRequestId(exchange);
     report([error], exchange);
     if (response.headersSent) response.destroy();
     else writeRefusal(response, error, accept.json?.contentType);
@@ -139,8 +140,16 @@ export function createFront(parts: Parts): Handler {
       startedAtMs: performance.now(),
       address: addressOf(request, settings.TRUST_PROXY),
       isJsonPost: method === 'POST' && JSON_CONTENT.test(headers['content-type'] ?? ''),
+      isPlain:
+        accept.json !== undefined &&
+        headers['breakwater-trace'] === undefined &&
+        !/no-cache/i.test(headers['cache-control'] ?? ''),
+      // All named here, so that every exchange has one shape and the code that reads them stays fast.
       session: undefined,
       body: undefined,
+      responseKey: undefined,
+      requestId: undefined,
+      weigh: undefined,
     };
     if (method !== 'POST') return receive(exchange);
     readBody(request, admission, (body) => {
@@ -154,18 +163,9 @@ export function createFront(parts: Parts): Handler {
   };
 }
 
-/** The request's own text, when a kept answer may serve it. A URL starts with `/` and a body with `{`. */
-function responseKey({ request, accept, body, isJsonPost }: Exchange): string | undefined {
-  const { headers } = request;
-  if (!accept.json || headers['breakwater-trace'] !== undefined) return undefined;
-  if (headers['cache-control'] !== undefined && /no-cache/i.test(headers['cache-control'])) return undefined;
+/** A URL starts with `/` and a body with `{`, so neither can pass for the other. */
+function responseKeyOf({ request, body, isPlain, isJsonPost }: Exchange): string | undefined {
+  if (!isPlain) return undefined;
   if (request.method === 'GET') return request.url;
-  return isJsonPost && body?.[0] === '{' && body.length <= MAX_KEY_LENGTH ? body : undefined;
-}
-
-function identify(exchange: Exchange): void {
-  if (exchange.requestId) return;
-  const given = exchange.request.headers['x-request-id'];
-  exchange.requestId = typeof given === 'string' && REQUEST_ID.test(given) ? given : randomUUID();
-  exchange.response.setHeader('x-request-id', exchange.requestId);
+  return isJsonPost && body?.[0] === '{' ? body : undefined;
 }

@@ -1,6 +1,7 @@
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import type { FinishedResponse } from '../../../index.js';
+import type { Exchange } from './exchange.js';
 
 const STATUS_BY_CODE: Record<string, number> = { UNAUTHENTICATED: 401, RATE_LIMITED: 429, UNAVAILABLE: 503 };
 
@@ -8,14 +9,14 @@ const STATUS_BY_CODE: Record<string, number> = { UNAUTHENTICATED: 401, RATE_LIMI
 export type Answer = Omit<FinishedResponse, 'etag'> & { etag?: string };
 
 export function writeAnswer(
-  request: IncomingMessage,
-  response: ServerResponse,
+  { request, response, accept, requestId }: Exchange,
   answer: Answer,
-  contentType: string,
   vary: string,
 ): void {
   const { etag, cacheControl } = answer;
-  const headers = ['cache-control', cacheControl, 'vary', vary];
+  const varies = cacheControl.startsWith('private') ? `${vary}, Authorization` : vary;
+  const headers = ['cache-control', cacheControl, 'vary', varies];
+  if (requestId !== undefined) headers.push('x-request-id', requestId);
   if (etag !== undefined) {
     headers.push('etag', etag);
     if (request.method === 'GET' && matches(request.headers['if-none-match'], etag)) {
@@ -23,7 +24,7 @@ export function writeAnswer(
       return;
     }
   }
-  headers.push('content-type', contentType, 'content-length', String(answer.byteLength));
+  headers.push('content-type', accept.json!.contentType, 'content-length', String(answer.byteLength));
   // Text with as many bytes as characters is ASCII, which Node copies as latin1 without encoding it.
   response
     .writeHead(200, headers)

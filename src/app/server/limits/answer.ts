@@ -16,6 +16,10 @@ function lengthOf(value: unknown): number {
 const refusal = (length: number): ExecutionResult | undefined =>
   length > maxOf('answer') ? { errors: [overLimit('answer')] } : undefined;
 
+/** For an operation that is sent alone. */
+export const withinAnswerLimit = (result: ExecutionResult): ExecutionResult =>
+  refusal(lengthOf(result.data)) ?? result;
+
 /**
  * Cost counts fields, not their length: a hundred aliases of a long description, on a full page, are cheap
  * to resolve and 100 MB to write. Until it is written, the result only points at the same few strings.
@@ -28,10 +32,7 @@ export const answerLimit: Plugin<ServerContext, ServerContext> = {
   },
   onSubscribe: () => ({
     onSubscribeResult: () => ({
-      onNext({ result, setResult }) {
-        const refused = refusal(lengthOf(result.data));
-        if (refused) setResult(refused);
-      },
+      onNext: ({ result, setResult }) => setResult(withinAnswerLimit(result)),
     }),
   }),
 };

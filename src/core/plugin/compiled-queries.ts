@@ -1,4 +1,4 @@
-import { handleMaybePromise } from '@whatwg-node/promise-helpers';
+import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import {
   type DocumentNode,
   type ExecutionArgs,
@@ -11,7 +11,6 @@ import {
   visit,
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
-import type { Plugin } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
 
 /** Compiling costs as much as dozens of runs, and a document with an id written into it is seldom seen again. */
@@ -53,40 +52,40 @@ function withStandardErrors(result: ExecutionResult, { loc }: DocumentNode): Exe
   return { ...result, errors };
 }
 
-/** Runs operations that repeat as generated code, and leaves all others to the host's executor. */
-export function useCompiledQueries(): Plugin {
+export type Executor = (args: ExecutionArgs) => MaybePromise<ExecutionResult>;
+
+/** Runs operations that repeat as generated code. */
+export class CompiledQueries {
   // By operation and not by document: one document can hold several.
-  const runs = new WeakMap<OperationDefinitionNode, number>();
-  const compiled = new LRUCache<OperationDefinitionNode, { schema: GraphQLSchema; query?: CompiledQuery }>({
+  readonly #runs = new WeakMap<OperationDefinitionNode, number>();
+  readonly #compiled = new LRUCache<
+    OperationDefinitionNode,
+    { schema: GraphQLSchema; query?: CompiledQuery }
+  >({
     max: MAX_COMPILED,
   });
 
-  function compiledFor({ schema, document, operationName }: ExecutionArgs): CompiledQuery | undefined {
+  /** Leaves all other operations to `standard`. */
+  execute(args: ExecutionArgs, standard: Executor): MaybePromise<ExecutionResult> {
+    const query = this.#compiledFor(args);
+    if (!query) return standard(args);
+    const result = query.query(args.rootValue, args.contextValue, args.variableValues);
+    if (result instanceof Promise) return result.then((later) => withStandardErrors(later, args.document));
+    // No `data` means that it refused the variables and ran nothing. The standard executor words that.
+    return 'data' in result ? withStandardErrors(result, args.document) : standard(args);
+  }
+
+  #compiledFor({ schema, document, operationName }: ExecutionArgs): CompiledQuery | undefined {
     const operation = getOperationAST(document, operationName);
     if (!operation) return undefined;
-    const known = compiled.get(operation);
+    const known = this.#compiled.get(operation);
     if (known?.schema === schema) return known.query;
-    const count = (runs.get(operation) ?? 0) + 1;
-    runs.set(operation, count % COMPILE_AFTER_RUNS);
+    const count = (this.#runs.get(operation) ?? 0) + 1;
+    this.#runs.set(operation, count % COMPILE_AFTER_RUNS);
     if (count < COMPILE_AFTER_RUNS || (document.loc?.end ?? Infinity) > MAX_DOCUMENT_LENGTH) return undefined;
     const result = isPlain(document) && compileQuery(schema, document, operation.name?.value);
     const query = result && isCompiledQuery(result) ? result : undefined;
-    compiled.set(operation, { schema, query });
+    this.#compiled.set(operation, { schema, query });
     return query;
   }
-
-  return {
-    onExecute({ args, executeFn, setExecuteFn }) {
-      const query = compiledFor(args);
-      if (!query) return;
-      setExecuteFn((given: ExecutionArgs) =>
-        handleMaybePromise(
-          () => query.query(given.rootValue, given.contextValue, given.variableValues),
-          // No `data` means that it refused the variables and ran nothing. The standard executor words that.
-          (result): unknown =>
-            'data' in result ? withStandardErrors(result, given.document) : executeFn(given),
-        ),
-      );
-    },
-  };
 }

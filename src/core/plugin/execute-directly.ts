@@ -1,0 +1,51 @@
+import { type DocumentNode, execute, type ExecutionResult, type GraphQLSchema } from 'graphql';
+import type { Caller } from './context.js';
+import type { Engine } from './engine.js';
+import { Operation } from './operation.js';
+import { type Publication, publish } from './publish.js';
+import { withDirectives } from './use-directives.js';
+
+/** A query or mutation that the host has parsed, validated and allowed. */
+export interface DirectRequest {
+  schema: GraphQLSchema;
+  document: DocumentNode;
+  operationName?: string | null;
+  variables?: Record<string, unknown> | null;
+  caller: Caller | null;
+  /** A new object for each request. Breakwater adds its own names to it. */
+  context: object;
+  /** Keep a finished response under this key, for `finished()`. It must determine the whole operation. */
+  responseKey?: string;
+  /** Replaces the result before anything is kept: the place to mask errors, which are not masked otherwise. */
+  amend?: (result: ExecutionResult) => ExecutionResult;
+}
+
+export interface DirectAnswer extends Publication {
+  result: ExecutionResult;
+}
+
+/** What the plugins do for a request that finds the cache confirmed, without Yoga's hooks between them. */
+export function executeDirectly(
+  engine: Engine,
+  request: DirectRequest,
+): DirectAnswer | Promise<DirectAnswer> {
+  const { document, operationName, responseKey, amend } = request;
+  const operation = new Operation(engine, request.caller, 'confirmed', undefined);
+  const remade = responseKey === undefined ? undefined : engine.responses?.beginRemake(responseKey);
+  const conclude = (executed: ExecutionResult): DirectAnswer => {
+    const result = operation.marked(amend ? amend(executed) : executed);
+    const { cacheControl, finished } = publish(operation, result, () => responseKey);
+    remade?.(finished);
+    return { result, cacheControl, finished };
+  };
+
+  const args = {
+    schema: withDirectives(request.schema, engine),
+    document,
+    operationName,
+    variableValues: request.variables,
+    contextValue: Object.assign(request.context, operation.additions()),
+  };
+  const result = engine.compiled ? engine.compiled.execute(args, execute) : execute(args);
+  return result instanceof Promise ? result.then(conclude) : conclude(result);
+}
