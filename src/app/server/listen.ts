@@ -8,6 +8,11 @@ import type { Service } from './service.js';
 
 /** The kernel lowers it to `net.core.somaxconn`. Node's default of 511 drops connections in a rush. */
 const BACKLOG = 65_535;
+/**
+ * Closes an idle connection, and frees an answer that its client has stopped reading. It outlasts a load
+ * balancer's usual 60 s, or that would send requests into closing connections. A subscription's pings renew it.
+ */
+const IDLE_MS = 90_000;
 
 export interface Listener {
   url: string;
@@ -18,9 +23,9 @@ export interface Listener {
 export async function listen(service: Service): Promise<Listener> {
   const { HOST: host, PORT: port, MAX_CONNECTIONS } = service.settings;
   const server = createServer(
-    // Keep-alive outlasts a load balancer's usual 60 s, or it would send requests into closing connections.
     {
-      keepAliveTimeout: 75_000,
+      // `server.timeout` does its work with one timer for each connection. This makes two for each request.
+      keepAliveTimeout: 0,
       headersTimeout: 20_000,
       requestTimeout: 30_000,
       connectionsCheckingInterval: 5000,
@@ -29,8 +34,7 @@ export async function listen(service: Service): Promise<Listener> {
   );
   server.maxConnections = MAX_CONNECTIONS;
   server.on('connection', () => service.admission.noteConnection());
-  // Frees an answer that its client has stopped reading. A subscription's pings keep it from counting as idle.
-  server.timeout = 90_000;
+  server.timeout = IDLE_MS;
 
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
