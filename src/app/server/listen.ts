@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../../index.js';
+import { DivertibleRequest } from './http/request.js';
 import { createRouter } from './routes.js';
 import type { Service } from './service.js';
 
@@ -24,6 +25,7 @@ export async function listen(service: Service): Promise<Listener> {
   const { HOST: host, PORT: port, MAX_CONNECTIONS } = service.settings;
   const server = createServer(
     {
+      IncomingMessage: DivertibleRequest,
       // `server.timeout` does its work with one timer for each connection. This makes two for each request.
       keepAliveTimeout: 0,
       headersTimeout: 20_000,
@@ -52,7 +54,7 @@ export async function listen(service: Service): Promise<Listener> {
   return { url, drain: () => drain(server, service) };
 }
 
-async function drain(server: Server, service: Service): Promise<void> {
+async function drain(server: Server<typeof DivertibleRequest>, service: Service): Promise<void> {
   const { settings, admission, subscriptions, logger } = service;
   service.draining = true;
   await sleep(settings.SHUTDOWN_DELAY_SECONDS * 1000);

@@ -1,7 +1,7 @@
-import type { IncomingMessage } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import { maxOf, overLimit } from '../limits/limits.js';
 import type { Admission } from './admission.js';
+import type { DivertibleRequest } from './request.js';
 
 /** A body up to this size is read even when the budget is spent, so large uploads cannot lock others out. */
 const SMALL_BYTES = 4096;
@@ -12,7 +12,7 @@ const SMALL_BYTES = 4096;
  * sending, might never see the answer; the server's request timeout bounds that.
  */
 export function readBody(
-  request: IncomingMessage,
+  request: DivertibleRequest,
   admission: Admission,
   done: (body: Buffer | GraphQLError) => void,
 ): void {
@@ -22,6 +22,7 @@ export function readBody(
   let bytes = 0;
   let heldBytes = 0;
   const release = (): void => {
+    if (heldBytes > 0) request.off('close', release);
     admission.releaseBytes(heldBytes);
     heldBytes = 0;
     chunks = undefined;
@@ -31,8 +32,9 @@ export function readBody(
     done(outcome);
   };
 
-  request.on('data', (chunk: Buffer) => {
+  request.divert((chunk) => {
     if (!chunks) return;
+    if (chunk === null) return finish(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks));
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes <= SMALL_BYTES) return;
@@ -41,8 +43,5 @@ export function readBody(
     if (refusal) return finish(refusal);
     if (heldBytes === 0) request.once('close', release);
     heldBytes += chunk.length;
-  });
-  request.on('end', () => {
-    if (chunks) finish(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks));
   });
 }

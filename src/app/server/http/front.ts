@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import type { Breakwater } from '../../../index.js';
 import type { Direct } from '../graphql/direct.js';
@@ -18,13 +18,14 @@ import { allowOrigin } from './cors.js';
 import { atEndOfTurn } from './end-of-turn.js';
 import { type Exchange, setRequestId } from './exchange.js';
 import { createExecute } from './execute.js';
+import type { DivertibleRequest } from './request.js';
 import { type Answer, writeAnswer, writeRefusal } from './write.js';
 
 /** Parsed, a request takes up to a hundred times its size, so a long one counts as several operations. */
 const BYTES_PER_OPERATION = 1000;
 const JSON_CONTENT = /^application\/(graphql\+)?json\s*(;|$)/i;
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => void;
+export type Handler = (request: DivertibleRequest, response: ServerResponse) => void;
 
 interface Parts {
   settings: Settings;
@@ -151,7 +152,10 @@ export function createFront(parts: Parts): Handler {
       requestId: undefined,
       weigh: undefined,
     };
-    if (method !== 'POST') return receive(exchange);
+    if (method !== 'POST') {
+      request.divert();
+      return receive(exchange);
+    }
     readBody(request, admission, (body) => {
       if (!Buffer.isBuffer(body)) return refuse(exchange, body);
       exchange.body = body.toString();

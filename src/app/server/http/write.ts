@@ -2,6 +2,7 @@ import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import type { FinishedResponse } from '../../../index.js';
 import type { Exchange } from './exchange.js';
+import { writeWhole } from './wire.js';
 
 const STATUS_BY_CODE: Record<string, number> = { UNAUTHENTICATED: 401, RATE_LIMITED: 429, UNAVAILABLE: 503 };
 
@@ -19,16 +20,18 @@ export function writeAnswer(
   if (requestId !== undefined) headers.push('x-request-id', requestId);
   if (etag !== undefined) {
     headers.push('etag', etag);
-    if (request.method === 'GET' && matches(request.headers['if-none-match'], etag)) {
-      response.writeHead(304, headers).end();
-      return;
-    }
+    if (request.method === 'GET' && matches(request.headers['if-none-match'], etag))
+      return writeWhole(response, 304, headers);
   }
   headers.push('content-type', accept.json!.contentType, 'content-length', String(answer.byteLength));
   // Text with as many bytes as characters is ASCII, which Node copies as latin1 without encoding it.
-  response
-    .writeHead(200, headers)
-    .end(answer.body, answer.byteLength === answer.body.length ? 'latin1' : 'utf8');
+  writeWhole(
+    response,
+    200,
+    headers,
+    answer.body,
+    answer.byteLength === answer.body.length ? 'latin1' : 'utf8',
+  );
 }
 
 const strong = (etag: string): string => etag.trim().replace(/^W\//, '');

@@ -1,0 +1,33 @@
+import { IncomingMessage } from 'node:http';
+
+/** Gets each piece of a body, and then null. */
+type Receiver = (chunk: Buffer | null) => void;
+
+/**
+ * A request whose body can go from Node's parser straight to a function. As a stream it would flow, end and
+ * close in ticks of their own, which was an eighth of a cached read.
+ */
+export class DivertibleRequest extends IncomingMessage {
+  #diverted = false;
+  #receiver: Receiver | undefined;
+
+  /** Call it before the handler returns. The stream then gives nothing, and without a receiver the body is dropped. */
+  divert(receiver?: Receiver): void {
+    this.#diverted = true;
+    this.#receiver = receiver;
+  }
+
+  override push(chunk: Buffer | null): boolean {
+    if (!this.#diverted) return super.push(chunk);
+    const receiver = this.#receiver;
+    // An idle connection holds on to its last request, which must not hold the body.
+    if (chunk === null) this.#receiver = undefined;
+    receiver?.(chunk);
+    return true;
+  }
+
+  /** Once a response is sent, Node calls this to drain its request. A diverted one holds nothing. */
+  override resume(): this {
+    return this.#diverted ? this : super.resume();
+  }
+}

@@ -1,0 +1,45 @@
+import type { ServerResponse } from 'node:http';
+
+const STATUS_LINES = { 200: 'HTTP/1.1 200 OK\r\n', 304: 'HTTP/1.1 304 Not Modified\r\n' };
+
+let ending = { second: 0, text: '' };
+
+/** The headers that Node adds to a response, and the empty line. */
+function endOfHead(): string {
+  const second = Math.floor(Date.now() / 1000);
+  if (second !== ending.second) {
+    const date = new Date(second * 1000).toUTCString();
+    ending = { second, text: `Date: ${date}\r\nConnection: keep-alive\r\n\r\n` };
+  }
+  return ending.text;
+}
+
+/**
+ * Sends the bytes of `writeHead(status, headers).end(body, encoding)` with one write to the socket. Node checks
+ * each header and writes in two pieces, which was a fifth of a cached read. Node still reads the requests and
+ * keeps the connection, and it writes any response that must wait its turn or end the connection.
+ *
+ * `headers` has lower-case names and values in turn. Nothing checks them here, so a client's text must have been.
+ */
+export function writeWhole(
+  response: ServerResponse,
+  status: keyof typeof STATUS_LINES,
+  headers: string[],
+  body = '',
+  encoding: 'latin1' | 'utf8' = 'latin1',
+): void {
+  const { socket } = response;
+  if (!socket?.writable || !response.shouldKeepAlive || response.hasHeader('connection')) {
+    response.writeHead(status, headers).end(body, encoding);
+    return;
+  }
+  let head = STATUS_LINES[status];
+  for (const name of response.getHeaderNames()) {
+    const replaced = headers.some((given, index) => index % 2 === 0 && given === name);
+    if (!replaced) head += `${name}: ${String(response.getHeader(name))}\r\n`;
+  }
+  for (let index = 0; index < headers.length; index += 2)
+    head += `${headers[index]}: ${headers[index + 1]}\r\n`;
+  // It is on `finish` that the server gives the socket to the next response.
+  socket.write(head + endOfHead() + body, encoding, (error) => error || response.emit('finish'));
+}
