@@ -43,7 +43,7 @@ const MAX_LIKES = 3;
 const like = {
   name: 'like',
   target: (claim) => claim.id,
-  lock: (id) => sql`select from note where id = ${id} for update`,
+  lock: (id) => sql`select * from note where id = ${id} for update`,
   read: (id) => sql`select likes from note where id = ${id}`,
   decide: (state, claims) =>
     claims.map(({ id }, index) => ({ outcome: state.likes + index < MAX_LIKES ? 'OK' : 'FULL', id })),
@@ -190,7 +190,7 @@ export async function startLibrary(
     const { data, errors } = await gql(`{ note(id: "${id}") { title } }`, request);
     return errors ? errors[0].extensions.code : (data.note?.title ?? null);
   };
-  return { breakwater, yoga, orm, hooks, batches, post, gql, title };
+  return { breakwater, schema, yoga, orm, hooks, batches, post, gql, title };
 }
 
 export const NO_CACHE = { headers: { 'cache-control': 'no-cache' } };

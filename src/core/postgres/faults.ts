@@ -9,9 +9,13 @@ const sqlState = (error: unknown): string => String((error as { code?: unknown }
 /** Connection errors, shutdowns and the idle-in-transaction timeout: the server is closing the connection. */
 export const endsConnection = (error: unknown): boolean => /^(08...|57P0.|25P03)$/.test(sqlState(error));
 
-/** Running the same work again is likely to succeed: after a deadlock, or on another connection. */
+/** DDL has changed a prepared statement's columns. Its SQLSTATE is shared with every unsupported feature. */
+const isOutdatedPlan = (error: unknown): boolean =>
+  (error as { routine?: unknown } | null)?.routine === 'RevalidateCachedQuery';
+
+/** Running the same work again is likely to succeed: after a deadlock or DDL, or on another connection. */
 export const isWorthRetrying = (error: unknown): boolean =>
-  error instanceof ConnectionLost || /^(40001|40P01)$/.test(sqlState(error));
+  error instanceof ConnectionLost || /^(40001|40P01)$/.test(sqlState(error)) || isOutdatedPlan(error);
 
 /** Not the request's fault: also statement and lock timeouts, lack of resources, and a read-only server. */
 export const isTransient = (error: unknown): boolean =>

@@ -78,6 +78,20 @@ test('one bad member does not fail the others', async () => {
   assert.equal(await likers(), ['ada', 'bob']);
 });
 
+test('a column added between two claims fails neither', async () => {
+  const { database, like } = await liking({ poolSize: 2 });
+  // The clock stands still, so the statements stay prepared.
+  const nowMs = performance.now();
+  const stopped = mock.method(performance, 'now', () => nowMs);
+  try {
+    assert.is(await like('ada'), 'OK');
+    await database.query('alter table note add column extra int');
+    assert.is(await like('bob'), 'OK');
+  } finally {
+    stopped.mock.restore();
+  }
+});
+
 test('members that are retried singly still give up in time', async () => {
   let aheadMs = 0;
   const clock = { now: Date.now, monotonic: () => performance.now() + aheadMs };
