@@ -5,7 +5,7 @@ import { RedisStore } from '../../src/core/redis/redis-store.js';
 import { systemClock } from '../../src/core/support/clock.js';
 import { MemoryStore } from '../../src/testing/memory-store.js';
 import { eventually, sharedRedis, suite } from '../support/index.js';
-import { silent } from './library.js';
+import { silent, times } from './library.js';
 
 const LONG = { ttlMs: 60_000 };
 
@@ -66,6 +66,25 @@ for (const [name, open] of Object.entries(stores)) {
     assert.equal(await store.get(odd), odd);
     assert.equal(await store.claim(['a'], 'me', LONG), [{ won: true, value: null }]);
     await eventually(async () => (await store.get(['brief']))[0] === null);
+  });
+
+  test('many who ask in one turn each get their own replies', async () => {
+    const store = await open();
+    const keysOf = (caller) => Array.from({ length: caller % 4 }, (_, index) => `${caller}.${index}`);
+    const kept = (key) => ({ key, keep: { value: key, ...LONG } });
+    // 600 keys, which is more than one command takes.
+    const all = (call) => times(400, (caller) => call(keysOf(caller), `token ${caller}`));
+    await all((keys, token) => store.release(keys.map(kept), token));
+    assert.equal(await all((keys) => store.get(keys)), await all((keys) => keys));
+    assert.equal(
+      await all((keys, token) => store.claim(keys, token, LONG)),
+      await all((keys) => keys.map((value) => ({ won: true, value }))),
+    );
+    const rivals = await times(3, (caller) => store.claim(['one'], `token ${caller}`, LONG));
+    assert.equal(
+      rivals.map(([{ won }]) => won),
+      [true, false, false],
+    );
   });
 
   test('calls are counted for each key, and a new window starts from one', async () => {

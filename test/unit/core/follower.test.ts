@@ -1,3 +1,5 @@
+import { mock } from 'node:test';
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Follower } from '../../../src/core/freshness/follower.js';
@@ -56,6 +58,22 @@ test('catching up takes a poll that began after the call, and callers share it',
   await Promise.all(late);
   assert.not(follower.changes.isCurrent(stamp, ['a']));
   assert.is(world.polls, 2);
+});
+
+test('a few readers wait for the spacing between polls, and a crowd does not', async () => {
+  const world = await following();
+  const ask = (count) => Promise.all(Array.from({ length: count }, () => world.follower.catchUp()));
+  mock.timers.enable({ apis: ['setTimeout'] });
+  try {
+    const few = ask(23);
+    await endOfTurn();
+    await endOfTurn();
+    assert.is(world.polls, 0);
+    await Promise.all([few, ask(1)]);
+    assert.is(world.polls, 1);
+  } finally {
+    mock.timers.reset();
+  }
 });
 
 test('after a failed poll nobody waits: values are stale, and in the end unusable', async () => {
