@@ -36,9 +36,10 @@ export function readOptions(scenarios) {
     .addArgument(new Argument('[scenarios...]', 'what to run').choices(scenarios).default(['table']))
     .addOption(namesOption('-w, --workloads <names>', WORKLOADS))
     .addOption(namesOption('-s, --servers <names>', SERVERS))
-    .option('-r, --rounds <count>', 'rounds, of which the median counts', count, 3)
-    .option('-d, --seconds <seconds>', 'the length of each', duration, 3)
-    .option('--warm-up-seconds <seconds>', 'unmeasured load before the first', duration, 2)
+    // Many and short: a virtual machine's speed can halve for seconds at a time.
+    .option('-r, --rounds <count>', 'rounds, of which the median counts', count, 7)
+    .option('-d, --seconds <seconds>', 'the length of each', duration, 1.5)
+    .option('--warm-up-seconds <seconds>', 'unmeasured load before the first', duration, 5)
     .option('-c, --connections <count>', "wrk's connections", count, 64)
     .option('--rows <count>', 'scale: rows added for the large data set', count, 1_000_000)
     .option('--users <count>', 'rush: how many arrive', count, 50_000)
