@@ -2,7 +2,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import * as assert from 'uvu/assert';
+import { DivertibleRequest } from '../../../src/app/server/http/request.js';
 import { writeWhole } from '../../../src/app/server/http/wire.js';
 import { eventually, onCleanup, suite, tokenFor } from '../../support/index.js';
 import {
@@ -84,6 +87,38 @@ test('the bytes are those that Node would send, and the connection ends when Nod
       return (await until('')).replace(/^Date: \w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT/gm, 'Date');
     };
     assert.is(await conversation('whole'), await conversation('node'));
+  }
+});
+
+test('an idle connection does not hold its last request, answered before or after the body came', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  let last: WeakRef<object>;
+  const server = createServer({ IncomingMessage: DivertibleRequest }, (request, response) => {
+    last = new WeakRef(request);
+    const answer = () => writeWhole(response, 200, ['content-length', '4'], 'done');
+    if (request.url === '/after') return request.divert((chunk) => chunk === null && answer());
+    request.divert();
+    answer();
+  }).listen(0, '127.0.0.1');
+  server.keepAliveTimeout = 0;
+  onCleanup(() => void server.close());
+  await once(server, 'listening');
+
+  for (const [first, rest] of [
+    [head('GET /before HTTP/1.1'), ''],
+    [head('POST /after HTTP/1.1', 'Content-Length: 2') + '{}', ''],
+    [head('POST /before HTTP/1.1', 'Content-Length: 2'), '{}'],
+  ]) {
+    const { socket, until } = await open(server.address().port);
+    socket.write(first);
+    await until('done');
+    socket.write(rest);
+    await eventually(() => {
+      collect();
+      return last.deref() === undefined;
+    });
+    assert.is(socket.readyState, 'open');
   }
 });
 

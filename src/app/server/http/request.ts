@@ -19,11 +19,18 @@ export class DivertibleRequest extends IncomingMessage {
 
   override push(chunk: Buffer | null): boolean {
     if (!this.#diverted) return super.push(chunk);
-    const receiver = this.#receiver;
-    // An idle connection holds on to its last request, which must not hold the body.
-    if (chunk === null) this.#receiver = undefined;
-    receiver?.(chunk);
+    this.#receiver?.(chunk);
+    if (chunk === null) {
+      this.#receiver = undefined;
+      this.emit('end');
+    }
     return true;
+  }
+
+  /** Node keeps a connection's last request until it has ended: with 1,000 headers, that fills the heap. */
+  // @ts-expect-error -- Node's types call this getter a field.
+  override get readableEnded(): boolean {
+    return this.#diverted ? this.complete : Reflect.get(IncomingMessage.prototype, 'readableEnded', this);
   }
 
   /** Once a response is sent, Node calls this to drain its request. A diverted one holds nothing. */
