@@ -203,13 +203,17 @@ test('uploads that are abandoned give their bytes back', async (served) => {
   const upload = async () =>
     (await served.api.request('/graphql', { body: '{"query":"{ __typename }"}'.padEnd(2 ** 20) })).status;
   const sockets = [];
-  // More than the budget of 24 MB.
-  while (sockets.length < 26) {
+  async function stall() {
     const { socket } = await openTo(served);
     socket.write(head(...POST, `Content-Length: ${2 ** 20}`) + ' '.repeat(1_000_000));
     sockets.push(socket);
   }
-  await eventually(async () => (await upload()) === 503);
+  // The budget is 24 MB. An upload that races with these can get some of them refused, so each try adds one.
+  while (sockets.length < 25) await stall();
+  await eventually(async () => {
+    await stall();
+    return (await upload()) === 503;
+  });
   for (const socket of sockets) socket.destroy();
   await eventually(async () => (await upload()) === 200);
 });
