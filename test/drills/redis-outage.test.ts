@@ -85,6 +85,8 @@ test('an order placed while Redis is out replays once it is back, past a marker 
   // As if the command that frees it was lost, and made to last: only the bound on the wait lets the retry through.
   await redis.client.set(marker!, 'late', 'EX', 600);
   await untilShared(database, pair);
+  // That command also stores the outcome. If it got through, the retry would never meet the marker.
+  await redis.client.del(marker!.replace(/:lock$/, ''));
   const [elapsedMs, retry] = await timed(() => call(pair[1]));
   assert.equal(fieldOf(retry), { ...first, replayed: true });
   await assertOnlyOrder(database, skuId, first.made.id);
