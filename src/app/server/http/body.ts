@@ -22,7 +22,6 @@ export function readBody(
   let bytes = 0;
   let heldBytes = 0;
   const release = (): void => {
-    if (heldBytes > 0) request.off('close', release);
     admission.releaseBytes(heldBytes);
     heldBytes = 0;
     chunks = undefined;

@@ -20,10 +20,7 @@ export class DivertibleRequest extends IncomingMessage {
   override push(chunk: Buffer | null): boolean {
     if (!this.#diverted) return super.push(chunk);
     this.#receiver?.(chunk);
-    if (chunk === null) {
-      this.#receiver = undefined;
-      this.emit('end');
-    }
+    if (chunk === null) this.emit('end');
     return true;
   }
 
