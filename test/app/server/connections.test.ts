@@ -10,6 +10,7 @@ import { writeWhole } from '../../../src/app/server/http/wire.js';
 import { eventually, onCleanup, suite, tokenFor } from '../../support/index.js';
 import {
   addActivity,
+  addLongActivities,
   lockSeats,
   pathFor,
   registerMutation,
@@ -153,9 +154,7 @@ test('pipelined requests are answered in order, though the first is the slowest'
 });
 
 test('an answer too large for one write arrives whole, before the next', async (served) => {
-  await served.db.query(
-    `insert into activity (title, description) select 'Long', repeat('é', 10000) from generate_series(1, 100)`,
-  );
+  await addLongActivities(served.db, 'é');
   const { socket, until } = await openTo(served);
   const query = '{ activities(first: 100) { nodes { a: description b: description c: description } } }';
   socket.write(post(query, 'Cache-Control: no-cache') + post(named('after')));

@@ -1,16 +1,15 @@
 /** A known operation goes round Yoga, and one with `no-cache` through it. A client must not be able to tell. */
-import { createHash } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import { suite, tokenFor } from '../../support/index.js';
 import { UNKNOWN_ID } from '../service.js';
-import { codeOf, pathFor, serve, type Served } from './support.js';
+import { addLongActivities, codeOf, extensionsFor, pathFor, serve, type Served } from './support.js';
 
 const test = suite<Served>('known operations');
 
 test.before(async (context) => {
   Object.assign(context, await serve());
+  await addLongActivities(context.db);
   await context.db.query(`
-    insert into activity (title, description) select 'Long', repeat('x', 10000) from generate_series(1, 100);
     create function fail() returns trigger language plpgsql as $$ begin raise 'inner detail'; end $$;
     create trigger fail before insert on registration for each row execute function fail()`);
 });
@@ -24,9 +23,6 @@ const PAGES =
 const LONG = `query ($n: Int!) { activities(first: $n) { nodes { ${Array.from({ length: 9 }, (_, n) => `a${n}: description`)} } } }`;
 const TWO = 'query One { __typename } query Two { viewer { userId } }';
 
-const persisted = (query: string) => ({
-  persistedQuery: { version: 1, sha256Hash: createHash('sha256').update(query).digest('hex') },
-});
 const nested = (depth: number) => (depth === 0 ? 1 : [nested(depth - 1)]);
 
 /** Each has the error code that it should end in, and gives its parameters for the activity's id. */
@@ -34,7 +30,7 @@ const CASES = [
   ['a private answer', undefined, (id) => ({ query: ACTIVITY, variables: { id } })],
   ['an absent id', undefined, () => ({ query: PUBLIC, variables: { id: UNKNOWN_ID } })],
   ['one operation of two', undefined, () => ({ query: TWO, operationName: 'Two' })],
-  ['a hash', undefined, (id) => ({ extensions: persisted(ACTIVITY), variables: { id } })],
+  ['a hash', undefined, (id) => ({ extensions: extensionsFor(ACTIVITY), variables: { id } })],
   ['a refusal', undefined, () => ({ query: REGISTER, variables: { id: UNKNOWN_ID } })],
   ['an unexpected error', 'INTERNAL_SERVER_ERROR', (id) => ({ query: REGISTER, variables: { id } })],
   ['a mutation by GET', 'BAD_REQUEST', (id) => ({ query: REGISTER, variables: { id } }), { get: true }],
@@ -57,14 +53,14 @@ const CASES = [
   ['an unknown parameter', 'BAD_REQUEST', () => ({ query: PAGE, variables: { n: 1 }, varaibles: {} })],
   ['an unknown operation', 'OPERATION_RESOLUTION_FAILURE', () => ({ query: TWO, operationName: 'Three' })],
   ['a malformed hash', 'BAD_REQUEST', () => ({ extensions: { persistedQuery: { version: 2 } } })],
-  ["another query's hash", 'BAD_REQUEST', () => ({ query: TWO, extensions: persisted(ACTIVITY) })],
+  ["another query's hash", 'BAD_REQUEST', () => ({ query: TWO, extensions: extensionsFor(ACTIVITY) })],
 ] as const;
 
 test.before(async ({ api }) => {
   for (const query of [ACTIVITY, PUBLIC, REGISTER, PAGE, PAGES, LONG, TWO]) {
     const operationName = query === TWO ? 'One' : undefined;
     await api.request('/graphql', {
-      body: JSON.stringify({ query, operationName, extensions: persisted(query) }),
+      body: JSON.stringify({ query, operationName, extensions: extensionsFor(query) }),
     });
   }
 });

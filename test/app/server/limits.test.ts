@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { LIMITS } from '../../../src/app/server/limits/limits.js';
 import { ROOT, suite } from '../../support/index.js';
 import { AWKWARD, OVERSIZED } from './oversized.js';
-import { codeOf, serve, type Served } from './support.js';
+import { addLongActivities, codeOf, serve, type Served } from './support.js';
 
 const test = suite<Served>('limits on one request, in a 256 MB heap');
 
@@ -46,9 +46,7 @@ test('a body without a length is counted as it comes', async (served) => {
 });
 
 test('an answer that is cheap to resolve and huge to write is refused, alone or spread over a batch', async (served) => {
-  await served.db.query(
-    `insert into activity (title, description) select 'Long', repeat('x', 10000) from generate_series(1, 100)`,
-  );
+  await addLongActivities(served.db);
   const asking = (copies: number) => ({
     query: `{ activities(first: 100) { nodes { ${Array.from({ length: copies }, (_, n) => `a${n}: description`).join(' ')} } } }`,
   });

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import {
   eventually,
@@ -8,7 +7,16 @@ import {
   suite,
   tokenFor,
 } from '../../support/index.js';
-import { codeOf, pathFor, registerMutation, serve, type Served, titleQuery } from './support.js';
+import {
+  codeOf,
+  extensionsFor,
+  hashOf,
+  pathFor,
+  registerMutation,
+  serve,
+  type Served,
+  titleQuery,
+} from './support.js';
 
 const test = suite<Served & { other: Instance }>('persisted queries');
 
@@ -17,8 +25,6 @@ test.before(async (context) => {
   context.other = await startInstance({ DATABASE_URL: context.db.url });
 });
 
-const hashOf = (query: string) => createHash('sha256').update(query).digest('hex');
-const extensionsFor = (query: string) => ({ persistedQuery: { version: 1, sha256Hash: hashOf(query) } });
 const post = async (api: Instance, params: object, token?: string) =>
   JSON.parse((await api.request('/graphql', { token, body: JSON.stringify(params) })).text);
 const teach = (api: Instance, query: string) => post(api, { query, extensions: extensionsFor(query) });

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
@@ -28,6 +29,13 @@ export async function addActivity(db: Database, title = 'Night run'): Promise<st
   return row!.activity_id;
 }
 
+/** A full page of the longest descriptions, for answers of megabytes. */
+export const addLongActivities = (db: Database, character = 'x') =>
+  db.query(
+    `insert into activity (title, description) select 'Long', repeat($1, 10000) from generate_series(1, 100)`,
+    [character],
+  );
+
 export async function serve(env: NodeJS.ProcessEnv = {}, nodeFlags: string[] = []): Promise<Served> {
   const db = await createDatabase();
   const id = await addActivity(db);
@@ -37,6 +45,11 @@ export async function serve(env: NodeJS.ProcessEnv = {}, nodeFlags: string[] = [
 export const titleQuery = (id: string) => `{ activity(id: "${id}") { title } }`;
 export const registerMutation = (id: string, key = 'key') =>
   `mutation { register(idempotencyKey: "${key}", activityId: "${id}") { outcome replayed } }`;
+
+export const hashOf = (query: string) => createHash('sha256').update(query).digest('hex');
+export const extensionsFor = (query: string) => ({
+  persistedQuery: { version: 1, sha256Hash: hashOf(query) },
+});
 
 export const codeOf = (answer: Json) => answer.errors?.[0].extensions.code;
 
