@@ -42,7 +42,7 @@ export { inspectRedis, type RedisFacts } from './redis/inspect.js';
 export type * from './redis/store.js';
 export { boundedMap } from './support/bounded-map.js';
 export { throttled } from './support/logger.js';
-export { andThen, withDeadline } from './support/waiting.js';
+export { andThen, isPromise, withDeadline } from './support/waiting.js';
 export { type Finding, inspectDatabase } from './upgrade/inspect.js';
 export { useExecution } from './yoga/plugins.js';
 export { createBreakwater } from './yoga/use-breakwater.js';

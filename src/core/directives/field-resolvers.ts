@@ -1,10 +1,9 @@
-import { handleMaybePromise } from '@whatwg-node/promise-helpers';
 import type { Policy } from '../cache/policy.js';
 import { rateLimited } from '../errors.js';
 import type { Engine } from '../engine/engine.js';
 import type { Resolver } from './idempotent-field.js';
 import { findOperation, operationOf } from '../operation/operation.js';
-import { andThen } from '../support/waiting.js';
+import { andThen, isPromise } from '../support/waiting.js';
 
 export const cached =
   (resolve: Resolver, policy: Policy): Resolver =>
@@ -24,14 +23,16 @@ export const mutation =
   (resolve: Resolver, { options }: Engine): Resolver =>
   (parent, args, context, info) => {
     operationOf(context).wrote = true;
-    return handleMaybePromise(
-      () => resolve(parent, args, context, info),
-      (result) => result,
-      (error: unknown) => {
-        options.onMutationError?.({ field: info.fieldName, args, error });
-        throw error;
-      },
-    );
+    const report = (error: unknown): never => {
+      options.onMutationError?.({ field: info.fieldName, args, error });
+      throw error;
+    };
+    try {
+      const result = resolve(parent, args, context, info);
+      return isPromise(result) ? result.then(undefined, report) : result;
+    } catch (error) {
+      return report(error);
+    }
   };
 
 /** For a host's mutation without `@idempotent`, whose writes must also show at once on this instance. */
@@ -49,13 +50,10 @@ export const caughtUpAfter =
 export const perEvent =
   (resolve: Resolver, { services: { follower } }: Engine): Resolver =>
   (parent, args, context, info) =>
-    handleMaybePromise(
-      () => follower.freshness(),
-      (freshness) => {
-        operationOf(context).beginAgain(freshness);
-        return resolve(parent, args, context, info);
-      },
-    );
+    andThen(follower.freshness(), (freshness) => {
+      operationOf(context).beginAgain(freshness);
+      return resolve(parent, args, context, info);
+    });
 
 export const authorized =
   (resolve: Resolver, { options }: Engine, directive: Record<string, unknown>): Resolver =>

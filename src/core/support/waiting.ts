@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isPromise } from '@whatwg-node/promise-helpers';
 
 const GRACE_STEPS = 4;
 const GRACE_STEP_MS = 10;
@@ -50,6 +49,10 @@ export function deferred<T = void>(): Deferred<T> {
   });
   return { promise, resolve, reject };
 }
+
+/** Only a `then` that can be called makes a promise: data may have a property of that name. */
+export const isPromise = <T>(value: T | PromiseLike<T>): value is Promise<T> =>
+  typeof (value as Partial<Promise<T>> | null | undefined)?.then === 'function';
 
 /** `then`, but at once for a value that is no promise. */
 export const andThen = <T, R>(value: T | Promise<T>, next: (value: T) => R | Promise<R>): R | Promise<R> =>
