@@ -15,7 +15,7 @@ const MAX_RUNNING = 200;
 /** A value that ends by the clock is judged by Postgres's, which may be this far ahead. */
 const CLOCK_SKEW_MS = 5000;
 
-/** A value that was served. */
+/** A value that was served, and that may be loaded again outside its request. */
 export interface Served {
   loader: RegisteredLoader;
   scope: Scope;
@@ -89,7 +89,7 @@ export class Audit {
 
   async #compare({ loader, scope, key, entry }: Served, stamp: Snapshot): Promise<void> {
     const { load, outdate, follower, clock, logger } = this.parts;
-    const { entry: loaded } = await load({ loader, scope, keys: [key] })[0]!;
+    const { entry: loaded } = await load({ loader, scope, isShared: true, keys: [key] })[0]!;
     if (isDeepStrictEqual(loaded.value, entry.value)) return void this.counts.checked++;
 
     // A change that the second load saw is in any poll that begins after it, so a race is never a false alarm.

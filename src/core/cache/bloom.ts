@@ -27,8 +27,9 @@ export class Filters {
   }
 
   /** The filter that stands before these loads, if they have one and it is built. */
-  guarding({ loader: { column }, policy }: LoadOptions): IdFilter | undefined {
-    if (!column || !policy.bloom) return undefined;
+  guarding({ loader: { column }, scope, policy }: LoadOptions): IdFilter | undefined {
+    // A filter holds the ids of one table, and a tenant's own schema has another of the same name.
+    if (!column || !policy.bloom || scope.hasOwnSchema) return undefined;
     const filter = this.#byColumn.get(column) ?? this.#filterOf(column);
     return filter.isReady ? filter : undefined;
   }

@@ -8,17 +8,17 @@ import type { Key, RegisteredLoader } from './registered-loader.js';
 export interface Batch {
   readonly loader: RegisteredLoader;
   readonly scope: Scope;
+  /** Other requests' keys may join it. Otherwise it runs by itself, in its own request's async context. */
+  readonly isShared: boolean;
   readonly keys: readonly Key[];
 }
 
 /** How keys are asked for. */
-export interface LoadOptions {
-  readonly loader: RegisteredLoader;
-  readonly scope: Scope;
+export interface LoadOptions extends Omit<Batch, 'keys'> {
   readonly policy: Policy;
   /** Postgres is out of reach, and the answer will be marked stale. */
   readonly unconfirmed: boolean;
-  /** A refresh, which must not be content with the expired value that it is meant to replace. */
+  /** An expired value will not do: this is its refresh, or no refresh may run behind it. */
   readonly mustBeFresh?: boolean;
 }
 

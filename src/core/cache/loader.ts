@@ -58,6 +58,13 @@ interface Declaration<R, K, V> {
   version?: number;
   reads: OneOrMore<R, NoInfer<K>>;
   load: BatchFunction<K, V>;
+  /**
+   * Says that its values depend on the keys and the partition alone, so that one batch may serve many requests
+   * under any policy. Without it, only loads under a `PUBLIC` `@cache` share a batch.
+   */
+  shared?: boolean;
+  /** Its values are personal data, so they never go to Redis, where nothing could erase them. */
+  personal?: boolean;
   /** When a value becomes wrong by the clock alone, in milliseconds since 1970. Nothing keeps it past then. */
   endsAt?(value: Plain<NoInfer<V>>): number | null | undefined;
 }
@@ -138,6 +145,10 @@ function findProblem(loader: DeclaredLoader): string | undefined {
   if (typeof name !== 'string' || !/^[\w.-]+$/.test(name))
     return 'its name must be letters, digits, _, . or -';
   if (typeof load !== 'function') return `load must be a function, got ${typeof load}`;
+  const flag = (['shared', 'personal'] as const).find(
+    (each) => ![undefined, true, false].includes(loader[each]),
+  );
+  if (flag) return `${flag} must be true or false, got ${typeof loader[flag]}`;
   const [first, ...others] = readsOf(loader);
   const problem = [first, ...others].map(problemWith).find(Boolean);
   if (problem) return problem;

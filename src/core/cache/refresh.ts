@@ -14,13 +14,14 @@ export function refresher(
 ): (key: Key, entry: Entry, options: LoadOptions) => void {
   const refreshing = new Set<string>();
 
-  return (key, entry, { loader, scope, policy, unconfirmed }) => {
-    if (policy.staleSeconds === 0 || unconfirmed) return;
+  return (key, entry, options) => {
+    const { loader, policy } = options;
+    if (policy.staleSeconds === 0 || options.unconfirmed || options.mustBeFresh) return;
     if (entry.value === null || clock.now() < freshUntil(entry, policy)) return;
     if (refreshing.has(key.id) || refreshing.size >= MAX_REFRESHES) return;
     refreshing.add(key.id);
     loader.stats.refreshes++;
-    void reload({ loader, scope, policy, unconfirmed, keys: [key], mustBeFresh: true })[0]!
+    void reload({ ...options, keys: [key], mustBeFresh: true })[0]!
       .catch((err: unknown) => {
         loader.stats.failedRefreshes++;
         logger.warn({ err, loader: loader.declared.name }, 'A background refresh failed');

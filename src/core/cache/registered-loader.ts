@@ -1,6 +1,7 @@
 import { SetupError } from '../errors.js';
 import { anyTag, columnPrefix, EVERYTHING, listTag } from '../freshness/tags.js';
 import type { LoaderStats } from '../stats.js';
+import { findNotJson } from '../support/not-json.js';
 import { canonicalJson } from '../support/plain.js';
 import { canonicalKey } from './keys.js';
 import {
@@ -61,7 +62,6 @@ export class RegisteredLoader {
     this.column = isPlainColumn(this.#first) ? this.#first : undefined;
     this.tables = all.flatMap((reads) => ('table' in reads ? [reads.table] : []));
     this.isCachedByTime = all.some((reads) => 'cachedByTimeAlone' in reads);
-    // The first release wrote `name:v1:`. Its entries do not say which undeclared tables they were made from.
     this.#idPrefix = `${name}/v${version}:`;
   }
 
@@ -71,6 +71,7 @@ export class RegisteredLoader {
    */
   keyOf(input: unknown, owner?: string | null, prefix = ''): Key | null {
     if (input === null || input === undefined) return null;
+    if (typeof input !== 'string') this.#checkKey(input);
     const value = this.column ? canonicalKey[this.column.key](`${input as string | number}`) : input;
     if (value === null) return null;
     const text = this.column ? `${value as string | number}` : canonicalJson(value);
@@ -87,6 +88,17 @@ export class RegisteredLoader {
 
   endOf(value: unknown): number {
     return (value === null ? undefined : this.declared.endsAt?.(value)) ?? Infinity;
+  }
+
+  /** An entry is found by its key's text, so a key whose text leaves something out would get another's value. */
+  #checkKey(input: unknown): void {
+    const { name } = this.declared;
+    if (this.column) {
+      if (typeof input !== 'object' && typeof input !== 'function') return;
+      throw new TypeError(`Loader ${name} takes a string or a number as its key, got ${typeof input}.`);
+    }
+    const problem = findNotJson(input, 'key');
+    if (problem) throw new TypeError(`Loader ${name} takes plain JSON as its key, but ${problem}.`);
   }
 }
 

@@ -5,8 +5,10 @@ import { findJsonLoss } from '../orm/json-loss.js';
 import type { Session, StatementCount } from '../postgres/database.js';
 import type { Scope } from '../postgres/scope.js';
 import type { Inspector } from '../postgres/tables-read.js';
+import { outsideRequests } from '../support/async-context.js';
 import type { Clock } from '../support/clock.js';
 import type { WarnOnce } from '../support/logger.js';
+import { findNotJson } from '../support/not-json.js';
 import { declarationChecks } from './declarations.js';
 import { newEntry } from './entry.js';
 import { type LoadResult, type Batch } from './layer.js';
@@ -32,6 +34,7 @@ interface Gathering {
 /**
  * Runs batch functions, one call for all the requests that ask in a turn of the event loop or while the
  * call waits at the gate. So the busier Postgres is, the fewer statements it gets; and no timer is involved.
+ * A batch that is not shared is a call of its own.
  */
 export function sharedBatches(
   read: Read,
@@ -78,18 +81,22 @@ export function sharedBatches(
             `Loader ${loader.declared.name} must return a Map from key to value, got ${got}.`,
           );
         }
-        warnOfLosses(loader.declared.name, found);
         // The driver may give an integer column as a number, a string or a bigint.
         const byText = loader.column && new Map([...found].map(([key, value]) => [String(key), value]));
         const answer = (key: Key): LoadResult => {
           const value: unknown = byText ? byText.get(key.text) : found.get(key.value);
+          const problem = findNotJson(value, 'value');
+          if (problem)
+            throw new TypeError(`Loader ${loader.declared.name} must give plain JSON, but ${problem}.`);
           return {
             entry: newEntry(value, stamp, clock.now(), loader.undeclared),
             source: 'postgres',
             counted,
           };
         };
-        return new Map(keys.map((key) => [key.text, answer(key)]));
+        const answers = new Map(keys.map((key) => [key.text, answer(key)]));
+        warnOfLosses(loader.declared.name, found);
+        return answers;
       },
       { counted, scope, table: loader.tables[0] ?? '', inspector: inspectorOf(loader) },
     );
@@ -101,24 +108,28 @@ export function sharedBatches(
       if (open.get(name) === gathering) open.delete(name);
       return [...gathering.keys.values()];
     };
-    const answers = endOfTurn().then(() => load(batch, close));
+    const answers = outsideRequests(() => endOfTurn().then(() => load(batch, close)));
     const gathering: Gathering = { keys: new Map(), answers };
     answers.catch(close);
     open.set(name, gathering);
     return gathering;
   }
 
-  return (batch) => {
+  function join(batch: Batch): Promise<LoadResults> {
     const { loader, scope, keys } = batch;
     const name = scope.prefix + loader.declared.name;
-    const gathering = (scope.isIsolated ? undefined : open.get(name)) ?? gather(name, batch);
+    const gathering = open.get(name) ?? gather(name, batch);
     for (const key of keys) gathering.keys.set(key.text, key);
-    if (scope.isIsolated || gathering.keys.size >= FULL_AT_KEYS) open.delete(name);
-    const answers = gathering.answers.catch((error: unknown) => {
+    if (gathering.keys.size >= FULL_AT_KEYS) open.delete(name);
+    return gathering.answers.catch((error: unknown) => {
       // One request's key may be what broke the statement, and must not fail the others.
       if (isUnavailable(error) || gathering.keys.size === keys.length) throw error;
-      return load(batch, () => keys);
+      return outsideRequests(() => load(batch, () => keys));
     });
-    return keys.map((key) => answers.then((all) => all.get(key.text)!));
+  }
+
+  return (batch) => {
+    const answers = batch.isShared ? join(batch) : load(batch, () => batch.keys);
+    return batch.keys.map((key) => answers.then((all) => all.get(key.text)!));
   };
 }

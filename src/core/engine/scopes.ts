@@ -8,10 +8,14 @@ import type { Behaviour } from './options.js';
 /** It is stored in an index, beside a user's id and an idempotency key. */
 const MAX_PARTITION_LENGTH = 200;
 
-/** An operation's. Loads are shared within a partition, so they may take less from its request than writes do. */
+/** An operation's. What is shared within a partition takes less from its request than the request's own work. */
 export interface OperationScopes {
+  /** For loads that other requests may join. */
   loads: Scope;
+  /** For writes, and for the loads of this request alone. */
   writes: Scope;
+  /** Its entity manager varies in a way that no partition accounts for, so nothing is shared or cached. */
+  isIsolated?: true;
 }
 
 const PLAIN: OperationScopes = { loads: NO_PARTITION, writes: NO_PARTITION };
@@ -36,7 +40,7 @@ export class Scopes {
     private readonly warnOnce: WarnOnce,
   ) {
     this.#varyingFilter = orm && !options.partition ? findVaryingFilter(orm) : undefined;
-    if (this.#varyingFilter) this.#warn(this.#varyingFilter);
+    if (this.#varyingFilter) this.#warn(`filter ${this.#varyingFilter}`);
   }
 
   /** Call it as the operation begins, while the host's RequestContext is the current one. */
@@ -46,20 +50,31 @@ export class Scopes {
     const em = orm && hostEm(orm, context);
     const writes = em ? { ...shared, em } : shared;
     const filter = orm && !options.partition && (this.#varyingFilter ?? findRequestFilter(em ?? orm.em, orm));
-    if (filter) {
-      this.#warn(filter);
-      return { loads: { ...writes, isIsolated: true }, writes };
+    if (filter) return this.#isolated(writes, `filter ${filter}`);
+    if (em && em.schema !== orm.em.schema) {
+      if (partition === null) return this.#isolated(writes, 'schema');
+      const own = { ...writes, hasOwnSchema: true } as const;
+      const forLoads = options.prepare
+        ? orm.em.fork({ schema: em.schema, disableContextResolution: true })
+        : em;
+      return { loads: { ...own, em: forLoads }, writes: own };
     }
     if (writes === NO_PARTITION) return PLAIN;
     // Without `prepare`, only the request's entity manager can know the tenant.
     return { loads: partition !== null && !options.prepare ? writes : shared, writes };
   }
 
-  #warn(filter: string): void {
+  #isolated(scope: Scope, varying: string): OperationScopes {
+    this.#warn(varying);
+    return { loads: scope, writes: scope, isIsolated: true };
+  }
+
+  #warn(varying: string): void {
     this.warnOnce(
-      { filter },
-      `The MikroORM filter ${filter} may differ between requests, so nothing is cached and no batch is shared. ` +
-        'Name the tenant with the options partition and prepare, or pass partition: () => null if there are none.',
+      { varying },
+      `The MikroORM ${varying} may differ between requests, so nothing is cached and no batch is shared. ` +
+        'Name the tenant with the options partition and prepare' +
+        (varying === 'schema' ? '.' : ', or pass partition: () => null if there are none.'),
     );
   }
 }

@@ -134,7 +134,7 @@ export class Operation {
     const { follower, clock } = this.engine.services;
     const dependencies = new Dependencies(follower.changes.snapshot, clock.now());
     // What it is made from is this request's alone, whether or not it reads the caller.
-    if (this.scopes.loads.isIsolated) dependencies.lookedAtCaller = dependencies.uncached = true;
+    if (this.scopes.isIsolated) dependencies.lookedAtCaller = dependencies.uncached = true;
     return dependencies;
   }
 
@@ -164,16 +164,7 @@ export class Operation {
     for (const known of this.#readers) {
       if (known.loader === loader && known.policy === policy) return known.load(key);
     }
-    const reader = new Reader(
-      loader,
-      policy,
-      this.freshness,
-      this.scopes.loads,
-      this.engine,
-      this.dependencies,
-      this.trace,
-      this.spans,
-    );
+    const reader = new Reader(loader, policy, this);
     this.#readers.push(reader);
     return reader.load(key);
   }

@@ -4,37 +4,59 @@ import type { LoadResult, LoadOptions } from '../cache/layer.js';
 import type { Policy } from '../cache/policy.js';
 import type { ReadPath } from '../cache/read-path.js';
 import type { Key, RegisteredLoader } from '../cache/registered-loader.js';
+import type { Caller } from '../engine/options.js';
+import type { OperationScopes } from '../engine/scopes.js';
 import type { Freshness } from '../freshness/follower.js';
 import type { Scope } from '../postgres/scope.js';
 import type { Dependencies } from './dependencies.js';
 import type { OperationSpans } from './spans.js';
 import type { Trace } from './trace.js';
 
-interface Parts {
-  readPath: ReadPath;
-  audit: Audit;
+/** The operation that reads, as it is when its reader is made. */
+interface Reading {
+  engine: { readPath: ReadPath; audit: Audit };
+  caller: Caller | null;
+  scopes: OperationScopes;
+  freshness: Freshness | 'behind';
+  dependencies: Dependencies;
+  trace: Trace | undefined;
+  spans: OperationSpans | undefined;
 }
 
 /** One operation's loads from one loader under one policy, or under none. Each key is loaded once. */
 export class Reader {
   readonly #loads = new Map<string, Promise<unknown>>();
+  readonly #isShared: boolean;
   /** Undefined when nothing cached may be used. */
   readonly #options: LoadOptions | undefined;
   #dataLoader: DataLoader<Key, Promise<LoadResult>> | undefined;
+  private readonly scope: Scope;
+  private readonly parts: Reading['engine'];
+  private readonly dependencies: Dependencies;
+  private readonly trace: Trace | undefined;
+  private readonly spans: OperationSpans | undefined;
 
   constructor(
     readonly loader: RegisteredLoader,
     readonly policy: Policy | undefined,
-    freshness: Freshness | 'behind',
-    private readonly scope: Scope,
-    private readonly parts: Parts,
-    private readonly dependencies: Dependencies,
-    private readonly trace: Trace | undefined,
-    private readonly spans: OperationSpans | undefined,
+    { engine, caller, scopes, freshness, dependencies, trace, spans }: Reading,
   ) {
-    const cached = policy && freshness !== 'unusable' && loader.undeclared.isCacheable && !scope.isIsolated;
-    this.#options = cached ? { loader, scope, policy, unconfirmed: freshness === 'stale' } : undefined;
+    // A batch function may read its user from AsyncLocalStorage, so only the host's word lets a batch be shared.
+    const isShared = !scopes.isIsolated && (loader.declared.shared === true || policy?.scope === 'PUBLIC');
+    const scope = isShared ? scopes.loads : scopes.writes;
+    // Visitors who are signed out cannot be told apart, so what is loaded for one of them alone is not kept.
+    const hasOwner = isShared || (caller !== null && !scopes.isIsolated);
+    const cached = policy && hasOwner && freshness !== 'unusable' && loader.undeclared.isCacheable;
+    this.#options = cached
+      ? { loader, scope, isShared, policy, unconfirmed: freshness === 'stale', mustBeFresh: !isShared }
+      : undefined;
     if (!this.#options) dependencies.uncached = true;
+    this.#isShared = isShared;
+    this.scope = scope;
+    this.parts = engine;
+    this.dependencies = dependencies;
+    this.trace = trace;
+    this.spans = spans;
   }
 
   load(key: Key): Promise<unknown> {
@@ -68,7 +90,11 @@ export class Reader {
     const options = this.#options;
     this.#dataLoader ??= new DataLoader(
       (keys) =>
-        Promise.resolve(options ? path.cached({ ...options, keys }) : path.uncached({ loader, scope, keys })),
+        Promise.resolve(
+          options
+            ? path.cached({ ...options, keys })
+            : path.uncached({ loader, scope, isShared: this.#isShared, keys }),
+        ),
       { cache: false },
     );
     // It resolves each key's promise with the one that the path gave, and so waits for that.
@@ -86,9 +112,10 @@ export class Reader {
     for (const tag of entry.undeclared.tags) dependencies.tags.add(tag);
     if (!entry.undeclared.isCacheable) dependencies.uncached = true;
     dependencies.changesAt = Math.min(dependencies.changesAt, loader.endOf(entry.value));
-    if (this.#options) {
+    if (this.#options) dependencies.use(answer, this.#options.policy);
+    // The audit loads outside any request.
+    if (this.#options && this.#isShared) {
       const served = { loader, scope, key, entry };
-      dependencies.use(answer, this.#options.policy);
       dependencies.served.push(served);
       // Memory renews its stamps and the filter has none, but both have judged by a poll since the answer began.
       const isJudged = source === 'memory' || source === 'bloom';

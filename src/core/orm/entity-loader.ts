@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { EntityClass, EntitySchema, MikroORM, PrimaryKeyProp } from '@mikro-orm/postgresql';
 import type { KeyType } from '../cache/keys.js';
-import type { EntityLoader, Loader, ReadsAny, ReadsColumn } from '../cache/loader.js';
+import type { DeclaredLoader, EntityLoader, Loader, ReadsAny, ReadsColumn } from '../cache/loader.js';
 import { SetupError } from '../errors.js';
 import { entityKey, keyTypeOf } from './entity-key.js';
 import { entityRows, fetchedProps, filterableRelations, type Selection } from './entity-rows.js';
@@ -17,7 +17,7 @@ type SinglePrimary<E> = typeof PrimaryKeyProp extends keyof E
   ? Extract<E[typeof PrimaryKeyProp], string>
   : 'id';
 
-export interface EntityLoaderOptions<E> {
+export interface EntityLoaderOptions<E> extends Pick<DeclaredLoader, 'shared' | 'personal'> {
   /** Names its entries in Redis and its series in metrics. By default `Film`, or `Film.category`. */
   name?: string;
   /**
@@ -60,6 +60,8 @@ export function entityLoader(
   };
   const {
     rows,
+    shared,
+    personal,
     name = [entityName, property ?? []]
       .flat()
       .join('.')
@@ -75,7 +77,7 @@ export function entityLoader(
         by: property ?? 'id',
         key: guessKeyType(entity, property),
       };
-      return { name, reads, load: () => refuse('it cannot load without an ORM') };
+      return { name, shared, personal, reads, load: () => refuse('it cannot load without an ORM') };
     }
     const meta = metadataOf(entity, orm, refuse);
     const key = entityKey(meta, property, orm.em.getPlatform(), refuse);
@@ -90,6 +92,8 @@ export function entityLoader(
     const find = entityRows(selection, orm.em);
     return {
       name,
+      shared,
+      personal,
       // So that releases with different properties do not read each other's entries.
       version: numberFor([isOne, options.orderBy, shapeOf(meta)]),
       reads: readsOf(selection, orm),

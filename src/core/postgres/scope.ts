@@ -8,8 +8,8 @@ export interface Scope {
   readonly prefix: string;
   /** The host's entity manager, to fork with its filters. */
   readonly em?: EntityManager;
-  /** It has filters that no partition accounts for, so what it loads is for one request alone. */
-  readonly isIsolated?: true;
+  /** That entity manager reads another Postgres schema than the ORM does. */
+  readonly hasOwnSchema?: true;
 }
 
 export const NO_PARTITION: Scope = { partition: null, prefix: '' };

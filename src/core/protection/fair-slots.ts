@@ -1,3 +1,5 @@
+import { inThisContext } from '../support/async-context.js';
+
 interface Party {
   limit: number;
   running: number;
@@ -26,8 +28,8 @@ export class FairSlots {
   }
 
   /**
-   * Runs `work`, which must not reject, when a slot is free and its party has under `limit` of them. The
-   * returned function withdraws it, if it has not begun.
+   * Runs `work`, which must not reject, in the caller's async context, when a slot is free and its party has
+   * under `limit` of them. The returned function withdraws it, if it has not begun.
    */
   enter(name: string, limit: number, work: () => Promise<void>): () => void {
     const party = this.#parties.get(name) ?? { limit, running: 0, waiting: new Set() };
@@ -37,7 +39,7 @@ export class FairSlots {
       this.running--;
       this.#next();
     };
-    const ticket = { start: () => void work().then(leave) };
+    const ticket = { start: inThisContext(() => void work().then(leave)) };
     party.waiting.add(ticket);
     this.waiting++;
     this.#next();

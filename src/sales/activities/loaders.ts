@@ -5,7 +5,7 @@ import { pagesOf, pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
 import { Activity, ActivitySeats, Registration } from './entities.js';
 
-export const activity = entityLoader(Activity, 'id', { name: 'activity' });
+export const activity = entityLoader(Activity, 'id', { name: 'activity', shared: true });
 
 export const activityPage = pagesOf<Filter>('activityPage', 'activity', (filter) =>
   conditions('title', filter),
@@ -13,14 +13,15 @@ export const activityPage = pagesOf<Filter>('activityPage', 'activity', (filter)
 
 export const activitiesInPhase = defineLoader({
   name: 'activitiesInPhase',
+  shared: true,
   reads: { table: 'activity', list: true },
   load: loadPhases('activity', activitiesIn),
   endsAt: ({ endsAtMs }) => endsAtMs,
 });
 
-export const seats = entityLoader(ActivitySeats, 'activityId', { name: 'seats', rows: 'one' });
+export const seats = entityLoader(ActivitySeats, 'activityId', { name: 'seats', shared: true, rows: 'one' });
 
-export const registration = entityLoader(Registration, 'id', { name: 'registration' });
+export const registration = entityLoader(Registration, 'id', { name: 'registration', shared: true });
 
 export const registrationsOfUser = pagesWithin('registrationsOfUser', {
   table: 'registration',
@@ -38,6 +39,7 @@ const confirmed = ownRows(Registration, 'activity_id', sql`status = 'CONFIRMED'`
 
 export const confirmedRegistration = defineLoader({
   name: 'confirmedRegistration',
+  shared: true,
   version: 2,
   // By the user, not the activity: otherwise each sign-up in a rush would outdate everyone's entry.
   reads: { table: 'registration', by: 'user_id', key: 'text', of: ({ userId }: OwnKey) => userId },

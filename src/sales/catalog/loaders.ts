@@ -4,12 +4,13 @@ import { loadPhases, productsIn } from '../lists/phases.js';
 import { pagesOf } from '../shared/pages.js';
 import { Product, Sku, SkuStock } from './entities.js';
 
-export const product = entityLoader(Product, 'id', { name: 'product' });
+export const product = entityLoader(Product, 'id', { name: 'product', shared: true });
 
 export const productPage = pagesOf<Filter>('productPage', 'product', (filter) => conditions('name', filter));
 
 export const productsInPhase = defineLoader({
   name: 'productsInPhase',
+  shared: true,
   reads: [
     { table: 'product', list: true },
     { table: 'sku', list: true },
@@ -18,12 +19,13 @@ export const productsInPhase = defineLoader({
   endsAt: ({ endsAtMs }) => endsAtMs,
 });
 
-export const sku = entityLoader(Sku, 'id', { name: 'sku' });
+export const sku = entityLoader(Sku, 'id', { name: 'sku', shared: true });
 
 export const skusOfProduct = entityLoader(Sku, 'productId', {
   name: 'skusOfProduct',
+  shared: true,
   rows: 'many',
   orderBy: { position: 'asc' },
 });
 
-export const stock = entityLoader(SkuStock, 'skuId', { name: 'stock', rows: 'one' });
+export const stock = entityLoader(SkuStock, 'skuId', { name: 'stock', shared: true, rows: 'one' });

@@ -34,6 +34,7 @@ const page = ({ after, limit, ordersOnly }: EventPageKey, index: number): Sql =>
 /** Under the change log, each event would cost every instance a row to read. So no field may cache this. */
 export const eventPage = defineLoader({
   name: 'eventPage',
+  shared: true,
   reads: { cachedByTimeAlone: true },
   async load(keys: EventPageKey[], _em, query) {
     const rows = await query<{ index: number; page: EventPage }>(join(keys.map(page), ' union all '));

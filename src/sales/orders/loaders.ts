@@ -4,7 +4,7 @@ import { type OwnKey, ownRows } from '../shared/rows.js';
 import { Order } from './entities.js';
 import { waysToBe } from './status.js';
 
-export const order = entityLoader(Order, 'id', { name: 'order' });
+export const order = entityLoader(Order, 'id', { name: 'order', shared: true });
 
 export const ordersOfUser = pagesWithin('ordersOfUser', { table: 'sku_order', by: 'user_id', key: 'text' });
 
@@ -16,6 +16,7 @@ export const ordersOfSku = pagesWithin(
 
 export const ownOrders = defineLoader({
   name: 'ownOrders',
+  shared: true,
   version: 2,
   reads: { table: 'sku_order', by: 'user_id', key: 'text', of: ({ userId }: OwnKey) => userId },
   load: ownRows(Order, 'sku_id', sql`status in ('HELD', 'CONFIRMED') order by created_at desc, id desc`),

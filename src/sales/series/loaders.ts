@@ -2,6 +2,6 @@ import { entityLoader } from '../../core/index.js';
 import { pagesOf } from '../shared/pages.js';
 import { Series } from './entities.js';
 
-export const series = entityLoader(Series, 'id', { name: 'series' });
+export const series = entityLoader(Series, 'id', { name: 'series', shared: true });
 
 export const seriesPage = pagesOf('seriesPage', 'series');

@@ -39,6 +39,7 @@ export const pagesOf = <Filter = never>(
 ): PageLoader<Filter> =>
   defineLoader({
     name,
+    shared: true,
     version: 2,
     reads: { table, list: true },
     load: (pages: PageKey<Filter>[], _em, query) =>
@@ -53,6 +54,7 @@ export const pagesWithin = <Filter = never>(
 ): PageLoader<Filter> =>
   defineLoader({
     name,
+    shared: true,
     reads: { ...reads, of: (page: PageKey<Filter>) => page.within },
     load: (pages: PageKey<Filter>[], _em, query) =>
       loadPages(query, pages, ({ within, filter }) => ({

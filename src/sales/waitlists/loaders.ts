@@ -9,6 +9,7 @@ const bySale = (table: string) => ({ table, by: 'sale_id', key: 'uuid' }) as con
 /** Not from the entity: until the draw, the seed must reach no cache. */
 export const waitlist = defineLoader({
   name: 'waitlist',
+  shared: true,
   reads: bySale('waitlist'),
   async load(saleIds, _em, query) {
     const rows = await query<Waitlist & { commitment: string | null }>(sql`
@@ -25,6 +26,7 @@ type BucketKey = Pick<WaitlistDraw, 'saleId' | 'bucket'>;
 /** Which places each bucket of a draw has, in order. */
 export const drawBuckets = defineLoader({
   name: 'drawBuckets',
+  shared: true,
   reads: bySale('waitlist_draw'),
   async load(saleIds, _em, query) {
     const rows = await query<BucketKey & { from: number; to: number }>(sql`
@@ -36,6 +38,7 @@ export const drawBuckets = defineLoader({
 
 export const drawBucket = defineLoader({
   name: 'drawBucket',
+  shared: true,
   reads: { ...bySale('waitlist_draw'), of: ({ saleId }: BucketKey) => saleId },
   async load(keys: BucketKey[], _em, query) {
     const rows = await query<Omit<WaitlistDraw, keyof BucketKey> & { position: number }>(sql`
@@ -47,7 +50,7 @@ export const drawBucket = defineLoader({
   },
 });
 
-export const waitlistEntry = entityLoader(WaitlistEntry, 'id', { name: 'waitlistEntry' });
+export const waitlistEntry = entityLoader(WaitlistEntry, 'id', { name: 'waitlistEntry', shared: true });
 
 export const entriesOfUser = pagesWithin('entriesOfUser', {
   table: 'waitlist_entry',
@@ -59,6 +62,7 @@ const saleOfPage = ({ within }: LinePageKey): string => within;
 
 export const entriesInLine = defineLoader({
   name: 'entriesInLine',
+  shared: true,
   reads: [
     { ...bySale('waitlist_entry'), of: saleOfPage },
     { ...bySale('waitlist'), of: saleOfPage },
@@ -71,6 +75,7 @@ const newest = ownRows(WaitlistEntry, 'sale_id', sql`true order by created_at de
 
 export const ownEntry = defineLoader({
   name: 'ownEntry',
+  shared: true,
   reads: { table: 'waitlist_entry', by: 'user_id', key: 'text', of: ({ userId }: OwnKey) => userId },
   load: async (keys: OwnKey[], em, query) =>
     new Map(Array.from(await newest(keys, em, query), ([key, [row]]) => [key, row!])),
