@@ -117,6 +117,12 @@ export class Inventory {
     this.moved.set(order.id, { status: 'CANCELLED' });
   }
 
+  /** Its units went back on sale when it expired, which may be recorded only now. `restock` has no say in that. */
+  cancelExpired({ id, skuId, status, quantity }: NamedOrder): void {
+    if (status === 'HELD') this.expire(this.skus.get(skuId)!, id, quantity);
+    this.moved.set(id, { status: 'CANCELLED' });
+  }
+
   extend({ id }: NamedOrder, seconds: number): void {
     this.moved.set(id, { status: 'HELD', seconds: Math.max(seconds, this.moved.get(id)?.seconds ?? 0) });
   }

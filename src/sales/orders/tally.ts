@@ -30,7 +30,8 @@ export type StockResult = OrderPayloadValue & OrdersPayloadValue & WaitlistPaylo
 
 type Verdict = StockResult | Requeue<StockClaim> | Error;
 
-const mayRefund = ({ caller, onlyIfHeld }: Cancellation): boolean => takesPayments(caller) && !onlyIfHeld;
+/** Whether it may cancel a paid or an expired order, as well as a held one. */
+const cancelsAny = ({ caller, onlyIfHeld }: Cancellation): boolean => takesPayments(caller) && !onlyIfHeld;
 
 /** Judges claims on units one after another. Its inventory and its line keep what the accepted ones have changed. */
 export class StockTally {
@@ -102,7 +103,7 @@ export class StockTally {
     // A group writes each row once, so a refund beside its own payment would leave out the payment's event.
     if (
       claim.kind === 'cancel' &&
-      mayRefund(claim) &&
+      cancelsAny(claim) &&
       this.inventory.moved.get(order.id)?.status === 'CONFIRMED'
     )
       return new Requeue(claim);
@@ -135,9 +136,9 @@ export class StockTally {
 
   #cancel(order: NamedOrder, claim: Cancellation): Outcome {
     const status = this.inventory.statusOf(order);
-    const isRefund = status === 'CONFIRMED' && mayRefund(claim);
-    if (status !== 'HELD' && !isRefund) return REFUSALS[status];
-    this.inventory.cancel(order, claim.restock ?? true);
+    if (status === 'CANCELLED' || (status !== 'HELD' && !cancelsAny(claim))) return REFUSALS[status];
+    if (status === 'EXPIRED') this.inventory.cancelExpired(order);
+    else this.inventory.cancel(order, claim.restock ?? true);
     return 'OK';
   }
 

@@ -53,7 +53,7 @@ const NEXT: Record<string, string[]> = {
   nothing: ['registration.confirmed', 'order.held', 'waitlist.joined'],
   'registration.confirmed': ['registration.cancelled'],
   'order.held': ['order.confirmed', 'order.cancelled', 'order.expired'],
-  'order.expired': ['order.confirmed'],
+  'order.expired': ['order.confirmed', 'order.cancelled'],
   'order.confirmed': ['order.cancelled'],
   'waitlist.joined': ['waitlist.served', 'waitlist.left', 'waitlist.skipped'],
 };

@@ -119,7 +119,8 @@ export function shopper(run: Run, { activities, skus, lines }: Fair, random: Ran
     const cart = () => shuffled(skus).slice(0, 2);
 
     async function refund() {
-      const restock = chance(0.7);
+      // A hold may have expired by now, and then no units are written off to be replaced.
+      const restock = order.status === 'HELD' || chance(0.7);
       const isDone = await go('cancelOrder', { id: order.id, onlyIfHeld: false, restock }, TILL);
       if (isDone && !restock) await go('adjustStock', { skuId: order.sku.id, delta: order.quantity }, ADMIN);
     }
@@ -136,6 +137,7 @@ export function shopper(run: Run, { activities, skus, lines }: Fair, random: Ran
       order && (() => go('extendOrder', { id: order.id, seconds: 3 }, TILL)),
       order && (() => go('cancelOrder', { id: order.id, onlyIfHeld: true, restock: true })),
       order && refund,
+      unpaid[0] && (() => go('cancelOrder', { id: unpaid[0], onlyIfHeld: false, restock: true }, TILL)),
     ];
     const chosen = shuffled(wishes.filter(Boolean)).slice(0, 3);
     await Promise.all(chosen.map((wish) => wish()));

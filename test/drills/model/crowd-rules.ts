@@ -146,8 +146,8 @@ export const CROWD_RULES: Record<string, Rule> = {
   cancelOrder(state, { id, onlyIfHeld, restock = true }, caller) {
     refuseIf({ FORBIDDEN: !restock && caller.role === 'USER' });
     const order = visible(named(state.claims, id, 'order'), caller, 'PAYMENTS', 'ADMIN');
-    if (order.status !== 'CONFIRMED' || onlyIfHeld || caller.role === 'USER') refuseIf(endOf(order));
-    giveBack(state, order, 'CANCELLED', restock);
+    if (order.status === 'CANCELLED' || onlyIfHeld || caller.role === 'USER') refuseIf(endOf(order));
+    giveBack(state, order, 'CANCELLED', restock && order.status !== 'EXPIRED');
     return [id];
   },
 };

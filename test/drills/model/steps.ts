@@ -156,7 +156,7 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
     cancelOrder: [
       given(orders, 6),
       () => {
-        const order = one(orders, isStanding);
+        const order = one(orders, chance(0.3) ? is('EXPIRED') : isStanding);
         const options = { ...maybe(0.3, { onlyIfHeld: true }), ...maybe(0.25, { restock: false }) };
         return [chance(0.5) ? pick(['till', 'admin']) : ownerOf(order), { id: order.id, ...options }];
       },

@@ -110,6 +110,29 @@ test('a hold that runs out goes back on sale by itself', async () => {
   }
 });
 
+test('PAYMENTS may cancel an expired order, swept or not, which moves no units and ends it for good', async () => {
+  const { db, till } = service;
+  const { skuId } = await service.newSku({ perUserLimit: 9 });
+  const place = async () => (await service.user('ann').placeOrder({ skuId, quantity: 2 })).order.id;
+  const [swept, unswept] = [await place(), await place()];
+  await place();
+  await service.lapse(swept);
+  await stockBecomes(skuId, { stock: 6, held: 4, sold: 0 });
+  await db.query(`create function keep_row() returns trigger language plpgsql as 'begin return null; end';
+    create trigger unswept before update on sku_order for each row when (new.status = 'EXPIRED') execute function keep_row()`);
+  await service.lapse(unswept);
+
+  for (const id of [swept, unswept]) {
+    assert.is((await till.cancelOrder({ id, onlyIfHeld: true })).outcome, 'EXPIRED');
+    const { outcome, order } = await till.cancelOrder({ id, restock: false });
+    assert.equal([outcome, order.status], ['OK', 'CANCELLED']);
+    assert.is((await till.confirmOrder({ id, revive: true })).outcome, 'ALREADY_CANCELLED');
+  }
+  await db.query('drop trigger unswept on sku_order');
+  assert.equal(await service.stockOf(skuId), { stock: 8, held: 2, sold: 0 });
+  assert.equal(await service.audit(), []);
+});
+
 test('a hold past its time is expired for every purpose before it is swept', async () => {
   const { db, admin } = service;
   const { skuId } = await service.newSku();
