@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { SetupError } from '../core/index.js';
 import { byHeap } from './limits/heap.js';
+import { refuseQuotes } from './quotes.js';
 
 // No message here repeats the value: a secret that was put in the wrong variable is still a secret.
 const text = z.string().trim();
@@ -38,7 +39,7 @@ const origins = list
   )
   .transform((values) => values.map((value) => (value === '*' ? value : new URL(value).origin)));
 
-const isNode = (value: string): boolean => /^[^/@]+:\d+$/.test(value) && URL.canParse(`tcp://${value}`);
+const isNode = (value: string): boolean => /^[^/@?#]+:\d+$/.test(value) && URL.canParse(`tcp://${value}`);
 const nodes = list
   .refine((values) => values.length > 0 && values.every(isNode), 'must be host:port, separated by commas')
   .transform((values) => values.map((value) => hostAndPort(new URL(`tcp://${value}`))));
@@ -64,7 +65,10 @@ const schema = z.object({
   IDLE_TIMEOUT_SECONDS: whole(15, 86_400).default(90),
   METRICS_TOKEN: text.regex(/^[!-~]+$/, 'must be ASCII without spaces, as it is sent in a header').optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: url('https://', 'http://').optional(),
-  OTEL_TRACES_SAMPLER_ARG: share.default(1),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url('https://', 'http://').optional(),
+  // OpenTelemetry specifies a warning for a value that is not known, where ours would stop the start.
+  OTEL_SDK_DISABLED: word.default('false'),
+  OTEL_TRACES_EXPORTER: word.pipe(list).optional(),
 
   // `openDatabase` checks the rest of it.
   DATABASE_URL: text.regex(/^postgres(ql)?:\/\//i, 'must start with postgres:// or postgresql://').optional(),
@@ -91,13 +95,14 @@ const schema = z.object({
   JWKS_URL: url('https://', 'http://').optional(),
   JWT_ISSUER: text.optional(),
   JWT_AUDIENCE: text.regex(/[^\s,]/, 'must be audiences, separated by commas').optional(),
-  // No defaults here: under a provider's keys, to set one of these three is to need an issuer and an audience.
+  // No default: only a claim that was named may hold its roles as one string.
   JWT_ROLES_CLAIM: text.optional(),
-  JWT_ADMIN_ROLE: text.optional(),
-  JWT_PAYMENTS_ROLE: text.optional(),
+  JWT_ADMIN_ROLE: text.default('admin'),
+  JWT_PAYMENTS_ROLE: text.default('payments'),
+  JWT_ALLOW_GUESTS: flag.default(false),
   JWT_CLOCK_TOLERANCE_SECONDS: whole(0, 300).default(5),
   OIDC_CLIENT_ID: text.optional(),
-  OIDC_SCOPE: text.optional(),
+  OIDC_SCOPE: list.transform((scopes) => scopes.join(' ')).default('openid profile email'),
   SALE_PAGE: flag.default(false),
 
   STALE_IF_ERROR_SECONDS: whole(0).default(300),
@@ -128,7 +133,8 @@ export const SETTING_NAMES = schema.keyof().options;
 /** Checks `names`, or every setting; the others get their defaults. A blank variable counts as unset. */
 export function readSettings(env: NodeJS.ProcessEnv, names: (keyof Settings)[] = SETTING_NAMES): Settings {
   // A command that wants only the database needs its password too.
-  const wanted = names.includes('DATABASE_URL') ? [...names, 'DATABASE_PASSWORD_FILE'] : names;
+  const wanted = names.includes('DATABASE_URL') ? [...names, 'DATABASE_PASSWORD_FILE', 'PGPASSWORD'] : names;
+  for (const name of wanted) refuseQuotes(name, env[name]);
   const given = wanted.filter((name) => env[name]?.trim()).map((name) => [name, env[name]]);
   const { data, error } = schema.safeParse(Object.fromEntries(given));
   if (data) return data;
@@ -138,8 +144,9 @@ export function readSettings(env: NodeJS.ProcessEnv, names: (keyof Settings)[] =
 
 /** The passwords and keys among the settings, as they might appear in an error's text. */
 export function secretsOf(settings: Settings): string[] {
-  const { DATABASE_URL, REDIS_URL, JWKS_URL, OTEL_EXPORTER_OTLP_ENDPOINT } = settings;
-  const inUrls = [DATABASE_URL, REDIS_URL, JWKS_URL, OTEL_EXPORTER_OTLP_ENDPOINT].map(
+  const { DATABASE_URL, REDIS_URL, JWKS_URL } = settings;
+  const collectors = [settings.OTEL_EXPORTER_OTLP_ENDPOINT, settings.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT];
+  const inUrls = [DATABASE_URL, REDIS_URL, JWKS_URL, ...collectors].map(
     (value = '') => /:\/\/[^:/]*:([^/]+)@/.exec(value)?.[1],
   );
   const { JWT_SECRET, METRICS_TOKEN, REDIS_PASSWORD, REDIS_SENTINEL_PASSWORD } = settings;

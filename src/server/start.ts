@@ -10,6 +10,7 @@ import { WARM_FILTERS } from './features/node.js';
 import { createInstance, type HostOptions } from './instance.js';
 import { listen } from './listen.js';
 import { createLogger, keepOutOf } from './observe/log.js';
+import { tracingVariables } from './observe/tracing-variables.js';
 import type { Development } from './pages/development.js';
 import { createRouter } from './routes.js';
 import { readSettings, type Settings } from './settings.js';
@@ -105,10 +106,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
 
   try {
-    const { OTEL_EXPORTER_OTLP_ENDPOINT: collector, OTEL_TRACES_SAMPLER_ARG: sampledShare } = settings;
-    const tracing = collector
-      ? (await import('./observe/tracing.js')).startTracing(collector, sampledShare, logger)
-      : undefined;
+    const variables = tracingVariables(settings, env, logger);
+    const tracing = variables && (await import('./observe/tracing.js')).startTracing(variables, logger);
     if (tracing) opened.push(tracing.stop);
     const orm = await connectDatabase(settings, features, (fresh) =>
       applyMigrations(fresh, { logger, features, stopped: stopping.signal }),

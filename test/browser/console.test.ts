@@ -115,7 +115,13 @@ test('behind a balancer it shows the fleet, and an instance that is killed', asy
 test('an outage of the token keys is not taken for no answer', async () => {
   const keys = await startProxy(api.url);
   keys.refuse();
-  const remote = await startInstance({ DATABASE_URL: db.url, JWT_SECRET: undefined, JWKS_URL: keys.url });
+  const remote = await startInstance({
+    DATABASE_URL: db.url,
+    JWT_SECRET: undefined,
+    JWKS_URL: keys.url,
+    JWT_ISSUER: 'login',
+    JWT_AUDIENCE: 'shop',
+  });
   const page = await browser.newPage({ expected: /status of 503/ });
   const header = Buffer.from('{"alg":"RS256","kid":"a"}').toString('base64url');
   await signIn(page, admin.replace(/^[^.]+/, header), remote.url);

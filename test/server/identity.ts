@@ -49,7 +49,10 @@ export async function provider(path = '') {
     state,
     issuer,
     url,
+    env: { JWKS_URL: url, JWT_ISSUER: issuer, JWT_AUDIENCE: 'shop' },
     sign: (claims: object, kid = 'current', key = privateKey) =>
-      new SignJWT({ iss: issuer, ...claims }).setProtectedHeader({ alg: 'ES256', kid }).sign(key),
+      new SignJWT({ iss: issuer, aud: 'shop', ...claims })
+        .setProtectedHeader({ alg: 'ES256', kid })
+        .sign(key),
   };
 }

@@ -56,7 +56,7 @@ test('the issuer and the audience are checked when set', async () => {
 
 test("a provider's keys are fetched once, and accept only its tokens", async () => {
   const login = await provider();
-  const tokens = tokensFor({ JWKS_URL: login.url });
+  const tokens = tokensFor(login.env);
   const stranger = await generateKeyPair('ES256');
   assert.is(await verdict(tokens, await login.sign({ sub: 'ada' })), 'ada');
   assert.is(
@@ -71,7 +71,7 @@ test("a provider's keys are fetched once, and accept only its tokens", async () 
 test('while the keys are out of reach a token is UNAVAILABLE, and the signed-out are served', async () => {
   const login = await provider();
   login.state.up = false;
-  const { api } = await serve({ JWT_SECRET: undefined, JWKS_URL: login.url });
+  const { api } = await serve({ JWT_SECRET: undefined, ...login.env });
   const query = '{ viewer { userId } }';
   const token = await login.sign({ sub: 'ada' });
   assert.is(codeOf(await api.gql(query, {}, { token })), 'UNAVAILABLE');
@@ -85,7 +85,7 @@ test("the clock's tolerance lets in a token from just ahead, and never an expire
   const now = Math.floor(Date.now() / 1000);
   for (const [env, signer] of [
     [{ JWT_SECRET }, sign],
-    [{ JWKS_URL: login.url }, login.sign],
+    [login.env, login.sign],
   ]) {
     const judge = async (times: object, JWT_CLOCK_TOLERANCE_SECONDS?: string) =>
       verdict(tokensFor({ ...env, JWT_CLOCK_TOLERANCE_SECONDS }), await signer({ sub: 'ada', ...times }));
@@ -139,7 +139,7 @@ test('roles come from the claim that is named, under the names that are given', 
   assert.throws(() => tokensFor({ JWT_SECRET, JWT_ADMIN_ROLE: 'payments' }), /must differ/);
 });
 
-test("a provider's keys without an issuer and an audience are loud, and take no role settings", async () => {
+test("a provider's keys without an issuer and an audience stop the start", async () => {
   const { url: JWKS_URL, issuer: JWT_ISSUER } = await provider();
   const JWT_AUDIENCE = 'shop';
   for (const [env, missing] of [
@@ -148,12 +148,13 @@ test("a provider's keys without an issuer and an audience are loud, and take no 
     [{ JWKS_URL, JWT_ISSUER }, 'JWT_AUDIENCE'],
     [{ JWT_ISSUER }, 'JWT_AUDIENCE'],
   ]) {
-    assert.match(tokensFor(env).logs[0], `UNSAFE. Set ${missing}:`);
-    for (const name of ['JWT_ROLES_CLAIM', 'JWT_ADMIN_ROLE', 'JWT_PAYMENTS_ROLE'])
-      assert.throws(() => tokensFor({ ...env, [name]: 'x' }), new RegExp(`${name} needs both`));
+    assert.throws(() => tokensFor(env), new RegExp(`^Set ${missing}:`));
   }
   assert.equal(tokensFor({ JWT_ISSUER, JWT_AUDIENCE, JWT_ADMIN_ROLE: 'x' }).logs, []);
-  assert.throws(() => tokensFor({ JWT_ISSUER: 'login.example' }), /JWT_ISSUER must be the provider's URL/);
+  assert.throws(
+    () => tokensFor({ JWT_ISSUER: 'login', JWT_AUDIENCE }),
+    /JWT_ISSUER must be the provider's URL/,
+  );
 });
 
 test("an issuer that differs from the provider's by a slash is named in the log", async () => {
@@ -198,7 +199,14 @@ const SHAPES = {
   Cognito: {
     path: '/eu-west-1_Example',
     env: { JWT_AUDIENCE: 'webclientid,tillclientid', JWT_ROLES_CLAIM: 'cognito:groups' },
-    user: { sub: GUID, token_use: 'access', client_id: 'tillclientid', scope: 'openid', username: 'admin' },
+    user: {
+      sub: GUID,
+      aud: undefined,
+      token_use: 'access',
+      client_id: 'tillclientid',
+      scope: 'openid',
+      username: 'admin',
+    },
     admin: { 'cognito:groups': ['admin'] },
     foreign: { client_id: 'otherclientid' },
   },

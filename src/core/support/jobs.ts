@@ -9,10 +9,21 @@ export interface JobOptions {
 /** `signal` is aborted when the instance stops, or has lost the job's lease. */
 export type JobFunction = (signal: AbortSignal) => Promise<void>;
 
+export interface JobStats {
+  /** Runs that have failed. */
+  failures: number;
+  /** Those of them since its last good run. */
+  failuresInARow: number;
+}
+
+/** One or two failures are a lost connection or a deadlock. The alert BreakwaterJobFailing has the same number. */
+const KEEPS_FAILING = 3;
+
 /** Background work that repeats until stopped. A job never overlaps itself, or keeps the process alive. */
 export class Jobs {
   readonly #timers = new Set<NodeJS.Timeout>();
   readonly #runs = new Set<AbortController>();
+  readonly #stats = new Map<string, JobStats>();
   #stopped = false;
 
   constructor(
@@ -22,10 +33,15 @@ export class Jobs {
   ) {}
 
   every(name: string, intervalMs: number, job: JobFunction, options: JobOptions = {}): void {
+    this.#stats.set(name, { failures: 0, failuresInARow: 0 });
     const lease = options.lease ? new Lease(name, intervalMs, this.runAlone) : undefined;
     this.#repeat(name, intervalMs, (run) =>
       lease ? lease.during(run, () => job(run.signal)) : job(run.signal),
     );
+  }
+
+  stats(): Record<string, JobStats> {
+    return Object.fromEntries([...this.#stats].map(([name, stats]) => [name, { ...stats }]));
   }
 
   stop(): void {
@@ -41,9 +57,12 @@ export class Jobs {
       this.#timers.delete(timer);
       this.#runs.add(run);
       try {
-        if (this.mayRun()) await job(run);
+        if (this.mayRun()) {
+          await job(run);
+          this.#succeeded(name);
+        }
       } catch (err) {
-        if (!this.#stopped) this.logger.warn({ err }, `Background job failed: ${name}`);
+        if (!this.#stopped) this.#failed(name, err);
       }
       this.#runs.delete(run);
       this.#repeat(name, intervalMs, job);
@@ -51,5 +70,21 @@ export class Jobs {
     // Spread out, so that instances that started together do not work together.
     const timer = setTimeout(() => void once(), intervalMs * (0.8 + Math.random() * 0.2)).unref();
     this.#timers.add(timer);
+  }
+
+  #succeeded(name: string): void {
+    const stats = this.#stats.get(name)!;
+    if (stats.failuresInARow >= KEEPS_FAILING) this.logger.info({}, `Background job works again: ${name}`);
+    stats.failuresInARow = 0;
+  }
+
+  #failed(name: string, err: unknown): void {
+    const stats = this.#stats.get(name)!;
+    stats.failures++;
+    const details = { err, failuresInARow: ++stats.failuresInARow };
+    // An error only once: the logger lets twenty of those through in ten seconds, and one warning.
+    if (stats.failuresInARow === KEEPS_FAILING)
+      this.logger.error(details, `Background job keeps failing: ${name}`);
+    else this.logger.warn(details, `Background job failed: ${name}`);
   }
 }

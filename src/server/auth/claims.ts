@@ -15,7 +15,7 @@ export const audiencesOf = ({ JWT_AUDIENCE = '' }: Settings): string[] =>
 
 /** Where a token has its roles, and what its issuer calls ours. */
 export function roleNamesOf(settings: Settings): { claim: string; admin: string; payments: string } {
-  const { JWT_ROLES_CLAIM = 'roles', JWT_ADMIN_ROLE = 'admin', JWT_PAYMENTS_ROLE = 'payments' } = settings;
+  const { JWT_ROLES_CLAIM = 'roles', JWT_ADMIN_ROLE, JWT_PAYMENTS_ROLE } = settings;
   if (JWT_ADMIN_ROLE === JWT_PAYMENTS_ROLE)
     throw new SetupError(
       'JWT_ADMIN_ROLE and JWT_PAYMENTS_ROLE must differ, or a payment service is an admin.',
@@ -40,6 +40,29 @@ export function claimAt(holder: unknown, path: string): unknown {
 function described(claim: unknown): string | undefined {
   const text = typeof claim === 'string' ? claim.trim() : '';
   return text !== '' && text.length <= MAX_DESCRIPTION_LENGTH && isStorableText(text) ? text : undefined;
+}
+
+/** Some providers write a boolean as a string, as Apple and Cognito do, and a mapper may write a number. */
+const isTrue = (claim: unknown): boolean =>
+  claim === true || claim === 1 || (typeof claim === 'string' && /^\s*(true|1)\s*$/i.test(claim));
+
+/** A user whom the provider made on request, with no account: by Supabase's, Better Auth's or Firebase's claim. */
+export const isGuest = (claims: JWTPayload): boolean =>
+  isTrue(claims.is_anonymous) ||
+  isTrue(claims.isAnonymous) ||
+  claimAt(claims.firebase, 'sign_in_provider') === 'anonymous';
+
+/**
+ * Whether the token says that its address may be somebody else's. The first of these claims that it has decides:
+ * OpenID's, Better Auth's, Entra's, Supabase's. Many access tokens have none, and their issuer vouches for the address.
+ */
+export function isEmailUnverified(claims: JWTPayload): boolean {
+  const verified =
+    claims.email_verified ??
+    claims.emailVerified ??
+    claims.xms_edov ??
+    claimAt(claims.user_metadata, 'email_verified');
+  return verified !== undefined && verified !== null && !isTrue(verified);
 }
 
 /** The function throws `UNAUTHENTICATED` for a token that is not meant for this server, or names no user. */
@@ -80,7 +103,7 @@ export function claimsReader(settings: Settings): (claims: JWTPayload) => Caller
     const name = described(claims.name);
     const email = described(claims.email);
     if (name) caller.name = name;
-    if (email) caller.email = email;
+    if (email && !isEmailUnverified(claims)) caller.email = email;
     return caller;
   };
 }

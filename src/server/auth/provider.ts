@@ -15,7 +15,6 @@ import type { Settings } from '../settings.js';
 const TIMEOUT_MS = 2000;
 const COOLDOWN_MS = 5000;
 const MAX_AGE_MS = 10 * 60_000;
-const ROLE_SETTINGS = ['JWT_ROLES_CLAIM', 'JWT_ADMIN_ROLE', 'JWT_PAYMENTS_ROLE'] as const;
 const FAULTS_OF_THE_TOKEN = [
   errors.JWKSNoMatchingKey,
   errors.JWKSMultipleMatchingKeys,
@@ -38,10 +37,7 @@ export function openToOthers(settings: Settings): string | undefined {
   if (!keysSetting(settings) || !missing) return undefined;
   const who = settings.JWT_ISSUER ? 'application' : 'tenant';
   const danger = `Set ${missing}: until then, another ${who} of the same provider can make an admin's token.`;
-  // Without these settings it has to start, as it always has.
-  const role = ROLE_SETTINGS.find((name) => settings[name]);
-  if (role) throw new SetupError(`${role} needs both an issuer and an audience. ${danger}`);
-  return danger;
+  throw new SetupError(danger);
 }
 
 function discoveryUrl(issuer: string): URL {

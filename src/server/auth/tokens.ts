@@ -1,8 +1,8 @@
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { type Caller, type Logger, SetupError, unauthenticated } from '../../core/index.js';
+import { andThen, type Caller, type Logger, SetupError, unauthenticated } from '../../core/index.js';
 import type { Settings } from '../settings.js';
-import { claimsReader } from './claims.js';
+import { claimsReader, isGuest } from './claims.js';
 import { keysSetting, openToOthers, providerKeys } from './provider.js';
 import { providerVerifier, secretVerifier, type Verifier } from './verifiers.js';
 
@@ -19,11 +19,18 @@ export interface VerifiedToken {
   expiresAtMs: number;
 }
 
-/** Both calls take the whole `Authorization` header. */
+/** Each call takes the whole `Authorization` header. */
 export interface Tokens {
   /** A token that was verified lately and has not expired. */
   known(header: string, nowMs: number): VerifiedToken | undefined;
-  /** Fails with `UNAUTHENTICATED`, or with `UNAVAILABLE` when the keys cannot be had. A secret needs no wait. */
+  /** Likewise, for the token of a guest who counts as signed out. */
+  isKnownGuest(header: string, nowMs: number): boolean;
+  /**
+   * Gives undefined for a guest, unless guests are allowed. Fails with `UNAUTHENTICATED`, or with `UNAVAILABLE`
+   * when the keys cannot be had. A secret needs no wait.
+   */
+  identify(header: string): VerifiedToken | undefined | Promise<VerifiedToken | undefined>;
+  /** For a route that needs a user: as `identify`, but a guest who counts as signed out is `UNAUTHENTICATED`. */
   verify(header: string): VerifiedToken | Promise<VerifiedToken>;
 }
 
@@ -42,14 +49,14 @@ export function createTokens(settings: Settings, logger: Logger): Tokens {
   const callerOf = claimsReader(settings);
   const claimsOf = verifierOf(settings, logger);
 
-  const verified = new LRUCache<string, VerifiedToken & { trustedUntilMs: number }>({
+  const verified = new LRUCache<string, VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (_token, header) => header.length + ENTRY_OVERHEAD_BYTES,
   });
 
   let count = 0;
 
-  function admit(header: string, claims: JWTPayload): VerifiedToken {
+  function admit(header: string, claims: JWTPayload): VerifiedToken | undefined {
     const caller = callerOf(claims);
     const expiresAtMs = (claims.exp ?? Infinity) * 1000;
     const token = {
@@ -57,25 +64,39 @@ export function createTokens(settings: Settings, logger: Logger): Tokens {
       caller,
       expiresAtMs,
       trustedUntilMs: Math.min(expiresAtMs, Date.now() + RECHECK_MS),
+      // Anyone can make any number of guests, and each would have every limit for a user to itself.
+      signedOut: !settings.JWT_ALLOW_GUESTS && isGuest(claims),
     };
     verified.set(header, token);
-    return token;
+    return token.signedOut ? undefined : token;
   }
 
   const known: Tokens['known'] = (header, nowMs) => {
     const token = verified.get(header);
-    return token && nowMs < token.trustedUntilMs ? token : undefined;
+    return token && nowMs < token.trustedUntilMs && !token.signedOut ? token : undefined;
+  };
+
+  const identify: Tokens['identify'] = (header) => {
+    const seen = verified.get(header);
+    if (seen && Date.now() < seen.trustedUntilMs) return seen.signedOut ? undefined : seen;
+    const token = /^bearer\s+(\S+)$/i.exec(header)?.[1];
+    if (!token) throw unauthenticated('The Authorization header must be "Bearer", a space and a token.');
+    const claims = claimsOf(token);
+    return claims instanceof Promise ? claims.then((later) => admit(header, later)) : admit(header, claims);
   };
 
   return {
     known,
-    verify(header) {
-      const seen = known(header, Date.now());
-      if (seen) return seen;
-      const token = /^bearer\s+(\S+)$/i.exec(header)?.[1];
-      if (!token) throw unauthenticated('The Authorization header must be "Bearer", a space and a token.');
-      const claims = claimsOf(token);
-      return claims instanceof Promise ? claims.then((later) => admit(header, later)) : admit(header, claims);
+    isKnownGuest(header, nowMs) {
+      const token = verified.get(header);
+      return token !== undefined && token.signedOut && nowMs < token.trustedUntilMs;
     },
+    identify,
+    verify: (header) => andThen(identify(header), notGuest),
   };
+}
+
+function notGuest(token: VerifiedToken | undefined): VerifiedToken {
+  if (!token) throw unauthenticated("The token is a guest's, and a guest counts as signed out.");
+  return token;
 }

@@ -1,7 +1,9 @@
-// Loaded only when OTEL_EXPORTER_OTLP_ENDPOINT is set.
+// Loaded only when tracing is on.
 import type { IncomingMessage } from 'node:http';
 import {
   defaultTextMapGetter,
+  diag,
+  DiagLogLevel,
   ROOT_CONTEXT,
   type Span,
   SpanKind,
@@ -9,7 +11,8 @@ import {
   type Tracer,
 } from '@opentelemetry/api';
 import { setGlobalErrorHandler, W3CTraceContextPropagator } from '@opentelemetry/core';
-import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import {
   defaultResource,
   detectResources,
@@ -17,19 +20,8 @@ import {
   hostDetector,
   resourceFromAttributes,
 } from '@opentelemetry/resources';
-import {
-  BatchSpanProcessor,
-  ParentBasedSampler,
-  TraceIdRatioBasedSampler,
-  TracerProvider,
-} from '@opentelemetry/sdk-trace';
+import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import type { Logger } from '../../core/index.js';
-
-const EXPORT_EVERY_MS = 1000;
-/** Spans past this are dropped, so a collector that is slow or away costs bounded memory. */
-const MAX_QUEUED_SPANS = 8192;
-/** A group has up to a thousand members. Clients choose operations' names, so values are cut. */
-const LIMITS = { linkCountLimit: 1000, attributeValueLengthLimit: 200 };
 
 export interface Tracing {
   tracer: Tracer;
@@ -40,25 +32,47 @@ export interface Tracing {
   stop(): Promise<void>;
 }
 
-export function startTracing(endpoint: string, sampledShare: number, logger: Logger): Tracing {
+/** The SDK reads `process.env` as its parts are made, and a host may have given the server another environment. */
+function withVariables<T>(variables: Record<string, string>, make: () => T): T {
+  const { env } = process;
+  process.env = { ...env, ...variables };
+  try {
+    return make();
+  } finally {
+    process.env = env;
+  }
+}
+
+/** Without this, the SDK passes over a value that it cannot use, and drops spans, in silence. */
+function logProblems(logger: Logger): void {
   setGlobalErrorHandler((err) => logger.warn({ err }, 'Spans could not be exported'));
-  const exporter = new OTLPTraceExporter({ url: `${endpoint.replace(/\/$/, '')}/v1/traces` });
-  const provider = new TracerProvider({
-    resource: defaultResource()
-      .merge(resourceFromAttributes({ 'service.name': 'breakwater' }))
-      .merge(detectResources({ detectors: [hostDetector, envDetector] })),
-    sampler: new ParentBasedSampler({ root: new TraceIdRatioBasedSampler(sampledShare) }),
-    spanLimits: LIMITS,
-    spanProcessors: [
-      new BatchSpanProcessor({
-        exporter,
-        scheduledDelayMillis: EXPORT_EVERY_MS,
-        maxQueueSize: MAX_QUEUED_SPANS,
+  const warn = (reason: string): void => logger.warn({ reason }, 'OpenTelemetry reports a problem');
+  const ignore = (): void => {};
+  diag.setLogger(
+    { error: warn, warn, info: ignore, debug: ignore, verbose: ignore },
+    { logLevel: DiagLogLevel.WARN, suppressOverrideMessage: true },
+  );
+}
+
+/** `variables` are those from `tracingVariables`. */
+export function startTracing(variables: Record<string, string>, logger: Logger): Tracing {
+  logProblems(logger);
+  const Exporter =
+    variables.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL === 'http/protobuf' ? ProtobufExporter : JsonExporter;
+  const provider = withVariables(
+    variables,
+    () =>
+      new BasicTracerProvider({
+        resource: defaultResource()
+          .merge(resourceFromAttributes({ 'service.name': 'breakwater' }))
+          .merge(detectResources({ detectors: [hostDetector, envDetector] })),
+        spanProcessors: [new BatchSpanProcessor(new Exporter())],
       }),
-    ],
-  });
+  );
   const tracer = provider.getTracer('breakwater');
-  const propagator = new W3CTraceContextPropagator();
+  const propagator = variables.OTEL_PROPAGATORS!.includes('tracecontext')
+    ? new W3CTraceContextPropagator()
+    : undefined;
 
   return {
     tracer,
@@ -66,7 +80,7 @@ export function startTracing(endpoint: string, sampledShare: number, logger: Log
       tracer.startSpan(
         `${method} /graphql`,
         { kind: SpanKind.SERVER, attributes: { 'http.request.method': method, 'http.route': '/graphql' } },
-        propagator.extract(ROOT_CONTEXT, headers, defaultTextMapGetter),
+        propagator?.extract(ROOT_CONTEXT, headers, defaultTextMapGetter) ?? ROOT_CONTEXT,
       ),
     endRequest(span, status, answeredBy) {
       span.setAttributes({ 'http.response.status_code': status, 'breakwater.answer': answeredBy });
