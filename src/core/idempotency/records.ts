@@ -29,10 +29,27 @@ export const insertRecords = (made: readonly { attempt: Attempt; result: unknown
   ) made (user_id, key, fingerprint, result, retain_hours)
   order by user_id, key`;
 
-/** Makes a user's keys unused again, and the outcomes that Redis holds for them void. */
+/** The start of a record's user in a partition, up to the caller's id. See `recordKey`. */
+const PARTITION = String.raw`^\["(?:[^"\\]|\\.)*",`;
+
+/**
+ * Makes a user's keys unused again, in every partition, and the outcomes that Redis holds for them void.
+ * Gives no rows if the user had no keys.
+ */
 export const forgetKeys = (userId: string): Sql => sql`
-  with forgotten as (delete from idempotency_record where user_id = ${userId})
-  insert into change_log (tag) values (${keysTag(userId)})`;
+  with own as (
+    delete from idempotency_record where user_id = ${userId} and key <> '' returning user_id
+  ), partitioned as (
+    delete from idempotency_record
+    where key = '' and strpos(user_id, ${JSON.stringify(userId)}) > 0
+      and starts_with(regexp_replace(user_id, ${PARTITION}, ''), ${JSON.stringify(userId)})
+    returning user_id
+  ), forgotten as (
+    select user_id from own union select user_id from partitioned
+  ), logged as (
+    insert into change_log (tag) select ${keysTag('')}::text || user_id from forgotten
+  )
+  select from forgotten limit 1`;
 
 export const pruneRecords = (database: Database): Promise<void> =>
   deleteInChunks(database, 'idempotency_record', sql`expires_at < now()`);
