@@ -46,6 +46,10 @@ export interface Stats extends PostgresStats {
   redisErrors: number;
   /** Since the last good poll began. */
   pollAgeMs: number;
+  /** How far this machine's clock is ahead of Postgres's. Answers go by Postgres's. */
+  clockOffsetSeconds: number;
+  /** Tables that loaders read and whose trigger is missing or off. Nothing that reads one is cached. */
+  untrackedTables: string[];
   /** Rows read from the change log, and the times that some may have been missed. */
   log: { changes: number; gaps: number };
   loaders: Record<string, LoaderStats>;

@@ -12,7 +12,7 @@ import type { Key, RegisteredLoader } from './registered-loader.js';
 /** Ten loads a second cost about a hundredth of a core. A host that audits every hit has asked for more. */
 const LOADS_PER_SECOND = { least: 10, atFullRate: 100 };
 const MAX_RUNNING = 200;
-/** A value that ends by the clock is judged by Postgres's, which may be this far ahead. */
+/** The second load may judge a value's end by Postgres's clock itself, which is a little ahead of an instance's copy. */
 const CLOCK_SKEW_MS = 5000;
 
 /** A value that was served, and that may be loaded again outside its request. */

@@ -36,6 +36,7 @@ export class RealServices implements Services {
   readonly orm: MikroORM;
   readonly loaders: Record<string, DeclaredLoader>;
   readonly logger: Logger;
+  readonly clock: Clock;
   readonly logReader: LogReader;
   readonly follower: Follower;
   readonly database: Database;
@@ -55,10 +56,7 @@ export class RealServices implements Services {
   readonly #redis: Redis | Cluster | undefined;
   #start: Promise<void> | 'done' | undefined;
 
-  constructor(
-    private readonly options: BreakwaterOptions<never>,
-    readonly clock: Clock,
-  ) {
+  constructor(private readonly options: BreakwaterOptions<never>) {
     const { orm, redis, redisPrefix = 'breakwater:', staleIfErrorSeconds = 300 } = options;
     if (!orm?.em)
       throw new SetupError('The option orm must be a MikroORM instance. Was MikroORM.init awaited?');
@@ -67,6 +65,7 @@ export class RealServices implements Services {
     const logger = (this.logger = throttled(options.logger ?? console));
     const driver = new Driver(orm);
     this.logReader = new LogReader(driver);
+    const clock = (this.clock = options.clock ?? this.logReader.clock);
     this.follower = new Follower((since) => this.logReader.read(since), clock, staleIfErrorSeconds * 1000)
       .on('down', (err) => logger.error({ err }, 'Postgres is out of reach'))
       .on('up', () => logger.info({}, 'Postgres answers again'));

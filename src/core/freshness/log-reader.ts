@@ -3,6 +3,7 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import { destroyConnection, type Driver } from '../internals/orm-driver.js';
 import { pipeline, type Statement } from '../internals/pg-pipeline.js';
 import { applyIfDirect, applying } from '../postgres/settings.js';
+import { PostgresClock } from '../support/clock.js';
 import { withDeadline } from '../support/waiting.js';
 import { CURRENT_EPOCH, renewEpoch } from './epoch.js';
 import type { Poll } from './known-changes.js';
@@ -42,18 +43,20 @@ const pollSince = ({ epoch, xmax, running }: Snapshot): Sql => sql`
         select ended from unnest(${running}::xid8[]) ended where pg_visible_in_snapshot(ended, pg_current_snapshot())))
       limit ${raw(String(MAX_ROWS + 1))}
     ) visible where id::text = ${epoch}
-  ) as changes
+  ) as changes, date_part('epoch', clock_timestamp()) * 1000 as "nowMs"
   from ${raw(CURRENT_EPOCH)}`;
 
 interface Row {
   snapshot: string;
   epoch: string;
   horizon: string;
+  nowMs: number;
   changes: [tag: string, xid: number][] | null;
 }
 
 /** Reads the change log on a connection of its own, so that a full pool cannot delay a poll. */
 export class LogReader {
+  readonly clock = new PostgresClock();
   statements = 0;
   #connection: Client | undefined;
   #direct = false;
@@ -104,10 +107,12 @@ export class LogReader {
     const { text, values } = statement;
     const ask = async (): Promise<Poll | undefined> => {
       this.statements++;
+      const sentAt = this.clock.monotonic();
       const result = this.#direct
         ? await connection.query({ name: 'breakwater_poll', text, values })
         : await inTransaction(connection, statement);
       const [row] = result.rows as Row[];
+      if (row) this.clock.set(Number(row.nowMs), sentAt);
       return row && toPoll(row);
     };
     const poll = await ask();

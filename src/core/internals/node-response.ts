@@ -1,20 +1,21 @@
 import type { ServerResponse } from 'node:http';
+import { postgresNow } from '../support/clock.js';
 
 const STATUS_LINES: Record<number, string | undefined> = {
   200: 'HTTP/1.1 200 OK\r\n',
   304: 'HTTP/1.1 304 Not Modified\r\n',
 };
 
-let ending = { second: 0, text: '' };
+let ending = { second: 0, date: '', text: '' };
 
-/** The headers that Node adds to a response, and the empty line. */
-function endOfHead(): string {
-  const second = Math.floor(Date.now() / 1000);
+/** The headers that Node adds to a response, and the empty line. Pages count down by `Date`, so it is Postgres's. */
+function endOfHead(): typeof ending {
+  const second = Math.floor(postgresNow() / 1000);
   if (second !== ending.second) {
     const date = new Date(second * 1000).toUTCString();
-    ending = { second, text: `Date: ${date}\r\nConnection: keep-alive\r\n\r\n` };
+    ending = { second, date, text: `Date: ${date}\r\nConnection: keep-alive\r\n\r\n` };
   }
-  return ending.text;
+  return ending;
 }
 
 /**
@@ -34,7 +35,7 @@ export function writeWhole(
   const { socket } = response;
   let head = STATUS_LINES[status];
   if (!head || !socket?.writable || !response.shouldKeepAlive || response.hasHeader('connection')) {
-    response.writeHead(status, headers).end(body, encoding);
+    response.writeHead(status, [...headers, 'Date', endOfHead().date]).end(body, encoding);
     return;
   }
   for (const name of response.getHeaderNames()) {
@@ -44,5 +45,5 @@ export function writeWhole(
   for (let index = 0; index < headers.length; index += 2)
     head += `${headers[index]}: ${headers[index + 1]}\r\n`;
   // It is on `finish` that the server gives the socket to the next response.
-  socket.write(head + endOfHead() + body, encoding, (error) => error || response.emit('finish'));
+  socket.write(head + endOfHead().text + body, encoding, (error) => error || response.emit('finish'));
 }

@@ -2,7 +2,6 @@ import type { YogaInitialContext } from 'graphql-yoga';
 import type { ClaimHandler } from '../idempotency/claim-handler.js';
 import { flushIfUsed } from '../postgres/flush.js';
 import type { Stats } from '../stats.js';
-import { systemClock } from '../support/clock.js';
 import type { Breakwater } from './breakwater.js';
 import { Engine } from '../engine/engine.js';
 import { executeDirectly } from './execute-directly.js';
@@ -23,7 +22,7 @@ export function createBreakwater(options: BreakwaterOptions<never>): {
   breakwater: Breakwater;
   engine: Engine;
 } {
-  const services = new RealServices(options, options.clock ?? systemClock);
+  const services = new RealServices(options);
   const engine = new Engine({ ...options, loaders: services.loaders }, services);
   const { follower, database, records, store, jobs } = services;
   const stop = (): Promise<void> => Promise.resolve(services.stop());
@@ -90,6 +89,8 @@ function statsOf(engine: Engine, services: RealServices): Stats {
     redisBreaker: redisStore ? (redisStore.isOpen ? 'open' : 'closed') : 'none',
     redisErrors: redisStore?.errors ?? 0,
     pollAgeMs: follower.pollAgeMs,
+    clockOffsetSeconds: logReader.clock.offsetMs / 1000,
+    untrackedTables: [],
     log: { ...follower.counts },
     statements: { ...database.statements, poll: logReader.statements },
     gate: {

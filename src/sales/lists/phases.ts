@@ -48,19 +48,20 @@ export const productsIn: InPhase = (phase, now, filter) => {
   };
 };
 
-/** By this process's clock, as statuses are. `windows` is the table with the times. */
+/** By Postgres's clock, as statuses are. `windows` is the table with the times. */
 export const loadPhases =
   (windows: 'activity' | 'sku', inPhase: InPhase): BatchFunction<PageKey<Filter>, PhasePage> =>
   async (keys, _em, query) => {
-    const now = new Date().toISOString();
     const next = (column: string): Sql =>
-      sql`(select min(${raw(column)}) from ${raw(windows)} where ${raw(column)} > ${now})`;
-    const [end] = await query<Pick<PhasePage, 'endsAtMs'>>(
-      sql`select (extract(epoch from least(${next('opens_at')}, ${next('closes_at')})) * 1000)::float8 as "endsAtMs"`,
+      sql`(select min(${raw(column)}) from ${raw(windows)} where ${raw(column)} > statement_timestamp())`;
+    const [times] = await query<Pick<PhasePage, 'endsAtMs'> & { now: string }>(
+      sql`select statement_timestamp()::text as now,
+        (extract(epoch from least(${next('opens_at')}, ${next('closes_at')})) * 1000)::float8 as "endsAtMs"`,
     );
+    const { now, endsAtMs } = times!;
     const pages = await loadPages(query, keys, ({ filter }) => ({
       ...inPhase(filter!.phase!, now, filter),
       ...ORDERS[filter!.phase!],
     }));
-    return new Map(Array.from(pages, ([key, positions]) => [key, { positions, ...end! }]));
+    return new Map(Array.from(pages, ([key, positions]) => [key, { positions, endsAtMs }]));
   };
