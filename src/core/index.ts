@@ -48,3 +48,5 @@ export { useExecution } from './yoga/plugins.js';
 export { createBreakwater } from './yoga/use-breakwater.js';
 export type { Span } from './support/telemetry.js';
 export { TOO_BUSY } from './protection/gate.js';
+export { postgresNow } from './support/clock.js';
+export { isLocal } from './support/loopback.js';
