@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { type Caller, forbidden, raw, type Sql, sql } from '../../core/index.js';
+import { type Caller, forbidden, type Sql, sql } from '../../core/index.js';
 import { hasRole } from '../../server/index.js';
 import type { ListFilter, Phase } from '../generated/types.js';
+import { hasExternalId } from '../shared/external-id.js';
 import { checked, MAX_NAME_LENGTH, name, text } from '../shared/input.js';
+import { contains } from './search.js';
 
 /** Part of a cache key, so it has only what narrows or widens the list. */
 export interface Filter {
@@ -38,19 +40,8 @@ export function conditions(titleColumn: string, filter: Filter = {}): Sql[] {
   const { externalId, search, includeUnlisted, seriesId } = filter;
   return [
     !includeUnlisted && sql`not unlisted`,
-    externalId && sql`external_id = ${externalId}`,
+    externalId && hasExternalId(externalId),
     seriesId && sql`series_id = ${seriesId}`,
-    search && sql`${raw(titleColumn)} ~ ${inAnyCase(search)}`,
+    search && contains(titleColumn, search),
   ].filter((condition) => typeof condition === 'object');
-}
-
-/** A pattern with a class for each character. `ilike` knows only ASCII in a database with the C locale. */
-function inAnyCase(search: string): string {
-  const classes = Array.from(search.normalize(), (typed) => {
-    const upper = typed.toUpperCase();
-    const forms = [typed, typed.toLowerCase(), upper, upper.toLowerCase(), upper === 'Σ' ? 'ς' : typed];
-    const codes = forms.filter((form) => [...form].length === 1).map((form) => form.codePointAt(0)!);
-    return `[${codes.map((code) => `\\U${code.toString(16).padStart(8, '0')}`).join('')}]`;
-  });
-  return classes.join('');
 }

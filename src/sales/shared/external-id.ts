@@ -1,4 +1,8 @@
-import { type Query, raw, sql } from '../../core/index.js';
+import { type Query, raw, type Sql, sql } from '../../core/index.js';
+
+/** Input is composed, but a row that was written by hand may have its accents apart. */
+export const hasExternalId = (externalId: string): Sql =>
+  sql`external_id in (${externalId}, ${externalId.normalize('NFD')})`;
 
 /** The row that has this `externalId`, if any. If none has, nobody else can take it before the transaction ends. */
 export async function holderOf(
@@ -11,7 +15,7 @@ export async function holderOf(
     sql`select pg_advisory_xact_lock(hashtext(${`${table} external id`}), hashtext(${externalId}))`,
   );
   const [row] = await query<{ id: string }>(
-    sql`select id from ${raw(table)} where external_id = ${externalId}`,
+    sql`select id from ${raw(table)} where ${hasExternalId(externalId)} order by external_id <> ${externalId}`,
   );
   return row?.id;
 }

@@ -9,8 +9,10 @@ export const MAX_INT = 2 ** 31 - 1;
 // GraphQL has checked the types, so the only wrong one that gets here is a null in an update.
 export const notNull = { error: 'must not be null; leave it out to keep its value' };
 
+/** In Unicode's composed form, NFC: keyboards differ in whether an accent is a character of its own. */
 export const text = (maxLength: number, base = z.string(notNull)): z.ZodString =>
   base
+    .normalize()
     .refine(isStorableText, 'must not contain a NUL character or half of a surrogate pair')
     .refine((value) => [...value].length <= maxLength, `must be at most ${maxLength} characters long`);
 

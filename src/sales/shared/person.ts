@@ -10,5 +10,5 @@ export interface Person {
 
 export function personOf(caller: Caller | null): Person {
   const { id, name, email } = signedIn(caller);
-  return { userId: id, name, email };
+  return { userId: id, name: name?.normalize(), email };
 }
