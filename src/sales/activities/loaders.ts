@@ -21,7 +21,11 @@ export const activitiesInPhase = defineLoader({
 
 export const seats = entityLoader(ActivitySeats, 'activityId', { name: 'seats', shared: true, rows: 'one' });
 
-export const registration = entityLoader(Registration, 'id', { name: 'registration', shared: true });
+export const registration = entityLoader(Registration, 'id', {
+  name: 'registration',
+  shared: true,
+  personal: true,
+});
 
 export const registrationsOfUser = pagesWithin('registrationsOfUser', {
   table: 'registration',

@@ -35,6 +35,7 @@ const page = ({ after, limit, ordersOnly }: EventPageKey, index: number): Sql =>
 export const eventPage = defineLoader({
   name: 'eventPage',
   shared: true,
+  personal: true,
   reads: { cachedByTimeAlone: true },
   async load(keys: EventPageKey[], _em, query) {
     const rows = await query<{ index: number; page: EventPage }>(join(keys.map(page), ' union all '));

@@ -4,7 +4,7 @@ import { type OwnKey, ownRows } from '../shared/rows.js';
 import { Order } from './entities.js';
 import { waysToBe } from './status.js';
 
-export const order = entityLoader(Order, 'id', { name: 'order', shared: true });
+export const order = entityLoader(Order, 'id', { name: 'order', shared: true, personal: true });
 
 export const ordersOfUser = pagesWithin('ordersOfUser', { table: 'sku_order', by: 'user_id', key: 'text' });
 

@@ -46,7 +46,7 @@ export const pagesOf = <Filter = never>(
       loadPages(query, pages, ({ filter }) => ({ from: raw(table), where: where(filter) })),
   });
 
-/** Pages of the rows that have one value in a column. */
+/** Pages of the people's rows that have one value in a column, which may be a user's id. */
 export const pagesWithin = <Filter = never>(
   name: string,
   reads: { table: string; by: string; key: 'uuid' | 'text' },
@@ -55,6 +55,7 @@ export const pagesWithin = <Filter = never>(
   defineLoader({
     name,
     shared: true,
+    personal: true,
     reads: { ...reads, of: (page: PageKey<Filter>) => page.within },
     load: (pages: PageKey<Filter>[], _em, query) =>
       loadPages(query, pages, ({ within, filter }) => ({
