@@ -88,6 +88,12 @@ webhooks
   .argument('<to>', 'same, next (skips one event), now, oldest, or an instant such as 2031-03-04T10:00:00Z')
   .action(async (receiver: string, to: string) => (await import('./webhooks.js')).moveCursor(receiver, to));
 
+webhooks
+  .command('remove')
+  .description('forget a receiver that is out of the settings, and give up its backlog')
+  .argument('<receiver>', 'its name in the list, or its URL')
+  .action(async (receiver: string) => (await import('./webhooks.js')).removeCursor(receiver));
+
 program
   .command('rehearse')
   .description('stage a rush on an activity of its own, and exit with 1 if anything was oversold or doubled')

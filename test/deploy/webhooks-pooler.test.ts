@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { SECRETS, startReceiver } from '../sales/events/receiver.js';
+import { startReceiver } from '../sales/events/receiver.js';
 import { readerOf, signUps } from '../sales/events/support.js';
 import { addActivity } from '../server/support.js';
 import { createDatabase, eventually, startInstance, suite } from '../support/index.js';
@@ -11,7 +11,7 @@ test('one instance sends, and the other takes over when it is paused, with nothi
   const db = await createDatabase();
   const [activityId, receiver] = await Promise.all([addActivity(db), startReceiver('/')]);
   const { url } = await startPooler(db.url, { client_tls_sslmode: 'allow', default_pool_size: 2 });
-  const env = { DATABASE_URL: url, WEBHOOK_URLS: receiver.url, WEBHOOK_SECRETS: SECRETS.join() };
+  const env = { DATABASE_URL: url, WEBHOOK_URLS: receiver.url, WEBHOOK_SECRETS: receiver.secrets.join() };
   const first = await startInstance(env);
   await eventually(async () => (await db.query('select from job_lease')).length > 0);
   const second = await startInstance(env);

@@ -17,6 +17,7 @@ const KEPT = {
   waitlist_entry: CONTACT + ANSWERS,
   sale_event_pending: '',
   sale_event: '',
+  webhook_contact: CONTACT,
 };
 
 function findTraces(userId: string): Sql {
@@ -36,7 +37,11 @@ export async function eraseUser(
 ): Promise<ErasurePayloadValue> {
   const alias = randomUUID();
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    if ((await query(findTraces(userId))).length === 0) return round === 0 ? NOT_FOUND : { outcome: 'OK' };
+    if ((await query(findTraces(userId))).length === 0) {
+      if (round > 0) return { outcome: 'OK' };
+      // Keys in partitions are not stored under the plain id, and may be all that the user has.
+      if ((await query(forgetKeys(userId))).length === 0) return NOT_FOUND;
+    }
     await leaveLines(query, userId);
     for (const [table, cleared] of Object.entries(KEPT)) {
       // One that has joined since must leave in the next round, or it would be served to nobody.

@@ -1,5 +1,6 @@
 import { sql } from '../../core/index.js';
 import { runAlone, type Store } from '../shared/run-alone.js';
+import type { Retention } from './retention.js';
 
 /** Some tens of milliseconds of work, under the feed's lock. */
 const CHUNK_ROWS = 5000;
@@ -20,10 +21,16 @@ export async function numberEvents(store: Store): Promise<void> {
   }
 }
 
-/** Deletes from the start of the feed up to the first event that is still kept, and notes how far it got. */
-export async function pruneEvents(store: Store, retentionDays: number): Promise<void> {
+/**
+ * Deletes from the start of the feed up to the first event that is still kept, and notes how far it got. An event
+ * that any receiver of webhooks has yet to take is kept for longer.
+ */
+export async function pruneEvents(store: Store, { days, owedDays }: Retention): Promise<void> {
   const statement = sql`with /* background */ oldest as (
-      select number, created_at < now() - make_interval(hours => ${retentionDays * 24}) as due
+      select number, created_at < now() - make_interval(hours => case
+        when number > (select min(delivered_through) from webhook_cursor) then ${owedDays * 24}::int
+        else ${days * 24}::int
+      end) as due
       from sale_event order by number limit ${CHUNK_ROWS}
     ), gone as (
       delete from sale_event

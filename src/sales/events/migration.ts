@@ -33,7 +33,7 @@ const tables = [
 ];
 
 /** `from current` would keep `"$user"`, and `pg_temp` would come first. */
-const fixSearchPath = (signature: string): string =>
+export const fixSearchPath = (signature: string): string =>
   `do $$ begin
     execute format('alter function ${signature} set search_path = %I, pg_temp', current_schema());
   end $$`;

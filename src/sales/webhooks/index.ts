@@ -1,24 +1,41 @@
 import { type Configured, defineOwnFeature, type FeatureMetric, type Job } from '../../server/index.js';
 import { numberEvents } from '../events/jobs.js';
+import { readRetention } from '../events/retention.js';
 import { runAlone } from '../shared/run-alone.js';
-import { addCursors, STATUSES, type WebhookStatus } from './cursors.js';
+import { pruneContacts } from './contacts.js';
+import { STATUSES, type WebhookStatus } from './cursors.js';
+import * as entities from './entities.js';
+import { migrations } from './migrations.js';
+import { registerReceivers } from './register.js';
 import { Sender } from './sender.js';
 import { readWebhookSettings } from './settings.js';
-import { CreateWebhookCursors, WebhookCursor } from './table.js';
 
 function configure(env: NodeJS.ProcessEnv): Configured {
-  const { receivers, signers, secrets } = readWebhookSettings(env);
+  const { receivers, secrets } = readWebhookSettings(env);
+  const owedSeconds = readRetention(env).owedDays * 24 * 3600;
   const names = receivers.map(({ name }) => name);
-  const senders = receivers.map((receiver) => new Sender(receiver, signers));
+  const senders = receivers.map((receiver) => new Sender(receiver, receivers));
   let statuses: WebhookStatus[] = [];
 
   const ofStatus = (help: string, key: 'backlog' | 'lagSeconds'): FeatureMetric => ({
     help,
-    read: () => statuses.map((status) => ({ labels: { receiver: status.receiver }, value: status[key] })),
+    read: () =>
+      statuses
+        .filter(({ receiver }) => names.includes(receiver))
+        .map((status) => ({ labels: { receiver: status.receiver }, value: status[key] })),
   });
   const metrics: Configured['metrics'] = {
     webhook_lag_seconds: ofStatus('Age of the next event that is due to the receiver.', 'lagSeconds'),
     webhook_backlog_events: ofStatus('Events that the receiver has not taken.', 'backlog'),
+    // Also for a receiver that this instance does not name, which may have been left out by mistake.
+    webhook_retention_used_ratio: {
+      help: 'Age of the next event that is due to the receiver, as a share of the time for which it is kept.',
+      read: () =>
+        statuses.map(({ receiver, lagSeconds }) => ({
+          labels: { receiver },
+          value: lagSeconds / owedSeconds,
+        })),
+    },
     webhook_attempts_total: {
       help: 'Webhooks that this instance has sent, by how they ended.',
       read: () =>
@@ -30,14 +47,12 @@ function configure(env: NodeJS.ProcessEnv): Configured {
         ),
     },
   };
-  if (receivers.length === 0) return { secrets, metrics };
 
   // On every instance, so that the alert does not depend on the one that should be sending.
   const measure: Job = {
-    everyMs: 5000,
+    everyMs: receivers.length > 0 ? 5000 : 60_000,
     async run({ breakwater }) {
-      const all = await runAlone<WebhookStatus>(breakwater, STATUSES);
-      statuses = all.filter(({ receiver }) => names.includes(receiver));
+      statuses = await runAlone<WebhookStatus>(breakwater, STATUSES);
     },
   };
   // A job for each, so that no receiver waits for another. Two senders at once only send some events twice.
@@ -50,9 +65,10 @@ function configure(env: NodeJS.ProcessEnv): Configured {
     metrics,
     jobs: { ...Object.fromEntries(sending), 'measure webhooks': measure },
     async start(instance) {
+      if (receivers.length === 0) return;
       // What was written while no instance ran is from before now.
       await numberEvents(instance.breakwater);
-      await runAlone(instance.breakwater, addCursors(names));
+      await registerReceivers(instance.breakwater, receivers);
       await measure.run(instance, instance.stopped);
     },
   };
@@ -60,7 +76,14 @@ function configure(env: NodeJS.ProcessEnv): Configured {
 
 export const webhooks = defineOwnFeature({
   name: 'webhooks',
-  entities: [WebhookCursor],
-  migrations: [{ name: 'webhooks-0001-initial', class: CreateWebhookCursors }],
+  entities,
+  migrations,
+  jobs: {
+    'prune webhook contacts': {
+      everyMs: 60_000,
+      lease: true,
+      run: ({ breakwater }) => pruneContacts(breakwater),
+    },
+  },
   configure,
 });

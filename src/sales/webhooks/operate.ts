@@ -3,7 +3,7 @@ import { SetupError, type Sql, sql } from '../../core/index.js';
 import { connectDatabase, type Settings } from '../../server/index.js';
 import { DateTime } from '../shared/date-time.js';
 import { STATUSES, type WebhookStatus } from './cursors.js';
-import { receiverName } from './settings.js';
+import { addressOf } from './settings.js';
 
 /** The number of the last event that is not to be sent. */
 const PLACES = new Map([
@@ -38,20 +38,27 @@ async function run<Row extends object>(settings: Settings, statement: Sql): Prom
   return rows;
 }
 
-/** Every receiver that an instance has ever named. */
+/** Every receiver that an instance has named, and that has not been removed. */
 export const webhookStatuses = (settings: Settings): Promise<WebhookStatus[]> => run(settings, STATUSES);
 
-/** Moves the cursor of a receiver, given by its name or URL, and ends its wait for a retry. */
-export async function moveWebhook(settings: Settings, receiver: string, to: string): Promise<void> {
+/** Runs an update or a delete on the cursor of a receiver given by its name or URL. */
+async function changeCursor(settings: Settings, receiver: string, change: Sql): Promise<void> {
   const typed = receiver.trim();
-  const name = /^https?:\/\//i.test(typed) && URL.canParse(typed) ? receiverName(new URL(typed)) : typed;
-  const moved = await run(
-    settings,
-    sql`update webhook_cursor set delivered_through = ${placeOf(to)}, failures = 0, last_failure = null, retry_at = null
-      from sale_event_feed where receiver = ${name.toLowerCase()} returning receiver`,
-  );
-  if (moved.length === 0)
+  const key = /^https?:\/\//i.test(typed) && URL.canParse(typed) ? addressOf(new URL(typed)) : typed;
+  const statement = sql`${change} where ${key.toLowerCase()} in (receiver, address) returning receiver`;
+  if ((await run(settings, statement)).length === 0)
     throw new SetupError(
       'No instance has named that receiver. `breakwater webhooks` lists those that exist.',
     );
 }
+
+/** Moves a receiver's cursor, and ends its wait for a retry or its stop after a 410. */
+export async function moveWebhook(settings: Settings, receiver: string, to: string): Promise<void> {
+  const move = sql`update webhook_cursor
+    set delivered_through = ${placeOf(to)}, failures = 0, last_failure = null, retry_at = null from sale_event_feed`;
+  await changeCursor(settings, receiver, move);
+}
+
+/** Forgets a receiver, so that no events are kept for it. If an instance still names it, it starts again from now. */
+export const removeWebhook = (settings: Settings, receiver: string): Promise<void> =>
+  changeCursor(settings, receiver, sql`delete from webhook_cursor`);

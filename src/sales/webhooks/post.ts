@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import type { Webhook } from 'standardwebhooks';
 import type { EventValue } from '../events/values.js';
+import type { Receiver } from './settings.js';
 
 export const TIMEOUT_MS = 15_000;
 const MAX_REPLY_BYTES = 64 * 1024;
@@ -12,13 +12,19 @@ export interface Delivery extends EventValue {
   email: string | null;
 }
 
+export interface Refusal {
+  reason: string;
+  /** Unset if no answer came. */
+  status?: number;
+  retryAfter?: string;
+}
+
 /** Gives why the receiver did not take the event, or undefined if it did. Node's own client follows no redirect. */
 export async function post(
-  url: URL,
-  signers: readonly Webhook[],
+  { url, signers }: Receiver,
   { id, type, createdAt, userId, subjectId, saleId, name, email }: Delivery,
   signal: AbortSignal,
-): Promise<string | undefined> {
+): Promise<Refusal | undefined> {
   const body = JSON.stringify({
     type,
     timestamp: createdAt,
@@ -48,10 +54,11 @@ export async function post(
     await discard(reply);
     const status = reply.statusCode!;
     if (status >= 200 && status < 300) return undefined;
-    return `status ${status}${status >= 300 && status < 400 ? ', and redirects are not followed' : ''}`;
+    const reason = `status ${status}${status >= 300 && status < 400 ? ', and redirects are not followed' : ''}`;
+    return { reason, status, retryAfter: reply.headers['retry-after'] };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    return code ?? message;
+    return { reason: code ?? message };
   } finally {
     clearTimeout(timer);
   }

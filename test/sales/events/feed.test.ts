@@ -193,7 +193,7 @@ test('a cursor is an error once a later event that its caller may read has been 
     await db.query(`update sale_event set created_at = now() - interval '31 days' where user_id <> $1`, [
       but,
     ]);
-    await pruneEvents(store, 30);
+    await pruneEvents(store, { days: 30, owedDays: 90 });
   };
   const { skuId } = await addSku(db);
   const order = `insert into sku_order (sku_id, user_id, status, unit_price_cents) values ('${skuId}', 'bo', 'CANCELLED', 1)`;

@@ -5,14 +5,14 @@ import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { onCleanup } from '../../support/index.js';
 
-export const SECRETS = [0, 1].map(() => `whsec_${randomBytes(32).toString('base64')}`);
+const newSecrets = () => [0, 1].map(() => `whsec_${randomBytes(32).toString('base64')}`);
 
 /** Notes every request that both secrets vouch for. `answer` may be replaced. */
-export async function startReceiver(path) {
-  const receiver = { tries: [], taken: [], answer: (_response) => 204, url: '' };
+export async function startReceiver(path, secrets = newSecrets()) {
+  const receiver = { tries: [], taken: [], answer: (_response) => 204, url: '', secrets };
   const server = createServer(async (request, response) => {
     const body = await text(request);
-    const [event] = SECRETS.map((secret) => new Webhook(secret).verify(body, request.headers));
+    const [event] = secrets.map((secret) => new Webhook(secret).verify(body, request.headers));
     receiver.tries.push({ event, atMs: Date.now(), path: request.url, headers: request.headers });
     const status = await receiver.answer(response);
     if (status < 300) receiver.taken.push(event.data.userId);
@@ -23,3 +23,12 @@ export async function startReceiver(path) {
   receiver.url = `http://hook:pa55word@127.0.0.1:${server.address().port}${path}`;
   return receiver;
 }
+
+/** The settings for these receivers, by name. */
+export const settingsFor = (receivers) =>
+  Object.fromEntries(
+    Object.entries(receivers).flatMap(([name, { url, secrets }]) => [
+      [`WEBHOOK_URL_${name.toUpperCase()}`, url],
+      [`WEBHOOK_SECRETS_${name.toUpperCase()}`, secrets.join()],
+    ]),
+  );

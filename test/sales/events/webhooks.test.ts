@@ -10,21 +10,16 @@ import {
   suite,
   tokenFor,
 } from '../../support/index.js';
-import { SECRETS, startReceiver } from './receiver.js';
+import { settingsFor, startReceiver } from './receiver.js';
 import { mutate, numbered, readerOf, signUps } from './support.js';
 
 const test = suite('webhooks');
 
 let db, activityId, mailer, other, instances;
 
-const start = () =>
-  startInstance({
-    DATABASE_URL: db.url,
-    WEBHOOK_URLS: `${mailer.url}, ${other.url}`,
-    WEBHOOK_SECRETS: SECRETS.join(),
-  });
+const start = () => startInstance({ DATABASE_URL: db.url, ...settingsFor({ mailer, other }) });
 const cursorOf = async ({ url }) =>
-  (await db.query(`select * from webhook_cursor where receiver like $1`, [`${new URL(url).host}/%`]))[0];
+  (await db.query(`select * from webhook_cursor where address like $1`, [`${new URL(url).host}/%`]))[0];
 const caughtUp = () =>
   eventually(async () => {
     const behind = `select from webhook_cursor, sale_event_feed where delivered_through < numbered_through
@@ -79,6 +74,13 @@ test('a new URL gets what follows, signed, once from two instances and in order,
   assert.is(mailer.tries[0].headers.authorization, `Basic ${btoa('hook:pa55word')}`);
 });
 
+test("a receiver's webhooks are signed with its own secrets alone", async () => {
+  await db.query(signUps(activityId, 'signed'));
+  await caughtUp();
+  const [ours, theirs] = [mailer, other].map(({ tries }) => tries[0].headers['webhook-signature'].split(' '));
+  assert.equal([ours.length, theirs.length, new Set([...ours, ...theirs]).size], [2, 2, 4]);
+});
+
 test('a receiver that hangs delays no sale and no other receiver, and holds no transaction', async () => {
   const hang = gate();
   mailer.answer = () => hang.then(() => 200);
@@ -122,6 +124,28 @@ test('a redirect is a failure, which is tried again later, shows in the metrics,
   }
   assert.ok(failed >= 2);
   assert.match(instances.flatMap(({ logs }) => logs).join(), 'redirects are not followed');
+});
+
+test('Retry-After puts off the next try', async () => {
+  mailer.answer = (response) => (response.setHeader('retry-after', '7200'), 429);
+  await db.query(signUps(activityId, 'busy'));
+  const { retry_at } = await eventually(async () => {
+    const cursor = await cursorOf(mailer);
+    return cursor.failures > 0 && cursor;
+  });
+  assert.is(Math.round((retry_at - Date.now()) / 60_000), 120);
+});
+
+test('a 410 stops the sending until the cursor is moved, and loses nothing', async () => {
+  mailer.answer = () => 410;
+  await db.query(signUps(activityId, 'gone'));
+  await eventually(async () => assert.is((await cursorOf(mailer)).retry_at, Infinity));
+  mailer.answer = () => 200;
+  await db.query(signUps(activityId, 'behind'));
+  assert.match((await command()).output, /mailer .*status 410, stopped/);
+  assert.is(mailer.tries.length, 1);
+  await command('move', ' Mailer', 'same');
+  await eventually(() => assert.equal(mailer.taken, ['gone1', 'behind1']));
 });
 
 test('the command skips an event that is refused, and sends events again from an instant', async () => {
@@ -175,7 +199,7 @@ test('an event that is pruned before it was taken is given up, with an error in 
 });
 
 test('no statement that runs all the time is costed so high that Postgres would compile it', async () => {
-  for (const { text, values } of [STATUSES, nextBatch('any')]) {
+  for (const { text, values } of [STATUSES, nextBatch({ name: 'any', address: 'any' })]) {
     const [{ 'QUERY PLAN': plans }] = await db.query(`explain (format json) ${text}`, values);
     assert.ok(plans[0].Plan['Total Cost'] < 20_000, text);
   }
