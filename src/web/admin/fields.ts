@@ -85,21 +85,23 @@ export const currency = (label: string): Field<string> => ({
     /^[A-Z]{3}$/.exec(typed.trim().toUpperCase())?.[0] ?? refuse('must be three letters, such as USD.'),
 });
 
-const decimalsIn = ({ currency }: Context): number =>
-  /^[a-z]{3}$/i.test(currency) ? decimalsOf(currency) : 2;
+const showPrice = (cents: number, { currency }: Context): string =>
+  (cents / 10 ** decimalsOf(currency)).toFixed(decimalsOf(currency));
 
 export const price = (label: string): Field<number> => ({
   label,
   control: 'decimal',
-  show: (cents, context) => (cents / 10 ** decimalsIn(context)).toFixed(decimalsIn(context)),
+  show: showPrice,
   read(typed, context) {
-    const decimals = decimalsIn(context);
-    // By digits, not by multiplying: 19.99 × 100 is not 1999. "1,000" could be either, so it is refused.
+    const decimals = decimalsOf(context.currency);
+    // By digits, not by multiplying: 19.99 × 100 is not 1999.
     const [, units, fraction = ''] = /^(\d+)(?:[.,](\d+))?$/.exec(typed.trim()) ?? [];
     if (!units || fraction.length > decimals)
       refuse(`must be an amount such as ${(1250).toFixed(decimals)}.`);
+    if (/^[1-9]\d{0,2},\d{3}$/.test(typed.trim()))
+      refuse(`could be read in two ways. Type ${units}${fraction} or ${units}.${fraction}.`);
     const cents = Number(units + fraction.padEnd(decimals, '0'));
-    return cents <= MAX_INT ? cents : refuse('is too high.');
+    return cents <= MAX_INT ? cents : refuse(`is too high. The most is ${showPrice(MAX_INT, context)}.`);
   },
 });
 

@@ -1,14 +1,29 @@
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
-const inCurrency = (currency: string): Intl.NumberFormat =>
-  new Intl.NumberFormat(undefined, { style: 'currency', currency });
+/**
+ * ISO 4217's currencies whose minor unit is not a hundredth. Those with none at all, such as gold, count whole units.
+ * `Intl` cannot stand in for this: it gives the decimals in everyday use, and browsers disagree on those.
+ */
+const CURRENCIES_BY_DECIMALS: [decimals: number, codes: string][] = [
+  [0, 'BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF'],
+  [0, 'XAG XAU XBA XBB XBC XBD XDR XPD XPT XSU XTS XUA XXX'],
+  [3, 'BHD IQD JOD KWD LYD OMR TND'],
+  [4, 'CLF UYW'],
+];
 
-/** A price is in the currency's smallest unit: 2 for dollars, 0 for yen. */
+/** A price is in the currency's minor unit: 2 decimals for dollars and forints, 0 for yen. */
 export const decimalsOf = (currency: string): number =>
-  inCurrency(currency).resolvedOptions().maximumFractionDigits!;
+  CURRENCIES_BY_DECIMALS.find(([, codes]) => codes.split(' ').includes(currency.toUpperCase()))?.[0] ?? 2;
 
-export const money = (cents: number, currency: string): string =>
-  inCurrency(currency).format(cents / 10 ** decimalsOf(currency));
+export function money(cents: number, currency: string): string {
+  const decimals = decimalsOf(currency);
+  return (cents / 10 ** decimals).toLocaleString(undefined, {
+    style: 'currency',
+    currency,
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
+}
 
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount.toLocaleString()} ${amount === 1 ? one : many}`;
