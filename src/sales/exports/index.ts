@@ -7,7 +7,7 @@ import { runAlone } from '../shared/run-alone.js';
 import { csvOf } from './rows.js';
 import { orders, type Outline, registrations, type Sheet } from './sheets.js';
 
-/** On one instance. Each keeps a page in memory, and at times a connection to Postgres. */
+/** On one instance. Each keeps one page in memory however slow its reader is, and at times a connection to Postgres. */
 const MAX_RUNNING = 4;
 
 const STATUS_BY_CODE: Record<string, number> = {

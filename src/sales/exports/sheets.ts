@@ -10,6 +10,8 @@ export interface Sheet {
   statuses: readonly string[];
   /** By header. */
   columns: Record<string, Sql>;
+  /** Whether its rows have a column `answers`. */
+  hasAnswers: boolean;
   /** Selects an `Outline`, if the parent exists. */
   outline(id: string): Sql;
 }
@@ -17,7 +19,7 @@ export interface Sheet {
 export interface Outline {
   /** The activity, or the product's SKUs. */
   saleIds: string[];
-  /** The keys of the questions. */
+  /** The keys of the questions that are asked today. */
   questions: string[];
 }
 
@@ -34,6 +36,7 @@ export const registrations: Sheet = {
     createdAt: isoText('created_at'),
     cancelledAt: isoText('cancelled_at'),
   },
+  hasAnswers: true,
   outline: (id) => sql`select array[id::text] as "saleIds",
       jsonb_path_query_array(questions, '$[*].key') as questions
     from activity where id = ${id}`,
@@ -61,6 +64,7 @@ export const orders: Sheet = {
     confirmedAt: isoText('confirmed_at'),
     cancelledAt: isoText('cancelled_at'),
   },
+  hasAnswers: false,
   outline: (id) => sql`select '[]'::json as questions,
       array(select id::text from sku where product_id = product.id order by position) as "saleIds"
     from product where id = ${id}`,

@@ -100,15 +100,84 @@ test("registrations have a column for each question, and a user's text stays tex
     ids.push(made.id);
   }
   const lines = [
-    '\uFEFFid,userId,name,registration email,status,createdAt,cancelledAt,diet,email\r\n',
-    `${ids[0]},'=cmd,"Zoë ""Z"", 李",'+z@example.com,CONFIRMED,2030-01-02T10:00:00.500Z,,' =1+1,"a\nb"\r\n`,
-    `${ids[1]},'@bo,'-2,,CANCELLED,2030-01-03T10:00:00.500Z,2030-01-03T10:00:00.500Z,"'\t=1",\r\n`,
+    '\uFEFFid,userId,name,registration email,status,createdAt,cancelledAt,diet,email,dropped\r\n',
+    `${ids[0]},'=cmd,"Zoë ""Z"", 李",'+z@example.com,CONFIRMED,2030-01-02T10:00:00.500Z,, '=1+1,"a\nb",\r\n`,
+    `${ids[1]},'@bo,-2,,CANCELLED,2030-01-03T10:00:00.500Z,2030-01-03T10:00:00.500Z,"\t'=1",,x\r\n`,
   ];
   assert.is(await download(pathOf(id)), lines.join(''));
   assert.is(await download(`${pathOf(id.toUpperCase())}&status=+cancelled`), lines[0] + lines[2]);
   const { status, headers } = await api.request(pathOf(id), { token, method: 'HEAD' });
   assert.equal([status, headers['cache-control']], [200, 'no-store']);
   assert.match(headers['content-type'], 'text/csv; charset=utf-8');
+});
+
+/** Each registration's answers are given as an object. */
+async function addAnswered(keys, each) {
+  const id = await addActivity(db);
+  await ask(id, keys);
+  const answers = each.map((one) =>
+    JSON.stringify(Object.entries(one).map(([key, value]) => ({ key, value }))),
+  );
+  await db.query(
+    `insert into registration (activity_id, user_id, answers, created_at)
+     select $1, 'u' || n, answers, timestamptz '2030-01-01Z' + n * interval '1 s'
+     from unnest($2::jsonb[]) with ordinality as given (answers, n)`,
+    [id, answers],
+  );
+  return id;
+}
+
+test('no cell is a formula, whichever separator the file is opened with, and a plain number stays one', async () => {
+  const starts = ['', 'vegan;', 'a,', 'a\t', 'a|', 'a\n', 'a\r', 'a\u2028', 'a ', ';;'];
+  const formulas = ['=1+2', '+A1', '-3+2', '@SUM(1)', '＝1'];
+  const typed = starts.flatMap((start) =>
+    ['', ' ', '"', '" ', '\u00a0', '\u200b'].flatMap((gap) => formulas.map((end) => start + gap + end)),
+  );
+  const plain = ['-3', '-0.5', 'well-done', 'a - b = c', 'a@example.com', 'call +44 20', 'size -3'];
+  const key = 'diet;=1+2';
+  const id = await addAnswered(
+    [key],
+    [...plain, ...typed].map((value) => ({ [key]: value })),
+  );
+  const file = await download(pathOf(id));
+
+  // Quotes protect nothing under another separator, so this splits without regard to them.
+  for (const separator of ',;\t|') {
+    const cells = file.split(new RegExp(`[${separator}\r\n\u2028]`));
+    const signed = cells.filter((cell) => /^[\s"\u200b]*[=+\-@＝]/.test(cell));
+    assert.equal(signed, separator === ',' ? ['-3', '-0.5'] : []);
+  }
+  const words = file.split(/[ \r\n]/).filter((word) => /^["\u200b]*[=+\-@＝]./.test(word));
+  assert.equal(words, ['+44', '-3']);
+
+  const answers = Array.from(file.matchAll(/Z,,(.*?)\r\n/gs), ([, cell]) => cell);
+  assert.equal(answers.splice(0, plain.length), plain);
+  const unquoted = (cell) => cell.replace(/^"(.*)"$/s, '$1').replaceAll('""', '"');
+  assert.equal(
+    answers.map((cell) => unquoted(cell).replace("'", '')),
+    typed,
+  );
+});
+
+test('a question that was removed keeps its column, even if only the last of many rows answers it', async () => {
+  const id = await addAnswered([], [{ size: 'M' }, ...Array(1200).fill({}), { name: 'Bo', age: '7' }]);
+  const lines = (await download(pathOf(id))).trim().split('\r\n');
+  assert.is(lines[0], 'id,userId,registration name,email,status,createdAt,cancelledAt,age,name,size');
+  assert.equal(
+    [lines.length, lines[1].split('Z')[1], lines.at(-1).split('Z')[1]],
+    [1203, ',,,,M', ',,7,Bo,'],
+  );
+});
+
+test('large rows are read a few at a time', async () => {
+  const keys = Array.from({ length: 20 }, (_, n) => `q${n}`);
+  const id = await addAnswered(
+    keys,
+    Array(50).fill(Object.fromEntries(keys.map((key) => [key, '海'.repeat(1000)]))),
+  );
+  await db.statements.reset();
+  assert.is((await download(pathOf(id))).match(/海{1000}/g).length, 50 * 20);
+  assert.is(await db.statements.count(/recursive page/), 10 + 1);
 });
 
 test("orders are of all a product's SKUs, and a hold that has ended is EXPIRED before it is swept", async () => {
@@ -167,10 +236,10 @@ test('what cannot be exported says why', async () => {
 test('a slow client holds no transaction and has little read ahead for it, and then gets every row once', async () => {
   await db.statements.reset();
   const reply = await begin(pathOf(large));
-  await eventually(async () => (await db.statements.count(/as place/)) > 0);
+  await eventually(async () => (await db.statements.count(/recursive page/)) > 0);
   assert.is((await download(`${pathOf(large)}&status=CANCELLED`)).split('\r\n').length, 3);
-  // Thirteen pages for that one.
-  assert.ok((await db.statements.count(/as place/)) <= 13 + 8);
+  // That one took 95 pages, and the slow one's socket holds a few megabytes.
+  assert.ok((await db.statements.count(/recursive page/)) <= 95 + 50);
   const open = `select from pg_stat_activity where datname = current_database() and state = 'idle in transaction'`;
   await eventually(async () => (await db.query(open)).length === 0);
   const users = (await text(reply)).match(/,u\d+,/g);
