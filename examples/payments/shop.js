@@ -1,72 +1,87 @@
 // A shop's backend between Breakwater and a payment service. It stores nothing of its own.
 const PAY_WITHIN_SECONDS = 30 * 60;
+const MAX_EXTENSIONS = 3;
+/** The most that `confirmOrders` takes. */
+const MAX_ORDERS = 20;
 
 const ORDER = `query ($id: ID!) {
-  node(id: $id) { ... on Order { id userId quantity unitPriceCents currency reference } }
+  node(id: $id) { ... on Order { id userId status quantity unitPriceCents currency reference } }
 }`;
 const EXTEND = `mutation ($key: String!, $id: ID!, $seconds: Int!) {
-  extendOrder(idempotencyKey: $key, id: $id, seconds: $seconds) { outcome }
+  extendOrder(idempotencyKey: $key, id: $id, seconds: $seconds) { replayed order { status } }
 }`;
 const CONFIRM = `mutation ($key: String!, $ids: [ID!]!, $reference: String!) {
   confirmOrders(idempotencyKey: $key, ids: $ids, reference: $reference, revive: true) { outcome }
 }`;
-const RELEASE = `mutation ($key: String!, $id: ID!) {
-  cancelOrder(idempotencyKey: $key, id: $id, onlyIfHeld: true) { outcome }
-}`;
-const TAKE_BACK = `mutation ($key: String!, $id: ID!, $restock: Boolean!) {
-  cancelOrder(idempotencyKey: $key, id: $id, restock: $restock) { outcome }
+const CANCEL = `mutation ($key: String!, $id: ID!, $restock: Boolean! = true) {
+  cancelOrder(idempotencyKey: $key, id: $id, restock: $restock) { outcome order { reference } }
 }`;
 
-/** `service` stands for the payment service's own client: `create(payment)`, `get(id)` and `refund(id)`. */
+/** `service` wraps the payment service's own client: `create(payment)`, `get(id)` and `refund(id)`. */
 export function createShop(breakwater, service) {
   const ordersOf = (ids) => Promise.all(ids.map((id) => breakwater(ORDER, { id })));
 
   /** For the signed-in buyer's cart. The amount comes from the orders, never from the browser. */
   async function beginPayment(userId, ids) {
-    const orders = await ordersOf([...new Set(ids)]);
-    if (orders.length === 0 || orders.some((order) => order?.userId !== userId))
+    if (ids.length < 1 || ids.length > MAX_ORDERS)
+      throw new Error(`Pay for 1 to ${MAX_ORDERS} orders at a time.`);
+    const found = await ordersOf(ids);
+    if (found.some((order) => !order?.id || order.userId !== userId))
       throw new Error('These are not your orders.');
+    const orders = [...new Map(found.map((order) => [order.id, order])).values()];
     const [{ currency }] = orders;
     if (orders.some((order) => order.currency !== currency))
       throw new Error('Pay in one currency at a time.');
 
-    for (const { id } of orders) {
-      // One key for each order, so that a buyer who begins again and again cannot hold it for ever.
-      const { outcome } = await breakwater(EXTEND, { key: `extend ${id}`, id, seconds: PAY_WITHIN_SECONDS });
-      if (outcome !== 'OK') throw new Error(`This order cannot be paid for: ${outcome}.`);
-    }
+    for (const { id } of orders) await keepHeld(id);
     const amountCents = orders.reduce((sum, order) => sum + order.quantity * order.unitPriceCents, 0);
     return service.create({ amountCents, currency, orderIds: orders.map(({ id }) => id) });
+  }
+
+  /** An order has only a few keys, so a buyer who begins again and again cannot hold it for ever. */
+  async function keepHeld(id) {
+    for (let n = 1; n <= MAX_EXTENSIONS; n++) {
+      const key = `extend ${id} ${n}`;
+      const { replayed, order } = await breakwater(EXTEND, { key, id, seconds: PAY_WITHIN_SECONDS });
+      // A replay's outcome is the first call's OK, but its order is as it is now.
+      if (order?.status !== 'HELD') throw new Error(`This order cannot be paid for: ${order?.status}.`);
+      if (!replayed) return;
+    }
   }
 
   /** Notices come twice, late and out of order. So each only prompts a look at the payment as it is now. */
   async function onNotice({ paymentId }) {
     let payment = await service.get(paymentId);
     if (payment.status === 'paid') {
-      await paid(payment);
-      // A copy of this notice may have refunded it meanwhile.
+      await confirmOrRefund(payment);
+      // It may have been refunded by hand just before we confirmed it.
       payment = await service.get(paymentId);
     }
-    if (payment.status === 'failed') await failed(payment);
-    if (payment.status === 'refunded') await refunded(payment);
+    if (payment.status === 'refunded') await takeBack(payment);
   }
 
-  async function paid({ id, orderIds }) {
-    const { outcome } = await breakwater(CONFIRM, { key: `paid ${id}`, ids: orderIds, reference: id });
-    if (outcome === 'OK') return;
-    // A key lasts a day. After that, only the reference tells that this payment was honoured.
+  async function confirmOrRefund({ id, orderIds }) {
+    await breakwater(CONFIRM, { key: `paid ${id}`, ids: orderIds, reference: id });
     const orders = await ordersOf(orderIds);
-    if (!orders.every((order) => order?.reference === id)) await service.refund(id);
+    for (const order of orders) if (['EXPIRED', 'CANCELLED'].includes(order?.status)) await end(order.id);
+    // The outcome would not tell: once its key has expired, a payment that was honoured is refused too.
+    if (!orders.some((order) => order?.reference === id)) await service.refund(id);
   }
 
-  async function failed({ orderIds }) {
-    for (const id of orderIds) await breakwater(RELEASE, { key: `failed ${id}`, id });
+  /** Cancels an expired order before its payment is refunded, so that no later notice can revive it. */
+  async function end(id) {
+    const { outcome, order } = await breakwater(CANCEL, { key: `late ${id}`, id });
+    if (outcome !== 'OK' || !order.reference) return;
+    // Another notice revived it a moment before we cancelled it, so that purchase must be undone as a whole.
+    // If we crash here, the next notice finds the order CANCELLED, and the replay leads back to this line.
+    await takeBack(await service.get(order.reference));
+    await service.refund(order.reference);
   }
 
-  async function refunded({ id: paymentId, orderIds, goodsKept }) {
-    const bought = (await ordersOf(orderIds)).filter((order) => order?.reference === paymentId);
-    for (const { id } of bought)
-      await breakwater(TAKE_BACK, { key: `refunded ${id}`, id, restock: !goodsKept });
+  async function takeBack({ id, orderIds, goodsKept }) {
+    for (const order of await ordersOf(orderIds))
+      if (order?.status === 'CONFIRMED' && order.reference === id)
+        await breakwater(CANCEL, { key: crypto.randomUUID(), id: order.id, restock: !goodsKept });
   }
 
   return { beginPayment, onNotice };

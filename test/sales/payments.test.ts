@@ -2,159 +2,238 @@
 import * as assert from 'uvu/assert';
 import { breakwaterAt } from '../../examples/payments/breakwater.js';
 import { createShop } from '../../examples/payments/shop.js';
-import { eventually, gate, type Json, suite, tokenFor } from '../support/index.js';
+import { gate, type Json, suite, tokenFor } from '../support/index.js';
+import { keptCents, mockPaymentService, type Move } from './payment-service.js';
 import { type Service, startService } from './service.js';
 
 const test = suite('the payments example');
 
-/** A payment is `open`, then `paid` or `failed`, and perhaps `refunded`. */
-function mockPaymentService() {
-  const payments = new Map<string, Json>();
-  const set = (id: string, fields: object) => void Object.assign(payments.get(id), fields);
-  return {
-    set,
-    async create(payment: object) {
-      const id = `pay_${crypto.randomUUID()}`;
-      payments.set(id, { ...payment, id, status: 'open' });
-      return { ...payments.get(id) };
-    },
-    get: async (id: string) => ({ ...payments.get(id) }),
-    refund: async (id: string) => set(id, { status: 'refunded' }),
-  };
-}
-
 let service: Service;
 let breakwater: ReturnType<typeof breakwaterAt>;
-let shop: ReturnType<typeof createShop>;
-const payments = mockPaymentService();
+
+const tillOf = async (name: string) =>
+  breakwaterAt(`${service.instances[0]!.url}/graphql`, await tokenFor(name, ['payments']));
+const refusalOf = (begun: Promise<unknown>) =>
+  begun.then(
+    () => 'It was not refused.',
+    ({ message }) => message,
+  );
 
 test.before(async () => {
   service = await startService();
-  breakwater = breakwaterAt(`${service.instances[0]!.url}/graphql`, await tokenFor('till', ['payments']));
-  shop = createShop(breakwater, payments);
+  breakwater = await tillOf('till');
 });
 
 /** Ann holds the last two of one SKU and the last one of another, and has begun to pay. */
-async function checkOut() {
-  const skuIds: string[] = [];
-  const orderIds: string[] = [];
-  for (const quantity of [2, 1]) {
-    const { skuId } = await service.newSku({ stock: quantity, perUserLimit: 2, holdSeconds: 60 });
-    skuIds.push(skuId);
-    orderIds.push((await service.user('ann').placeOrder({ skuId, quantity })).order.id);
-  }
-  const payment = await shop.beginPayment('ann', orderIds);
+async function checkOut({ seesRefunds = true } = {}) {
+  const payments = mockPaymentService({ seesRefunds });
+  const shop = createShop(breakwater, payments.client);
+  const { skuIds } = await service.newSkus(
+    [2, 1].map((stock) => ({ stock, perUserLimit: 2, holdSeconds: 60 })),
+  );
+  const items = skuIds.map((skuId, index) => ({ skuId, quantity: 2 - index }));
+  const orderIds: string[] = (await service.user('ann').placeOrders({ items })).orders.map(({ id }) => id);
+  const begin = () => shop.beginPayment('ann', orderIds);
+  const payment = await begin();
   const orders = () => service.db.query('select * from sku_order where id = any($1)', [orderIds]);
+  const expire = () => Promise.all(orderIds.map(service.lapse));
   return {
-    ...{ skuIds, orderIds, payment, orders },
-    /** The payment's status, each order's, and the first SKU's stock, held and sold units. */
+    ...{ payments, shop, skuIds, orderIds, begin, payment, orders, expire },
+    /** The money kept, each order's status, and the first SKU's stock, held and sold units. */
     state: async () => [
-      (await payments.get(payment.id)).status,
+      [...payments.checkouts.values()].reduce((sum, checkout) => sum + keptCents(checkout), 0),
       ...(await orders()).map(({ status }) => status),
       Object.values((await service.stockOf(skuIds[0]!))!).join(),
     ],
-    async expire() {
-      for (const id of orderIds) await service.lapse(id);
-      await eventually(async () => (await orders()).every(({ status }) => status === 'EXPIRED'));
+    /** Each notice comes twice at once, and once more afterwards. */
+    async notify({ id }: Json, move?: Move) {
+      if (move) payments.move(id, move);
+      await Promise.all([shop.onNotice({ paymentId: id }), shop.onNotice({ paymentId: id })]);
+      await shop.onNotice({ paymentId: id });
+    },
+    /** The holds end, and Bo takes a part of the cart. The result gives it back. */
+    async loseToBo() {
+      await expire();
+      const { order } = await service.user('bo').placeOrder({ skuId: skuIds[1] });
+      return () => service.user('bo').cancelOrder({ id: order.id });
+    },
+    /** A copy of the notice that stops before its first call of this mutation. The result lets it finish. */
+    async slowCopy(mutation: string) {
+      const [arrived, goOn] = [gate(), gate()];
+      const slowly = async (query: string, variables: object) => {
+        if (query.includes(mutation)) await (arrived.open(), goOn);
+        return breakwater(query, variables);
+      };
+      const done = createShop(slowly, payments.client).onNotice({ paymentId: payment.id });
+      await Promise.race([arrived, done]);
+      return () => (goOn.open(), done);
     },
   };
 }
 
-/** Each notice comes twice at once, and once more afterwards. */
-async function notify({ id }: Json, change = {}) {
-  payments.set(id, change);
-  await Promise.all([shop.onNotice({ paymentId: id }), shop.onNotice({ paymentId: id })]);
-  await shop.onNotice({ paymentId: id });
-}
+const [HELD, SOLD, ENDED] = [
+  [0, 'HELD', 'HELD', '0,2,0'],
+  [1500, 'CONFIRMED', 'CONFIRMED', '0,0,2'],
+  [0, 'CANCELLED', 'CANCELLED', '2,0,0'],
+];
 
 test('paid: the holds are extended, then confirmed once with the reference', async () => {
-  const { payment, orders, state } = await checkOut();
+  const { payments, payment, orders, notify, state } = await checkOut();
   assert.equal([payment.amountCents, payment.currency], [1500, 'USD']);
   for (const order of await orders()) assert.ok(order.expires_at - order.created_at > 1_000_000);
-  await notify(payment);
-  assert.equal(await state(), ['open', 'HELD', 'HELD', '0,2,0']);
+  await notify(payment, 'debit');
+  assert.equal(await state(), HELD);
 
-  await notify(payment, { status: 'paid' });
-  assert.equal(await state(), ['paid', 'CONFIRMED', 'CONFIRMED', '0,0,2']);
+  await notify(payment, 'clear');
+  assert.equal(await state(), SOLD);
   for (const { reference } of await orders()) assert.is(reference, payment.id);
 
   // Another user's keys are like keys that have expired: the notice is no replay, and still refunds nothing.
-  const url = `${service.instances[0]!.url}/graphql`;
-  const later = createShop(breakwaterAt(url, await tokenFor('till, a day later', ['payments'])), payments);
-  await later.onNotice({ paymentId: payment.id });
-  assert.equal(await state(), ['paid', 'CONFIRMED', 'CONFIRMED', '0,0,2']);
+  await createShop(await tillOf('till, a day later'), payments.client).onNotice({ paymentId: payment.id });
+  assert.equal(await state(), SOLD);
 });
 
-test("another's orders, and ended ones, cannot be paid for", async () => {
-  const { orderIds, skuIds } = await checkOut();
-  const refusal = (user: string, ids: string[]) =>
-    shop.beginPayment(user, ids).catch(({ message }) => message);
+test("another's orders cannot be paid for", async () => {
+  const { shop, orderIds, skuIds } = await checkOut();
   for (const [user, ids] of [
     ['bo', orderIds],
     ['ann', skuIds],
-    ['ann', []],
-  ] as [string, string[]][])
-    assert.match(await refusal(user, ids), 'not your orders');
-  const { order } = await service
-    .user('bo')
-    .placeOrder(await service.newSku().then(({ skuId }) => ({ skuId })));
-  await service.lapse(order.id);
-  assert.match(await refusal('bo', [order.id]), 'EXPIRED');
+    ['ann', ['nonsense']],
+  ])
+    assert.match(await refusalOf(shop.beginPayment(user, ids)), 'not your orders');
 });
 
-test('failed: the units go back on sale', async () => {
-  const { payment, state } = await checkOut();
-  await notify(payment, { status: 'failed' });
-  assert.equal(await state(), ['failed', 'CANCELLED', 'CANCELLED', '2,0,0']);
+for (const status of ['CONFIRMED', 'CANCELLED', 'EXPIRED']) {
+  test(`an order that is ${status} gets no second charge`, async () => {
+    const { payments, payment, orderIds, begin, notify, expire } = await checkOut();
+    // By then no extension is left, and each is a replay that says OK.
+    for (let n = 0; n < 3; n++) await begin();
+    if (status === 'CONFIRMED') await notify(payment, 'pay');
+    else await (status === 'EXPIRED' ? expire() : service.user('ann').cancelOrder({ id: orderIds[1] }));
+    assert.match(await refusalOf(begin()), status);
+    assert.is(payments.checkouts.size, 4);
+  });
+}
+
+test('a cart that could not be confirmed is refused before the charge', async () => {
+  const { payments, shop } = await checkOut();
+  const { skuId } = await service.newSku({ stock: 21, perUserLimit: 21 });
+  const placed = await Promise.all(
+    Array.from({ length: 21 }, () => service.user('cy').placeOrder({ skuId })),
+  );
+  const ids = placed.map(({ order }) => order.id);
+  for (const cart of [ids, []]) assert.match(await refusalOf(shop.beginPayment('cy', cart)), '1 to 20');
+  assert.is(payments.checkouts.size, 1);
+
+  const { id } = await shop.beginPayment('cy', ids.slice(1));
+  payments.move(id, 'pay');
+  await shop.onNotice({ paymentId: id });
+  assert.equal(await service.stockOf(skuId), { stock: 0, held: 1, sold: 20 });
 });
 
-test('of three payments for one cart, a late failure changes nothing and a second success is refunded', async () => {
-  const { payment, orderIds, state } = await checkOut();
-  const [failing, second] = [
-    await shop.beginPayment('ann', orderIds),
-    await shop.beginPayment('ann', orderIds),
-  ];
-  await notify(payment, { status: 'paid' });
-  await notify(failing, { status: 'failed' });
-  await notify(second, { status: 'paid' });
-  assert.is((await payments.get(second.id)).status, 'refunded');
-  assert.equal(await state(), ['paid', 'CONFIRMED', 'CONFIRMED', '0,0,2']);
+test('an order that is named twice, in two letter cases, is charged once', async () => {
+  const { shop, orderIds, notify, state } = await checkOut();
+  await notify(await shop.beginPayment('ann', [...orderIds, orderIds[0]!.toUpperCase()]), 'pay');
+  assert.equal(await state(), SOLD);
+});
+
+test('the second payment buys the cart, though the first is abandoned meanwhile', async () => {
+  const { payment, begin, notify, state } = await checkOut();
+  const second = await begin();
+  await notify(payment, 'abandon');
+  assert.equal(await state(), HELD);
+  await notify(second, 'pay');
+  assert.equal(await state(), SOLD);
+});
+
+test('a second and a third payment have their own time to pay, and a fourth holds the cart no longer', async () => {
+  const { orderIds, begin, orders } = await checkOut();
+  const nearlyOver = `update sku_order set expires_at = now() + interval '1 minute' where id = any($1)`;
+  for (const isExtended of [true, true, false]) {
+    await service.db.query(nearlyOver, [orderIds]);
+    await begin();
+    for (const order of await orders())
+      assert.is(order.expires_at - order.created_at > 1_000_000, isExtended);
+  }
+});
+
+test('of two payments that begin at once and both succeed, one is refunded', async () => {
+  const { begin, notify, state } = await checkOut();
+  const both = await Promise.all([begin(), begin()]);
+  await Promise.all(both.map((payment) => notify(payment, 'pay')));
+  assert.equal(await state(), SOLD);
 });
 
 test('late: it is honoured while the units are there', async () => {
-  const { payment, expire, state } = await checkOut();
+  const { payment, expire, notify, state } = await checkOut();
   await expire();
-  await notify(payment, { status: 'paid' });
-  assert.equal(await state(), ['paid', 'CONFIRMED', 'CONFIRMED', '0,0,2']);
+  await notify(payment, 'pay');
+  assert.equal(await state(), SOLD);
 });
 
-test('late: it is refunded when a part is gone, and a slow copy of the notice does not keep the goods', async () => {
-  const { payment, skuIds, expire, state } = await checkOut();
-  await expire();
-  const { order } = await service.user('bo').placeOrder({ skuId: skuIds[1] });
-  payments.set(payment.id, { status: 'paid' });
-  const goOn = gate();
-  const slowShop = createShop(async (...request) => (await goOn, breakwater(...request)), payments);
-  const slowCopy = slowShop.onNotice({ paymentId: payment.id });
+for (const seesRefunds of [true, false]) {
+  const late = `late, where a refunded payment ${seesRefunds ? 'says so' : 'stays paid'}`;
 
+  test(`${late}: it is refunded when a part is gone, and no later notice confirms it`, async () => {
+    const { payments, payment, loseToBo, slowCopy, notify, state } = await checkOut({ seesRefunds });
+    const giveBack = await loseToBo();
+    payments.move(payment.id, 'pay');
+    const finish = await slowCopy('confirmOrders');
+    await notify(payment);
+    await giveBack();
+    await finish();
+    await notify(payment);
+    assert.equal(await state(), ENDED);
+  });
+
+  for (const rival of ['a copy of its notice', 'another payment']) {
+    test(`${late}: ${rival} confirms the cart just before it is ended, and is refunded`, async () => {
+      const { payments, payment, begin, loseToBo, slowCopy, notify, state } = await checkOut({ seesRefunds });
+      const other = rival === 'another payment' ? await begin() : payment;
+      const giveBack = await loseToBo();
+      payments.move(payment.id, 'pay');
+      const finish = await slowCopy('cancelOrder');
+      await giveBack();
+      await notify(other, 'pay');
+      await finish();
+      assert.equal(await state(), ENDED);
+    });
+  }
+}
+
+test('a refund that is lost after the cart was taken back is made when the notice comes again', async () => {
+  const { payments, payment, loseToBo, slowCopy, notify, state } = await checkOut();
+  const giveBack = await loseToBo();
+  payments.move(payment.id, 'pay');
+  const finish = await slowCopy('cancelOrder');
+  await giveBack();
   await notify(payment);
-  assert.equal(await state(), ['refunded', 'EXPIRED', 'EXPIRED', '2,0,0']);
-  await service.user('bo').cancelOrder({ id: order.id });
-  goOn.open();
-  await slowCopy;
-  assert.equal(await state(), ['refunded', 'CANCELLED', 'CANCELLED', '2,0,0']);
+  const { refund } = payments.client;
+  payments.client.refund = () => Promise.reject(new Error('The service is down.'));
+  assert.match(await refusalOf(finish()), 'is down');
+  payments.client.refund = refund;
+  await notify(payment);
+  assert.equal(await state(), ENDED);
 });
 
-for (const [goodsKept, units] of [
-  [false, '2,0,0'],
-  [true, '0,0,0'],
-] as const) {
+for (const goodsKept of [false, true]) {
   test(`refunded: goods that are ${goodsKept ? 'kept stay off sale' : 'returned go back on sale'}`, async () => {
-    const { payment, state } = await checkOut();
-    await notify(payment, { status: 'paid' });
-    await notify(payment, { status: 'refunded', goodsKept });
-    assert.equal(await state(), ['refunded', 'CANCELLED', 'CANCELLED', units]);
+    const { payments, payment, notify, state } = await checkOut();
+    await notify(payment, 'pay');
+    payments.refund(payment.id, goodsKept);
+    await notify(payment);
+    assert.equal(await state(), [0, 'CANCELLED', 'CANCELLED', goodsKept ? '0,0,0' : '2,0,0']);
   });
 }
+
+test('refunded by hand while a slow copy of its notice confirms it: the cart is taken back', async () => {
+  const { payments, payment, slowCopy, notify, state } = await checkOut();
+  payments.move(payment.id, 'pay');
+  const finish = await slowCopy('confirmOrders');
+  payments.refund(payment.id);
+  await notify(payment);
+  await finish();
+  assert.equal(await state(), ENDED);
+});
 
 test.run();
