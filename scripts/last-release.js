@@ -1,4 +1,4 @@
-// A built copy of the last release, for the benchmark's baseline and the upgrade test.
+// Built copies of the releases, for the benchmark's baseline and the upgrade tests.
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
@@ -6,23 +6,28 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
-const COMMIT = '8f1445d23c24b2b180b89fe336628330be8264bb';
+/** Each release's commit, oldest first. */
+const COMMITS = {
+  '0.1.0': '8f1445d23c24b2b180b89fe336628330be8264bb',
+  '0.2.0': '4d1bbb8b5de6886b0357bcb5abcf0cffd6ec5080',
+};
+export const RELEASES = Object.keys(COMMITS);
+
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const FOLDER = join(ROOT, '.breakwater', 'releases', COMMIT.slice(0, 7));
 const STEP_TIMEOUT_MS = 600_000;
 
 const run = (cwd, program, ...args) => promisify(execFile)(program, args, { cwd, timeout: STEP_TIMEOUT_MS });
 
-async function buildIn(draft) {
-  await run(ROOT, 'git', 'cat-file', '-e', `${COMMIT}^{commit}`).catch((cause) => {
+async function buildIn(draft, commit) {
+  await run(ROOT, 'git', 'cat-file', '-e', `${commit}^{commit}`).catch((cause) => {
     throw new Error(
-      `The last release is built from commit ${COMMIT}, which git cannot find here. ` +
+      `A release is built from commit ${commit}, which git cannot find here. ` +
         'It needs a clone with its history. In a shallow one, run `git fetch --unshallow`.',
       { cause },
     );
   });
   const archive = join(draft, 'source.tar');
-  await run(ROOT, 'git', 'archive', '--output', archive, COMMIT);
+  await run(ROOT, 'git', 'archive', '--output', archive, commit);
   await run(draft, 'tar', '-xf', archive);
   await rm(archive);
   // NODE_ENV=production would leave out the compiler.
@@ -32,19 +37,23 @@ async function buildIn(draft) {
 }
 
 /** The copy's folder, with its command at `bin/breakwater.js`. The first call takes about a minute. */
-export async function lastRelease() {
-  if (existsSync(FOLDER)) return FOLDER;
-  await mkdir(dirname(FOLDER), { recursive: true });
+export async function builtRelease(version) {
+  const commit = COMMITS[version];
+  const folder = join(ROOT, '.breakwater', 'releases', commit.slice(0, 7));
+  if (existsSync(folder)) return folder;
+  await mkdir(dirname(folder), { recursive: true });
   // It gets its name only once it is whole, so an interrupted build is never taken for a copy.
-  const draft = await mkdtemp(`${FOLDER}-draft-`);
+  const draft = await mkdtemp(`${folder}-draft-`);
   try {
-    await buildIn(draft);
-    await rename(draft, FOLDER);
+    await buildIn(draft, commit);
+    await rename(draft, folder);
   } catch (error) {
     // Another process may have finished first.
-    if (!existsSync(FOLDER)) throw error;
+    if (!existsSync(folder)) throw error;
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
-  return FOLDER;
+  return folder;
 }
+
+export const lastRelease = () => builtRelease(RELEASES.at(-1));

@@ -1,8 +1,8 @@
-/** What the last release stored, in Postgres and in Redis, must mean the same to this one. */
+/** What an earlier release stored, in Postgres and in Redis, must mean the same to this one. */
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { lastRelease } from '../../scripts/last-release.js';
+import { builtRelease, RELEASES } from '../../scripts/last-release.js';
 import {
   createDatabase,
   dedicatedRedis,
@@ -15,7 +15,7 @@ import {
   tokenFor,
 } from '../support/index.js';
 
-const test = suite('upgrading from the last release');
+const test = suite('upgrading from each release');
 
 const ACTIVITY = 'id title description opensAt closesAt capacity remaining status';
 const REGISTRATION = 'id userId status createdAt';
@@ -47,12 +47,6 @@ interface Write {
   args: string;
   key: string;
 }
-
-let oldBin: string;
-
-test.before(async () => {
-  oldBin = join(await lastRelease(), 'bin', 'breakwater.js');
-});
 
 const tokenOf = (user: string) => tokenFor(user, user === 'admin' ? ['admin'] : []);
 
@@ -88,13 +82,13 @@ function readAll(api: Instance, headers: Record<string, string> = {}): Promise<J
 
 const readFresh = (api: Instance) => readAll(api, { 'cache-control': 'no-cache' });
 
-/** Every mutation at least once, each through the instance that `next` gives. */
-async function writeHistory(next: () => Instance) {
+/** Every mutation at least once. */
+async function writeHistory(api: Instance) {
   const done: Write[] = [];
   const refused: Write[] = [];
   async function write(user: string, name: string, args: string, outcome = 'OK') {
     const sent = { user, name, args, key: `clé ${randomUUID()}` };
-    const payload = await send(next(), sent);
+    const payload = await send(api, sent);
     assert.equal([name, payload.outcome, payload.replayed], [name, outcome, false]);
     (outcome === 'OK' ? done : refused).push(sent);
     return payload;
@@ -145,12 +139,13 @@ async function writeHistory(next: () => Instance) {
   return { done, refused, regatta, sku, held };
 }
 
-async function startServices() {
+async function startServices(version: string) {
+  const bin = join(await builtRelease(version), 'bin', 'breakwater.js');
   const [database, redis] = await Promise.all([createDatabase({ empty: true }), dedicatedRedis()]);
   const env = { DATABASE_URL: database.url, REDIS_URL: redis.url };
   return {
     redis,
-    startOld: () => startInstance(env, { bin: oldBin }),
+    startOld: () => startInstance(env, { bin }),
     startNew: () => startInstance(env),
     async command(name: string) {
       const { code, output } = await runCommand([name], { env });
@@ -165,10 +160,10 @@ async function persisted(api: Instance, query: string, { teach = false } = {}): 
   return JSON.parse((await api.request('/graphql', { body })).text);
 }
 
-test('this version reads and replays all that the last release wrote, with its Redis and without', async () => {
-  const { redis, startOld, startNew, command } = await startServices();
+async function upgradeFrom(version: string) {
+  const { redis, startOld, startNew, command } = await startServices(version);
   const old = await startOld();
-  const { done, refused, regatta, sku, held } = await writeHistory(() => old);
+  const { done, refused, regatta, sku, held } = await writeHistory(old);
   const state = await readFresh(old);
   // Leaves the old release's entries in Redis, for this one to come across.
   await eventually(async () => assert.equal(await readAll(old), state));
@@ -201,7 +196,7 @@ test('this version reads and replays all that the last release wrote, with its R
   const api = await startNew();
   await assertNothingLost(api);
 
-  // What the last release left open can be finished: a hold, and the key of a refusal.
+  // What the old release left open can be finished: a hold, and the key of a refusal.
   const admin = (name: string, args: string) => send(api, { user: 'admin', name, args, key: name });
   assert.is((await admin('confirmOrder', `id: "${held}"`)).order.status, 'CONFIRMED');
   await admin('updateActivity', `id: "${regatta}", input: { capacity: 3 }`);
@@ -209,76 +204,10 @@ test('this version reads and replays all that the last release wrote, with its R
   const { outcome, replayed, activity } = await send(api, soldOut);
   assert.equal([outcome, replayed, activity.remaining], ['OK', false, 0]);
   await command('check');
-});
+}
 
-test("side by side, each sees and replays the other's writes", async () => {
-  const { startOld, startNew, command } = await startServices();
-  const old = await startOld();
-  const before = await writeHistory(() => old);
-  await command('migrate');
-  const current = await startNew();
-  const both = [old, current];
-
-  /** Also fills the caches, which the next writes must then invalidate. */
-  async function assertBothSee(writer: Instance) {
-    const state = await readFresh(writer);
-    for (const api of both) await eventually(async () => assert.equal(await readAll(api), state));
-    return state;
-  }
-
-  const done = [...before.done];
-  let turn = 0;
-  let state = await assertBothSee(old);
-  for (const next of [() => current, () => old, () => both[turn++ % 2]!]) {
-    const writer = next();
-    const args = `skuId: "${before.sku}", delta: 1`;
-    await send(writer, { user: 'admin', name: 'adjustStock', args, key: randomUUID() });
-    const earlier = state;
-    assert.not.equal(await assertBothSee(writer), earlier);
-    done.push(...(await writeHistory(next)).done);
-    state = await assertBothSee(writer);
-  }
-  const replays = await sendAll(old, done);
-  assert.ok(replays.every(({ replayed }) => replayed));
-  assert.equal(await sendAll(current, done), replays);
-
-  const query = `query Taught ${PUBLIC}`;
-  await eventually(async () => {
-    await persisted(current, query, { teach: true });
-    assert.equal(dataOf(await persisted(old, query)), state[0]);
-  });
-
-  // A rollback: the last release starts on the database that this one has migrated and written to.
-  await Promise.all(both.map((api) => api.stop()));
-  assert.equal(await readAll(await startOld()), state);
-  await command('check');
-});
-
-test('a rush whose every sign-up goes to both versions fills each place once', async () => {
-  const { startOld, startNew, command } = await startServices();
-  const both = [await startOld(), await startNew()];
-  const args = 'input: { title: "Rush", capacity: 20 }';
-  const { activity } = await send(both[0]!, { user: 'admin', name: 'createActivity', args, key: 'rush' });
-  for (const api of both) await readFresh(api);
-
-  const pairs = await Promise.all(
-    Array.from({ length: 50 }, (_, index) => {
-      const write = {
-        user: `user ${index}`,
-        name: 'register',
-        args: `activityId: "${activity.id}"`,
-        key: 'k',
-      };
-      return Promise.all(both.map((api) => send(api, write)));
-    }),
-  );
-  const winners = pairs.filter((pair) => pair.some(({ outcome }) => outcome === 'OK'));
-  assert.is(winners.length, 20);
-  for (const [first, second] of winners) {
-    assert.equal(first.registration, second.registration);
-    assert.is.not(first.replayed, second.replayed);
-  }
-  await command('check');
-});
+for (const version of RELEASES)
+  test(`this version reads and replays all that ${version} wrote, with its Redis and without`, () =>
+    upgradeFrom(version));
 
 test.run();

@@ -103,7 +103,8 @@ export class Connections {
   ): Promise<T> {
     let moved = false;
     const stop = beginWith(connection, {
-      text: `select /* background */ ${EPOCH}, ${applying}`,
+      // The settings come first, because reading the epoch checks the version that they give.
+      text: `select /* background */ ${applying}, ${EPOCH}`,
       check: ({ epoch }: Checked) => {
         if (this.#isCurrent(epoch)) return;
         moved = true;

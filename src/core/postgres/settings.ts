@@ -1,4 +1,5 @@
 import pg, { type Client } from 'pg';
+import { VERSION } from '../version.js';
 
 /** Postgres's settings, by name. */
 export type PostgresSettings = Readonly<Record<string, string | number>>;
@@ -14,6 +15,8 @@ const FIXED: PostgresSettings = {
   quote_all_identifiers: 'off',
   gin_fuzzy_search_limit: 0,
   exit_on_error: 'off',
+  // The server's database compares it with the oldest version that it allows, whenever the epoch is read.
+  'breakwater.version': VERSION,
 };
 
 /** What is acknowledged must be on disk. Every other value is a choice about standbys, and stands. */

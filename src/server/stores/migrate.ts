@@ -12,7 +12,9 @@ import type { Feature } from '../features/feature.js';
 import { createLogger } from '../observe/log.js';
 import { readSettings, type Settings } from '../settings.js';
 import { connectDatabase } from './database.js';
+import { refuseEarlierInstances } from './earlier-instances.js';
 import { buildIndexes } from './indexes.js';
+import { pendingFence, type Run } from './oldest-version.js';
 import { privateTables } from './private-tables.js';
 
 export const OLDEST_POSTGRES = 14;
@@ -25,6 +27,8 @@ const LOCK_FAILURES = ['55P03', '40P01'];
 
 /** A build waits for every older transaction, and a start must not. Queries are only slower without it. */
 const INDEX_WAIT_MS = 5000;
+
+const IF_INSTALLED = `select where to_regclass('change_log_epoch') is not null`;
 
 interface Migrating {
   logger?: Logger;
@@ -75,12 +79,15 @@ function tryMigrations(orm: MikroORM, { logger, features = [] }: Migrating): Pro
   const connection = orm.em.getConnection();
   return connection.transactional(
     async (transaction) => {
-      const run = (sql: string): Promise<unknown> => connection.execute(sql, [], 'run', transaction);
+      const run: Run = (sql) => connection.execute(sql, [], 'all', transaction);
       await run(MIGRATION_SETTINGS);
       await run(`select pg_advisory_xact_lock(hashtext('breakwater migrations'))`);
       await run(`set local lock_timeout = ${LOCK_WAIT_MS}; savepoint untouched`);
       try {
-        for (const statement of installSql()) await run(statement);
+        const fence = await pendingFence(run);
+        if (fence.length > 0 && (await run(IF_INSTALLED)).length > 0)
+          await refuseEarlierInstances(run, logger);
+        for (const statement of [...installSql(), ...fence]) await run(statement);
         await orm.migrator.up({ transaction });
         // Last: it must see the tables that they track, and a lock that it takes on the log lasts until the commit.
         const closing = privateTablesSql(privateTables(orm, features));
