@@ -30,7 +30,7 @@ const fold = (text: string): string =>
 
 let folds: [character: string, folded: string][] | undefined;
 
-/** Every character that folding changes. It takes some tens of milliseconds, so it waits for the first search. */
+/** Every character that folding changes. Listing them takes a tenth of a second, so it waits for the first search. */
 function listFolds(): NonNullable<typeof folds> {
   const changed: typeof folds = [];
   for (const [first, last] of RANGES) {
