@@ -8,7 +8,6 @@ import {
   Engine,
   EVERYTHING,
   Follower,
-  refusalRule,
   SetupError,
   useExecution,
 } from '../core/index.js';
@@ -66,8 +65,9 @@ export function createTestKit<L extends Record<string, AnyLoader>, C extends Rec
   const follower = new Follower((since) => log.read(since), clock, Infinity, Infinity);
   const runClaim = (command: string, claim: unknown): Promise<unknown> => standIns.run(command, claim);
   const session = { em, query: () => Promise.reject(new SetupError('The kit runs no SQL.')) };
+  const { authorize, isRefusal } = subject;
   const engine = new Engine(
-    { loaders, commands, authorize: subject.authorize, user: () => caller, auditRate: 0 },
+    { loaders, commands, authorize, isRefusal, user: () => caller, auditRate: 0 },
     {
       starting: () => catchingUp,
       follower,
@@ -77,7 +77,6 @@ export function createTestKit<L extends Record<string, AnyLoader>, C extends Rec
         session,
         clock,
         runClaim,
-        isRefusal: refusalRule(subject.isRefusal),
         onCommit: () => log.commit(EVERYTHING),
       }),
       store: new MemoryStore(clock),

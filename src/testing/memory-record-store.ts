@@ -3,13 +3,13 @@ import {
   boundedMap,
   type Clock,
   identityOf,
-  type IsRefusal,
   type Receipt,
   type RecordStore,
   type Session,
   type Settlement,
   type Write,
 } from '../core/index.js';
+import { watchedEm } from './watched-em.js';
 
 const MAX_RECORDS = 100_000;
 
@@ -17,7 +17,6 @@ interface Parts {
   session: Session;
   clock: Clock;
   runClaim: (command: string, claim: unknown) => Promise<unknown>;
-  isRefusal: IsRefusal;
   onCommit: () => void;
 }
 
@@ -28,13 +27,18 @@ export class MemoryRecordStore implements RecordStore {
 
   constructor(private readonly parts: Parts) {}
 
-  settle({ attempt }: Write, effect: (session: Session) => Promise<unknown>): Promise<Settlement> {
-    const { session, clock, isRefusal, onCommit } = this.parts;
+  settle({ attempt, field }: Write, effect: (session: Session) => Promise<unknown>): Promise<Settlement> {
+    const { session, clock, onCommit } = this.parts;
     const settlement = this.#last.then(async (): Promise<Settlement> => {
       const receipt = this.#records.get(identityOf(attempt));
       if (receipt && clock.now() < receipt.until) return { kind: 'found', receipt };
-      const result = await effect(session);
-      if (isRefusal(result)) return { kind: 'refused', result };
+      let hasWritten = false;
+      const result = await effect({ ...session, em: watchedEm(session.em, () => (hasWritten = true)) });
+      if (field.isRefusal(result)) {
+        if (field.errorIfWritten && hasWritten && !(result instanceof Error))
+          throw field.errorIfWritten(result);
+        return { kind: 'refused', result };
+      }
       const until = clock.now() + attempt.retainHours * 3_600_000;
       this.#records.set(identityOf(attempt), { fingerprint: attempt.fingerprint, result, until });
       onCommit();

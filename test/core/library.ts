@@ -170,6 +170,7 @@ export async function startLibrary(
     loaders,
     user: ({ request }) => request.headers.get('x-user'),
     mayTrace: () => true,
+    isRefusal: ({ outcome }) => outcome !== 'OK',
     logger: silent,
     // These tests count loads.
     auditRate: 0,

@@ -15,7 +15,7 @@ import {
   perEvent,
   uncached,
 } from './field-resolvers.js';
-import { authOn, warnOfUnenforced } from './auth.js';
+import { authOn, checkAuthPlaces, refuseUnenforced } from './auth.js';
 import { clearingSuspects, suspected } from './idle-cache.js';
 import { idempotentResolver, type Resolver } from './idempotent-field.js';
 
@@ -49,14 +49,16 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
   // Fields with equal policies get one object, and so share a request's DataLoaders.
   const policies = new Map<string, Policy>();
   let changed = false;
-  let unenforced: string | undefined;
-  const directivesOf = (field: FieldConfig, coordinate: string, type?: GraphQLObjectType): Directives => {
+  const { authorize } = engine.options;
+  if (authorize !== 'host') checkAuthPlaces(schema);
+  const directivesOf = (field: FieldConfig, coordinate: string, type: GraphQLObjectType): Directives => {
     const directives = readDirectives(schema, field, coordinate);
     // A field is guarded by the `@auth` of its type, of that type's interfaces, and its own.
-    const guarded = type ? [...type.getInterfaces(), type, field] : [field];
-    const auth = guarded.flatMap((part) => authOn(schema, part, coordinate));
-    if (auth.length > 0 && engine.options.authorize) directives.auth = auth;
-    else if (auth.length > 0) unenforced ??= coordinate;
+    const auth = [...type.getInterfaces(), type, field].flatMap((part) => authOn(schema, part, coordinate));
+    if (auth.length > 0) {
+      if (!authorize) refuseUnenforced(coordinate, 'Pass a function as the option authorize');
+      directives.auth = auth;
+    }
     if (directives.cache) {
       const text = JSON.stringify(directives.cache);
       policies.set(text, (directives.cache = policies.get(text) ?? directives.cache));
@@ -66,7 +68,7 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
 
   const mapped = mapSchema(schema, {
     [MapperKind.INTERFACE_FIELD](field: FieldConfig, name, type) {
-      const [misplaced] = Object.keys(directivesOf(field, `${type}.${name}`));
+      const [misplaced] = Object.keys(readDirectives(schema, field, `${type}.${name}`));
       if (misplaced)
         throw new SetupError(`${type}.${name}: @${misplaced} belongs on the fields of object types.`);
       return field;
@@ -92,29 +94,18 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
     },
   });
   if (!changed) return schema;
-
-  if (unenforced) {
-    // Not an error: the host may enforce a directive of that name by itself.
-    engine.warnOnce(
-      { field: unenforced },
-      'The schema has @auth, which Breakwater does not enforce without the option authorize. ' +
-        'A check in a resolver is skipped when a mutation is replayed.',
-    );
-  }
-  if (engine.options.authorize) warnOfUnenforced(schema, engine.warnOnce);
   keepMarks(schema, mapped);
   return mapped;
 }
 
 /**
  * A plugin that has wrapped a resolver marks the field with a symbol, as `useOnResolve` does, and without its
- * mark would wrap it again. A mutation in groups never calls its resolver, so there it should.
+ * mark would wrap it again.
  */
 function keepMarks(from: GraphQLSchema, to: GraphQLSchema): void {
   for (const type of Object.values(from.getTypeMap()).filter(isObjectType)) {
     const copies = (to.getType(type.name) as GraphQLObjectType).getFields();
     for (const field of Object.values(type.getFields())) {
-      if (queueingOf(field)?.handler) continue;
       for (const mark of Object.getOwnPropertySymbols(field))
         Reflect.set(copies[field.name]!, mark, Reflect.get(field, mark));
     }

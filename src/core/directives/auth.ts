@@ -1,8 +1,7 @@
 // `@auth` is the host's own directive, with any arguments. Breakwater finds where it stands.
-import { getDirective, MapperKind, mapSchema } from '@graphql-tools/utils';
-import type { GraphQLSchema } from 'graphql';
+import { getDirective } from '@graphql-tools/utils';
+import { type GraphQLSchema, isEnumType, isInputObjectType, isInterfaceType, isObjectType } from 'graphql';
 import { SetupError } from '../errors.js';
-import type { WarnOnce } from '../support/logger.js';
 
 type Guarded = Parameters<typeof getDirective>[1];
 
@@ -15,23 +14,36 @@ export function authOn(schema: GraphQLSchema, part: Guarded, coordinate: string)
   }
 }
 
-/** Says where an `@auth` stands that no resolver could enforce. */
-export function warnOfUnenforced(schema: GraphQLSchema, warnOnce: WarnOnce): void {
-  const check = (part: Guarded, coordinate: string): undefined => {
-    if (authOn(schema, part, coordinate).length === 0) return;
-    warnOnce(
-      { coordinate },
-      `${coordinate}: @auth is not enforced here, only on object types, their fields and interfaces.`,
-    );
+/** Stops the start for an `@auth` that would leave its part of the schema open. */
+export function refuseUnenforced(coordinate: string, remedy: string): never {
+  throw new SetupError(
+    `${coordinate} has @auth, which nothing would check. ${remedy}, or pass authorize: 'host' if you enforce it yourself.`,
+  );
+}
+
+/** Refuses an `@auth` that stands where no resolver could check it. */
+export function checkAuthPlaces(schema: GraphQLSchema): void {
+  const check = (part: Guarded, coordinate: string): void => {
+    if (authOn(schema, part, coordinate).length > 0)
+      refuseUnenforced(coordinate, "Move it to an object type, an object type's field or an interface");
   };
-  const checkType = (type: Guarded & { name: string }): undefined => check(type, type.name);
-  check(schema, 'schema');
-  mapSchema(schema, {
-    [MapperKind.UNION_TYPE]: checkType,
-    [MapperKind.ENUM_TYPE]: checkType,
-    [MapperKind.SCALAR_TYPE]: checkType,
-    [MapperKind.INPUT_OBJECT_TYPE]: checkType,
-    [MapperKind.INPUT_OBJECT_FIELD]: (field, name, type) => check(field, `${type}.${name}`),
-    [MapperKind.ARGUMENT]: (argument, field, type) => check(argument, `An argument of ${type}.${field}`),
-  });
+  check(schema, 'The schema');
+  for (const { name, args } of schema.getDirectives())
+    for (const argument of args) check(argument, `@${name}(${argument.name}:)`);
+  for (const type of Object.values(schema.getTypeMap())) {
+    if (isObjectType(type) || isInterfaceType(type)) {
+      for (const field of Object.values(type.getFields())) {
+        if (isInterfaceType(type)) check(field, `${type.name}.${field.name}`);
+        for (const argument of field.args) check(argument, `${type.name}.${field.name}(${argument.name}:)`);
+      }
+      continue;
+    }
+    check(type, type.name);
+    const parts = isEnumType(type)
+      ? type.getValues()
+      : isInputObjectType(type)
+        ? Object.values(type.getFields())
+        : [];
+    for (const part of parts) check(part, `${type.name}.${part.name}`);
+  }
 }

@@ -1,8 +1,9 @@
 import type { Policy } from '../cache/policy.js';
-import { rateLimited } from '../errors.js';
+import { forbidden, rateLimited } from '../errors.js';
 import type { Engine } from '../engine/engine.js';
+import type { CallerWithRoles } from '../engine/options.js';
 import type { Resolver } from './idempotent-field.js';
-import { findOperation, operationOf } from '../operation/operation.js';
+import { contextWith, findOperation, operationOf } from '../operation/operation.js';
 import { andThen, isPromise } from '../support/waiting.js';
 
 export const cached =
@@ -27,12 +28,15 @@ export const mutation =
       options.onMutationError?.({ field: info.fieldName, args, error });
       throw error;
     };
+    // graphql takes a returned error for thrown, and that is how graphql-shield refuses.
+    const check = (value: unknown): unknown => (value instanceof Error ? report(value) : value);
+    let result: unknown;
     try {
-      const result = resolve(parent, args, context, info);
-      return isPromise(result) ? result.then(undefined, report) : result;
+      result = resolve(parent, args, context, info);
     } catch (error) {
       return report(error);
     }
+    return isPromise(result) ? result.then(check, report) : check(result);
   };
 
 /** For a host's mutation without `@idempotent`, whose writes must also show at once on this instance. */
@@ -56,12 +60,21 @@ export const perEvent =
     });
 
 export const authorized =
-  (resolve: Resolver, { options }: Engine, directive: Record<string, unknown>): Resolver =>
+  (resolve: Resolver, { options: { authorize } }: Engine, directive: Record<string, unknown>): Resolver =>
   (parent, args, context, info) => {
     const { caller, dependencies } = operationOf(context);
+    // Also where the host enforces it: a kept answer would skip its check.
     dependencies.lookedAtCaller = true;
-    return andThen(options.authorize?.(caller, directive), (verdict) => {
+    if (typeof authorize !== 'function') return resolve(parent, args, context, info);
+    // A function that refuses by throwing returns undefined for "yes". But `caller?.roles?.includes(role)`
+    // returns it for "no", if there is no caller or no list. So it always gets a list, and needs a caller.
+    const withRoles = (
+      caller && !caller.roles ? contextWith(caller, { roles: [] }) : caller
+    ) as CallerWithRoles | null;
+    return andThen<unknown, unknown>(authorize(withRoles, directive), (verdict) => {
       if (verdict instanceof Error) throw verdict;
+      if (verdict === undefined ? !caller : !verdict)
+        throw forbidden(`You may not use ${info.parentType.name}.${info.fieldName}.`);
       return resolve(parent, args, context, info);
     });
   };

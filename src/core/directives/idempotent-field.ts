@@ -2,16 +2,16 @@ import { defaultFieldResolver, type GraphQLFieldResolver } from 'graphql';
 import { SetupError, unauthenticated } from '../errors.js';
 import { outcomeOf } from '../idempotency/command.js';
 import { fingerprint } from '../idempotency/fingerprint.js';
-import { queueingOf } from '../idempotency/queueing.js';
-import { type Attempt, recordKey, type Settlement, type Write } from '../idempotency/record-store.js';
+import { type Entry, JOIN, queueingOf } from '../idempotency/queueing.js';
+import { recordKey, type Settlement, type Write } from '../idempotency/record-store.js';
 import type { Session } from '../postgres/database.js';
 import { inTransactionContext } from '../orm/transaction-context.js';
 import type { Directives, FieldConfig } from './arguments.js';
-import type { Span } from '../support/telemetry.js';
 import { keyReader } from './idempotency-key.js';
 import type { Engine } from '../engine/engine.js';
 import { ON_WAIT } from '../operation/context.js';
-import { contextWith, operationOf } from '../operation/operation.js';
+import { contextWith, type Operation, operationOf } from '../operation/operation.js';
+import { refusalsOf } from './refusals.js';
 
 export type Resolver = GraphQLFieldResolver<unknown, object, Record<string, unknown>>;
 
@@ -21,7 +21,10 @@ interface Written {
   replayed: boolean;
 }
 
-/** Runs a mutation's resolver in a transaction, at most once for each user and key. */
+/**
+ * Gives a mutation at most one effect for each user and key. A plain resolver is run in the transaction. One from
+ * `inGroups` or `inTurn` is called at once, with whatever wraps it, and comes back here to join its queue.
+ */
 export function idempotentResolver(
   engine: Engine,
   field: FieldConfig,
@@ -34,15 +37,10 @@ export function idempotentResolver(
     services: { records, orm },
   } = engine;
   const resolve: Resolver = field.resolve ?? defaultFieldResolver;
-  const queueing = queueingOf(field);
+  const isQueued = queueingOf(field) !== undefined;
   const named = {
     name: coordinate.slice(coordinate.indexOf('.') + 1),
-    onDiscardedWrites: () =>
-      engine.warnOnce(
-        { field: coordinate },
-        `${coordinate} wrote and then returned a refusal, so its writes were rolled back. ` +
-          'If that result is a success, say so with the option isRefusal: by default only the outcome OK is one.',
-      ),
+    ...refusalsOf(engine, field, coordinate),
   };
   // A loader would take a second connection, and would not see what the transaction has written.
   const loaders = engine.newLoaders(() => {
@@ -53,6 +51,7 @@ export function idempotentResolver(
   const commands = Object.entries(options.commands ?? {});
   const inTransaction = (context: object, { em, query }: Session): object =>
     contextWith(context, {
+      [JOIN]: undefined,
       em,
       loaders,
       commands: Object.fromEntries(
@@ -60,62 +59,62 @@ export function idempotentResolver(
       ),
     });
 
-  async function settleOnce(
-    [parent, args, context, info]: Parameters<Resolver>,
-    span?: Span,
-  ): Promise<Written> {
-    const operation = operationOf(context);
-    if (!operation.caller) throw unauthenticated(`Sign in to call ${info.fieldName}.`);
-    const scope = operation.scopes.writes;
-    const { userId, key } = recordKey(scope, operation.caller.id, keyOf(args));
-    const attempt: Attempt = {
-      userId,
-      key,
-      fingerprint: fingerprint(
-        info.fieldName,
-        info.parentType.getFields()[info.fieldName]!.args,
-        args,
-        keyPath,
-      ),
-      retainHours,
-    };
-    const counted = { statements: 0 };
-    operation.trace?.charge(counted);
-    const onWait = (context as { [ON_WAIT]?: () => void })[ON_WAIT];
-    const write: Write = { attempt, field: named, scope, counted, span, onWait };
+  async function settleOnce(operation: Operation, write: Write, entry: Entry): Promise<Written> {
+    operation.trace?.charge(write.counted);
     let settle: () => Promise<Settlement>;
     let likelyRefused: boolean | undefined;
-    if (queueing?.handler) {
-      const claim = queueing.toClaim(args, context);
-      settle = () => records.settleInGroup(write, queueing.handler, claim);
-      likelyRefused = records.willLikelyRefuse?.(write, queueing.handler, claim);
+    if (entry.handler) {
+      settle = () => records.settleInGroup(write, entry.handler, entry.claim);
+      likelyRefused = records.willLikelyRefuse?.(write, entry.handler, entry.claim);
     } else {
-      const turn = queueing?.toTurn(args, context);
       const effect = (session: Session): Promise<unknown> => {
         const run = async (): Promise<unknown> =>
-          await resolve(parent, args, inTransaction(context, session), info);
+          await entry.run((context) => inTransaction(context, session));
         return orm && options.transactionContext !== false
           ? inTransactionContext(orm, session.em, run)
           : run();
       };
-      settle = () => records.settle(write, effect, turn);
+      settle = () => records.settle(write, effect, entry.turn);
     }
 
-    const { result, replayed, freshness } = await engine.idempotency.run(attempt, settle, likelyRefused);
+    const { result, replayed, freshness } = await engine.idempotency.run(
+      write.attempt,
+      settle,
+      likelyRefused,
+    );
     operation.forgetLoads(freshness);
     if (result instanceof Error) throw result;
     return { result, outcome: outcomeOf(result), replayed };
   }
 
-  return async (...call) => {
-    const [, args, context, { fieldName }] = call;
-    const { spans } = operationOf(context);
-    const { result, outcome, replayed } = await (spans
-      ? spans.write(fieldName, (span) => settleOnce(call, span))
-      : settleOnce(call));
-    options.onMutation?.({ field: fieldName, args, outcome, replayed });
-    return typeof result === 'object' && result !== null && !Array.isArray(result)
-      ? { ...result, replayed }
-      : result;
+  return (parent, args, context, info) => {
+    const { fieldName } = info;
+    const operation = operationOf(context);
+    const { caller, scopes, spans } = operation;
+    if (!caller) throw unauthenticated(`Sign in to call ${fieldName}.`);
+    // From the client's own arguments: middleware may add some that differ for each retry.
+    const { userId, key } = recordKey(scopes.writes, caller.id, keyOf(args));
+    const attempt = {
+      userId,
+      key,
+      fingerprint: fingerprint(fieldName, info.parentType.getFields()[fieldName]!.args, args, keyPath),
+      retainHours,
+    };
+    const onWait = (context as { [ON_WAIT]?: () => void })[ON_WAIT];
+
+    const join = async (entry: Entry): Promise<unknown> => {
+      const counted = { statements: 0 };
+      const write: Write = { attempt, field: named, scope: scopes.writes, counted, span: undefined, onWait };
+      const { result, outcome, replayed } = await (spans
+        ? spans.write(fieldName, (span) => settleOnce(operation, { ...write, span }, entry))
+        : settleOnce(operation, write, entry));
+      options.onMutation?.({ field: fieldName, args, outcome, replayed });
+      return typeof result === 'object' && result !== null && !Array.isArray(result)
+        ? { ...result, replayed }
+        : result;
+    };
+    return isQueued
+      ? resolve(parent, args, contextWith(context, { [JOIN]: join }), info)
+      : join({ run: (bound) => resolve(parent, args, bound(context), info) });
   };
 }

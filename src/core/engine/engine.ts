@@ -67,10 +67,13 @@ export class Engine {
       throw new SetupError(`The option user must be a function of the context, got ${typeof options.user}.`);
     }
     // Given as anything else, one would be ignored or fail each request, and `partition` guards tenants.
-    for (const name of ['partition', 'prepare', 'authorize', 'isRefusal'] as const) {
+    for (const name of ['partition', 'prepare', 'isRefusal'] as const) {
       if (options[name] !== undefined && typeof options[name] !== 'function')
         throw new SetupError(`The option ${name} must be a function, got ${typeof options[name]}.`);
     }
+    const { authorize } = options;
+    if (authorize !== undefined && authorize !== 'host' && typeof authorize !== 'function')
+      throw new SetupError(`The option authorize must be a function or 'host', got ${typeof authorize}.`);
     const { follower, store, clock } = services;
     const { changes } = follower;
     const { finishedResponses: finished, auditRate = 0.001 } = options;

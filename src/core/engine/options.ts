@@ -30,6 +30,17 @@ export interface MutationFailure {
   error: unknown;
 }
 
+export type CallerWithRoles = Caller & { roles: readonly string[] };
+
+/**
+ * Either gives a verdict, or throws to refuse and returns nothing. These are two types so that the compiler
+ * rejects `caller?.isAdmin`, whose undefined would be taken for nothing.
+ */
+type Authorize<Verdict> = (
+  caller: CallerWithRoles | null,
+  directive: Record<string, unknown>,
+) => Verdict | Error | Promise<Verdict | Error>;
+
 type MaybeUser = Caller | string | null | undefined;
 
 /** The options that do not name a service. */
@@ -50,9 +61,15 @@ export interface Behaviour<Context = YogaInitialContext> {
    * parameters, or `set_config(…, true)`. It may be async.
    */
   prepare?: (em: EntityManager, partition: string | null) => unknown;
-  /** Enforces `@auth`, given its arguments, by throwing. It may be async, and runs before rate limits and replays. */
-  authorize?: (caller: Caller | null, directive: Record<string, unknown>) => unknown;
-  /** Whether a mutation's result is a refusal, which is rolled back and leaves its key unused. Default: any `outcome` but `OK`. */
+  /**
+   * Enforces `@auth`, given its arguments, before rate limits and replays. `'host'` says that you enforce it
+   * yourself. A schema with `@auth` does not start without one of the two.
+   */
+  authorize?: Authorize<boolean | null> | Authorize<void> | 'host';
+  /**
+   * Whether a mutation's result is a refusal, which is rolled back and leaves its key unused. Without it, any
+   * `outcome` but `OK` is one, and a refusal that has written becomes an error.
+   */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the results of all the host's mutations
   isRefusal?: (result: any) => boolean;
   /** Whether `orm.em` means the transaction inside an `@idempotent` resolver. It takes async hooks. Default true. */

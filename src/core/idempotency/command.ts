@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Query } from '../postgres/database.js';
 
-/** A write. It gets the transaction that `@idempotent` opened, and may run again if that is retried. */
+/** A write. It gets the transaction that `@idempotent` opened. Under `inTurn` it may be run again. */
 export type Command<Input = never, Result = unknown> = (
   input: Input,
   em: EntityManager,

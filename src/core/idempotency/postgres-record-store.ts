@@ -1,12 +1,16 @@
 import sql from 'sql-template-tag';
 import { isUnavailable } from '../errors.js';
-import type { Database, Session, Transaction } from '../postgres/database.js';
-import { flushIfUsed, hasUnflushed } from '../postgres/flush.js';
-import { LockTimeout } from '../postgres/lock-timeout.js';
-import type { Party } from '../protection/gate.js';
+import type { Database, Session, Transaction, WorkOptions } from '../postgres/database.js';
+import { flushIfUsed } from '../postgres/flush.js';
+import { LockTimeout, refuseIfLocked } from '../postgres/lock-timeout.js';
+import { hasWrittenSince, ROW_COUNTS } from '../postgres/written.js';
+import { MAX_WAIT_MS, type Party } from '../protection/gate.js';
+import { inThisContext } from '../support/async-context.js';
 import type { Clock } from '../support/clock.js';
+import { backOff } from '../support/waiting.js';
 import type { IsRefusal } from './command.js';
 import type { AnyClaimHandler } from './claim-handler.js';
+import { KeyTaken, Originals, stillRunning, takeKey } from './key-lock.js';
 import { locking } from './locks.js';
 import type { Alone } from './queue/member.js';
 import { Scheduler } from './queue/scheduler.js';
@@ -26,39 +30,82 @@ async function findReceipt(session: Session, attempt: Attempt): Promise<Settleme
   return receipt ? { kind: 'found', receipt } : undefined;
 }
 
+const optionsFor = ({ scope, counted, span }: Write, party: Party): WorkOptions => ({
+  scope,
+  counted,
+  spans: span && [span],
+  party,
+});
+
+/** The whole of a resolver's transaction. If it is run again after a commit's reply was lost, it finds its record. */
+async function makeOnce(
+  transaction: Transaction,
+  { attempt, field }: Write,
+  effect: Effect,
+): Promise<Settlement> {
+  const [start] = await transaction.query<{ hasKey: boolean; rowCounts: string }>(
+    sql`select ${takeKey(attempt)} as "hasKey", ${field.errorIfWritten ? ROW_COUNTS : sql`''`} as "rowCounts"`,
+  );
+  // A statement of its own, so that it sees the record of whoever held the key last.
+  const earlier = await findReceipt(transaction, attempt);
+  if (earlier) return earlier;
+  if (!start!.hasKey) throw new KeyTaken();
+
+  const result = await effect(transaction);
+  if (field.isRefusal(result)) {
+    if (
+      field.errorIfWritten &&
+      !(result instanceof Error) &&
+      (await hasWrittenSince(transaction, start!.rowCounts))
+    )
+      throw field.errorIfWritten(result);
+    transaction.discard();
+    return { kind: 'refused', result };
+  }
+  await flushIfUsed(transaction.em);
+  await transaction.query(insertRecords([{ attempt, result }]));
+  return { kind: 'made', result };
+}
+
 export class PostgresRecordStore implements RecordStore {
   readonly scheduler: Scheduler;
   readonly handlers: ScopedHandlers;
+  readonly #originals = new Originals();
 
   constructor(
     private readonly database: Database,
-    clock: Clock,
-    private readonly isRefusal: IsRefusal,
+    private readonly clock: Clock,
+    isRefusal: IsRefusal,
   ) {
     this.handlers = new ScopedHandlers(isRefusal);
     this.scheduler = new Scheduler(database, clock);
   }
 
-  async settle(write: Write, effect: Effect, turn?: Turn): Promise<Settlement> {
-    const { field, scope, counted, span, onWait } = write;
-    const settling = turn?.locks.length
-      ? this.scheduler.join({
-          ...write,
-          ...turn,
-          locks: locksWithin(scope, turn.locks),
-          by: this.#alone(write, effect, turn),
-        })
-      : this.database.write((transaction) => this.#makeOnce(transaction, write, effect), {
-          scope,
-          counted,
-          spans: span && [span],
-          onWait,
-          party: { name: field.name, share: 'all' },
-        });
-    const settlement = await this.#unlessDuplicate(settling, write);
-    // A retry that waited for its original's lock finds the place gone. The record was not there when it
-    // first looked, so it must look again before it says so.
-    return settlement.kind === 'refused' ? ((await this.#lookAgain(write)) ?? settlement) : settlement;
+  settle(write: Write, effect: Effect, turn?: Turn): Promise<Settlement> {
+    const giveUpAtMs = this.clock.monotonic() + MAX_WAIT_MS;
+    const isLate = (): boolean => this.clock.monotonic() >= giveUpAtMs;
+    let hasRun = false;
+    const noted: Effect = (session) => ((hasRun = true), effect(session));
+    const tryUntilLate = async (): Promise<Settlement> => {
+      for (let round = 0; ; round++) {
+        try {
+          return await this.#try(write, noted, turn);
+        } catch (error) {
+          // Only a turn that names no lock gives a LockTimeout here, and its author chose that it be run again.
+          if (!(error instanceof KeyTaken || error instanceof LockTimeout)) throw error;
+          if (isLate()) throw error instanceof KeyTaken ? stillRunning() : refuseIfLocked(error);
+          if (turn) write.onWait?.();
+        }
+        await backOff(round);
+      }
+    };
+    const settle = (): Promise<Settlement> => this.#unlessRecorded(tryUntilLate(), write, () => hasRun);
+    // The duplicates of a turn with locks wait in its queue.
+    return turn?.locks.length ? settle() : this.#originals.settle(write.attempt, settle, isLate);
+  }
+
+  judgeClaims(handler: AnyClaimHandler, isRefusal: IsRefusal): void {
+    this.handlers.judgeClaims(handler, isRefusal);
   }
 
   willLikelyRefuse({ scope }: Write, handler: AnyClaimHandler, claim: unknown): boolean {
@@ -66,8 +113,8 @@ export class PostgresRecordStore implements RecordStore {
   }
 
   settleInGroup(write: Write, handler: AnyClaimHandler, claim: unknown): Promise<Settlement> {
-    const { attempt, scope, counted, span, onWait } = write;
-    const by = this.handlers.within(scope, handler);
+    const { attempt, field, scope, counted, span, onWait } = write;
+    const by = this.handlers.within(scope, handler, field.isRefusal);
     const settling = this.scheduler.join({
       by,
       claim,
@@ -77,68 +124,63 @@ export class PostgresRecordStore implements RecordStore {
       span,
       onWait,
     });
-    return this.#unlessDuplicate(settling, write);
+    return this.#unlessRecorded(settling, write);
   }
 
-  /** When a commit's reply is lost this runs again, and finds its own record if the commit went through. */
-  async #makeOnce(transaction: Transaction, { attempt, field }: Write, effect: Effect): Promise<Settlement> {
-    const earlier = await findReceipt(transaction, attempt);
-    if (earlier) return earlier;
-    const result = await effect(transaction);
-    if (this.isRefusal(result)) {
-      transaction.discard();
-      if (!(result instanceof Error) && (transaction.hasWritten || hasUnflushed(transaction.em)))
-        field.onDiscardedWrites();
-      return { kind: 'refused', result };
+  #try(write: Write, effect: Effect, turn: Turn | undefined): Promise<Settlement> {
+    if (turn?.locks.length) {
+      const locks = locksWithin(write.scope, turn.locks);
+      return this.scheduler.join({ ...write, ...turn, locks, by: this.#alone(write, effect, turn) });
     }
-    await flushIfUsed(transaction.em);
-    await transaction.query(insertRecords([{ attempt, result }]));
-    return { kind: 'made', result };
+    const work = (transaction: Transaction): Promise<Settlement> => makeOnce(transaction, write, effect);
+    const { name } = write.field;
+    return turn
+      ? this.database.tryWrite(work, optionsFor(write, { name, share: 'all but one' }))
+      : this.database.write(work, optionsFor(write, { name, share: 'all' }));
   }
 
   #alone(write: Write, effect: Effect, { long }: Turn): Alone {
-    const { field, scope, counted, span } = write;
-    return {
-      name: field.name,
-      field,
-      runAlone: async (locks, party) => {
-        let ownLock = false;
-        const lockFirst: Effect = async (session) => {
-          ownLock = true;
-          await session.query(locking(locks, locks.length).statement);
-          ownLock = false;
-          if (long) await session.query(sql`select set_config('statement_timeout', ${LONG_MS}, true)`);
-          return effect(session);
-        };
-        try {
-          return await this.database.tryWrite(
-            (transaction) => this.#makeOnce(transaction, write, lockFirst),
-            {
-              scope,
-              counted,
-              spans: span && [span],
-              party: long ? LONG : party,
-            },
-          );
-        } catch (error) {
-          return error instanceof LockTimeout
-            ? { kind: 'timed out', timeout: error, ownLock }
-            : { kind: 'failed', error };
-        }
-      },
+    const runAlone: Alone['runAlone'] = async (locks, party) => {
+      let ownLock = false;
+      const lockFirst: Effect = async (session) => {
+        ownLock = true;
+        await session.query(locking(locks, locks.length).statement);
+        ownLock = false;
+        if (long) await session.query(sql`select set_config('statement_timeout', ${LONG_MS}, true)`);
+        return effect(session);
+      };
+      try {
+        return await this.database.tryWrite(
+          (transaction) => makeOnce(transaction, write, lockFirst),
+          optionsFor(write, long ? LONG : party),
+        );
+      } catch (error) {
+        return error instanceof LockTimeout
+          ? { kind: 'timed out', timeout: error, ownLock }
+          : { kind: 'failed', error };
+      }
     };
+    // The scheduler calls it outside all requests, and the resolver must see its own request's AsyncLocalStorage.
+    return { name: write.field.name, field: write.field, runAlone: inThisContext(runAlone) };
   }
 
-  /** A duplicate fails on the record's constraint, or earlier, on whatever its original wrote. */
-  #unlessDuplicate(settling: Promise<Settlement>, write: Write): Promise<Settlement> {
+  /**
+   * After a failure, the key may have a record all the same. A duplicate in a group fails on the record's
+   * constraint, or on whatever its original wrote. And a resolver whose connection was lost may have committed.
+   */
+  #unlessRecorded(
+    settling: Promise<Settlement>,
+    { attempt, counted }: Write,
+    hasRun?: () => boolean,
+  ): Promise<Settlement> {
     return settling.catch(async (error: unknown) => {
-      const original = isUnavailable(error) ? undefined : await this.#lookAgain(write);
-      if (original) return original;
+      if (isUnavailable(error) && !hasRun?.()) throw error;
+      const found = await this.database.read((session) => findReceipt(session, attempt), {
+        counted,
+        lane: 'write',
+      });
+      if (found) return found;
       throw error;
     });
-  }
-
-  #lookAgain({ attempt, counted }: Write): Promise<Settlement | undefined> {
-    return this.database.read((session) => findReceipt(session, attempt), { counted, lane: 'write' });
   }
 }

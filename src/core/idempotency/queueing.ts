@@ -7,7 +7,7 @@ import type { Lock } from './locks.js';
 
 /** Where a mutation that runs by itself waits, and for how long it may run. */
 export interface Turn {
-  /** Taken before the resolver runs. It waits in the queue of the first in lock order. */
+  /** Taken before the resolver runs. It waits in the queue of the first in lock order, if there is one. */
   locks: Lock[];
   /** It goes to the head of that queue, even a full one. */
   urgent?: boolean;
@@ -15,9 +15,21 @@ export interface Turn {
   long?: boolean;
 }
 
-export type Queueing =
-  | { handler: AnyClaimHandler; toClaim: (args: unknown, context: unknown) => unknown }
-  | { handler?: undefined; toTurn: (args: unknown, context: unknown) => Turn };
+/** A claim to settle in a group, or a resolver to run in a transaction of its own: in its turn, if it has one. */
+export type Entry =
+  | { handler: AnyClaimHandler; claim: unknown }
+  | { handler?: undefined; turn?: Turn; run: (inTransaction: (context: object) => object) => unknown };
+
+/** `@idempotent` puts a function under this in the context. It joins the queue under the request's key. */
+export const JOIN = Symbol('breakwater.join');
+
+export type Join = (entry: Entry) => Promise<unknown>;
+
+/** Marks a field whose resolver joins a queue, so that `@idempotent` opens no transaction around it. */
+export interface Queueing {
+  /** Undefined for a turn. */
+  handler?: AnyClaimHandler;
+}
 
 interface Field<Args, Context, Result> {
   resolve: (parent: unknown, args: Args, context: Context, info: GraphQLResolveInfo) => Promise<Result>;
@@ -27,26 +39,46 @@ interface Field<Args, Context, Result> {
 // An extension and not a mark on the function, which schema tools bind and plugins wrap.
 const EXTENSION = 'breakwaterQueueing';
 
-/** The resolver of an `@idempotent` mutation that is settled in groups. `toClaim` may throw to refuse input. */
+function joinOf(context: unknown): Join {
+  const join = (context as { [JOIN]?: Join } | undefined)?.[JOIN];
+  if (join) return join;
+  throw new SetupError(
+    'What inGroups or inTurn gives must be the resolver of an @idempotent mutation under Breakwater, and get its ' +
+      'context. To wrap it, keep its extensions: { ...field, resolve }.',
+  );
+}
+
+/**
+ * The resolver of an `@idempotent` mutation that is settled in groups. Calling it joins the queue, so whatever
+ * wraps it runs first, for a replay too. `toClaim` may throw to refuse input.
+ */
 export function inGroups<Args, Context, Target extends string | null, Claim, State, Result>(
   command: ClaimHandler<Claim, State, Result> | GroupCommand<Target, Claim, State, Result>,
   toClaim: (args: Args, context: Context) => Claim,
 ): { resolve: (parent: unknown, args: Args, context: Context) => Promise<Result>; extensions: object } {
-  const resolve = (): never => {
-    throw new SetupError(`${command.name} runs in groups, which takes useBreakwater.`);
+  const handler = ('target' in command ? handlerOf(command) : command) as AnyClaimHandler;
+  return {
+    resolve: (_parent, args, context) =>
+      joinOf(context)({ handler, claim: toClaim(args, context) }) as Promise<Result>,
+    extensions: { [EXTENSION]: { handler } satisfies Queueing },
   };
-  const handler = 'target' in command ? handlerOf(command) : command;
-  return { resolve, extensions: { [EXTENSION]: { handler, toClaim } } };
 }
 
 /**
  * An `@idempotent` resolver that waits for its rows in their queues, and not on a connection. It has a
- * transaction to itself, and runs again whenever it meets a lock that it did not name.
+ * transaction to itself, and runs again after a deadlock, a lost connection or a lock that it did not name.
  */
 export const inTurn = <Args, Context, Result>(
   toTurn: (args: Args, context: Context) => Turn,
   resolve: Field<Args, Context, Result>['resolve'],
-): Field<Args, Context, Result> => ({ resolve, extensions: { [EXTENSION]: { toTurn } } });
+): Field<Args, Context, Result> => ({
+  resolve: (parent, args, context, info) =>
+    joinOf(context)({
+      turn: toTurn(args, context),
+      run: (inTransaction) => resolve(parent, args, inTransaction(context as object) as Context, info),
+    }) as Promise<Result>,
+  extensions: { [EXTENSION]: {} satisfies Queueing },
+});
 
 export const queueingOf = (field: {
   extensions?: Readonly<Record<string, unknown>> | null;

@@ -2,6 +2,7 @@ import type { Session, StatementCount } from '../postgres/database.js';
 import type { Scope } from '../postgres/scope.js';
 import type { Span } from '../support/telemetry.js';
 import type { AnyClaimHandler } from './claim-handler.js';
+import type { IsRefusal } from './command.js';
 import type { Turn } from './queueing.js';
 
 /** One call of an `@idempotent` mutation. Its user and key are as `recordKey` gives them. */
@@ -23,11 +24,24 @@ export type Settlement =
   | { kind: 'refused'; result: unknown }
   | { kind: 'found'; receipt: Receipt };
 
+/** Under this name a mutation's `extensions` may have an `isRefusal` of its own, in place of the option. */
+export const IS_REFUSAL_EXTENSION = 'breakwaterIsRefusal';
+
+/** The same object for all calls of one mutation. */
+export interface MutationField {
+  name: string;
+  isRefusal: IsRefusal;
+  /**
+   * Set if the host gave no `isRefusal`. A result that looks like a refusal may then be its word for success,
+   * so one that has written is replaced by this error.
+   */
+  errorIfWritten?(result: unknown): Error;
+}
+
 /** An attempt on its way to Postgres. */
 export interface Write {
   attempt: Attempt;
-  /** The same object for all calls of one mutation. */
-  field: { name: string; onDiscardedWrites(): void };
+  field: MutationField;
   scope: Scope;
   counted: StatementCount;
   span: Span | undefined;
@@ -40,6 +54,8 @@ export type Effect = (session: Session) => Promise<unknown>;
 /** Makes an effect together with its key's receipt, or neither. */
 export interface RecordStore {
   settle(write: Write, effect: Effect, turn?: Turn): Promise<Settlement>;
+  /** Gives a handler an `isRefusal` of its own, which also holds for the claims of background work. */
+  judgeClaims?(handler: AnyClaimHandler, isRefusal: IsRefusal): void;
   /** A hint that the claim's counter has nothing to give, or no room in its queue. */
   willLikelyRefuse?(write: Write, handler: AnyClaimHandler, claim: unknown): boolean;
   settleInGroup(write: Write, handler: AnyClaimHandler, claim: unknown): Promise<Settlement>;

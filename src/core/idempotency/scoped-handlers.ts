@@ -1,8 +1,9 @@
 import type { LRUCache } from 'lru-cache';
+import { SetupError } from '../errors.js';
 import type { Scope } from '../postgres/scope.js';
 import { boundedMap } from '../support/bounded-map.js';
 import type { AnyClaimHandler, ScopedHandler } from './claim-handler.js';
-import type { IsRefusal } from './command.js';
+import { type IsRefusal, refusalRule } from './command.js';
 import type { Lock } from './locks.js';
 
 /** For each handler. Forgetting one only splits a group in two. */
@@ -15,21 +16,31 @@ export const locksWithin = ({ prefix }: Scope, locks: Lock[]): Lock[] =>
 /** Gives each partition a handler of its own, and with that its own queues and groups. */
 export class ScopedHandlers {
   readonly #byHandler = new WeakMap<AnyClaimHandler, LRUCache<string, ScopedHandler>>();
+  readonly #ownRules = new WeakMap<AnyClaimHandler, IsRefusal>();
 
   constructor(private readonly isRefusal: IsRefusal) {}
 
-  within({ partition, prefix }: Scope, handler: AnyClaimHandler): ScopedHandler {
+  judgeClaims(handler: AnyClaimHandler, isRefusal: IsRefusal): void {
+    if ((this.#ownRules.get(handler) ?? isRefusal) !== isRefusal)
+      throw new SetupError(`The features that share the handler ${handler.name} must share one isRefusal.`);
+    this.#ownRules.set(handler, isRefusal);
+  }
+
+  /** `otherwise` judges the claims if the handler has no `isRefusal` of its own. */
+  within({ partition, prefix }: Scope, handler: AnyClaimHandler, otherwise = this.isRefusal): ScopedHandler {
     let known = this.#byHandler.get(handler);
     if (!known) this.#byHandler.set(handler, (known = boundedMap(MAX_PARTITIONS)));
     let scoped = known.get(prefix);
     if (!scoped) {
       // Without one request's entity manager: a group is many requests'.
       const scope = { partition, prefix };
+      const ownRule = this.#ownRules.get(handler);
+      const isRefusal = ownRule ? refusalRule(ownRule) : otherwise;
       scoped = {
         name: handler.name,
         oneCounter: handler.oneCounter,
         scope,
-        isRefusal: this.isRefusal,
+        isRefusal,
         locks: (claim) => locksWithin(scope, handler.locks(claim)),
         read: handler.read.bind(handler),
         decide: handler.decide.bind(handler),
@@ -38,7 +49,7 @@ export class ScopedHandlers {
           handler.handOver &&
           ((claim) => {
             const other = handler.handOver!(claim);
-            return other && this.within(scope, other);
+            return other && this.within(scope, other, isRefusal);
           }),
       };
       known.set(prefix, scoped);

@@ -7,7 +7,14 @@ import type { Logger } from '../support/logger.js';
 import type { Span, Telemetry } from '../support/telemetry.js';
 import { Connections } from './connections.js';
 import { destroyConnection, type Driver, onServerError } from '../internals/orm-driver.js';
-import { isLockTimeout, isLockUnavailable, isTransient, isWorthRetrying } from './faults.js';
+import {
+  isCancelled,
+  isDeadlock,
+  isLockTimeout,
+  isLockUnavailable,
+  isTransient,
+  isWorthRetrying,
+} from './faults.js';
 import { LockTimeout, lockTimeoutOn, refuseIfLocked } from './lock-timeout.js';
 import type { Statement } from '../internals/pg-pipeline.js';
 import { sendTrip } from '../internals/pg-pooler.js';
@@ -31,14 +38,13 @@ const BRIEF_WAIT_MS = 50;
 /** Makes the rest of a transaction, or of a trip outside one, give up on a lock that does not come soon. */
 export const WAIT_BRIEFLY = sql`select set_config('lock_timeout', '${raw(String(BRIEF_WAIT_MS))}', true)`;
 
-/** Writes that have met a lock, and now wait for as long as the connection's settings allow. */
-const PATIENT: Party = { name: 'waiting for locks', share: 'under half' };
-
 export interface WorkOptions extends SessionOptions {
   counted?: StatementCount;
   party?: Party;
   /** Of the writes that a transaction is for, as far as they are traced. */
   spans?: readonly Span[];
+  /** Asked after a deadlock or a lost connection. By default the work is run again. */
+  mayRunAgain?: () => boolean;
 }
 
 /** Counts the statements of one piece of work, which several requests may share. */
@@ -49,12 +55,14 @@ export interface StatementCount {
 /** Sends statements in one round trip, and gives the rows of each. */
 export type Trip = (statements: readonly Statement[]) => Promise<object[][]>;
 
-/** The only way to Postgres, the poll aside. Work may be run again, and outages reject with `UNAVAILABLE`. */
+/** The only way to Postgres, the poll aside. Work may be run again, except by `write`. Outages reject with `UNAVAILABLE`. */
 export class Database {
   readonly gate: Gate;
   readonly statements = { read: 0, write: 0 };
   telemetry: Telemetry | undefined;
   readonly #connections: Connections;
+  /** The writes that may wait for a lock for as long as the connection's settings allow. */
+  readonly #patient = new Set<object>();
 
   constructor(
     private readonly driver: Driver,
@@ -85,49 +93,26 @@ export class Database {
     return reading.catch(refuseIfLocked);
   }
 
-  /** After one brief try, work that met a lock runs again, and waits in a small share of the connections. */
-  async write<T>(
-    work: (transaction: Transaction) => Promise<T>,
-    options: WorkOptions & { onWait?: () => void } = {},
-  ): Promise<T> {
-    try {
-      return await this.tryWrite(work, options);
-    } catch (first) {
-      if (!(first instanceof LockTimeout)) throw first;
-      options.onWait?.();
-      let began = false;
-      const waiting = this.#transact({ ...options, party: PATIENT }, async (connection, span) => {
-        began = true;
-        await connection().query(BEGIN);
-        return this.#finish(connection, span, options, work);
-      });
-      // One that never got its turn was kept out by others that wait, and in the first place by its lock.
-      return waiting.catch((error: unknown) => refuseIfLocked(began || this.follower.isDown ? error : first));
-    }
+  /**
+   * Runs `work` at most once, since it may do what no rollback undoes. Under half of the connections for writes
+   * may wait for locks. While those are taken, work gets the brief timeout, and `UNAVAILABLE` if that fires.
+   */
+  write<T>(work: (transaction: Transaction) => Promise<T>, options: WorkOptions = {}): Promise<T> {
+    let hasBegun = false;
+    const once = (transaction: Transaction): Promise<T> => ((hasBegun = true), work(transaction));
+    const writing = this.#transact({ ...options, mayRunAgain: () => !hasBegun }, async (connection, span) => {
+      if (this.#patient.size < this.gate.connectionsIn('write', 'under half')) this.#patient.add(once);
+      if (!this.#patient.has(once)) return this.#briefly(connection, span, options, once);
+      await connection().query(BEGIN);
+      return this.#finish(connection, span, options, once);
+    });
+    // Out here, because work that the gate has given up on may never end.
+    return writing.finally(() => this.#patient.delete(once)).catch(refuseIfLocked);
   }
 
-  /** Rejects with `LockTimeout` rather than wait for a lock. */
+  /** For work that can be run again. Rejects with `LockTimeout` rather than wait for a lock. */
   tryWrite<T>(work: (transaction: Transaction) => Promise<T>, options: WorkOptions): Promise<T> {
-    return this.#transact(options, async (connection, span) => {
-      const client = connection(2);
-      await client.query(`${BEGIN}; set local lock_timeout = ${BRIEF_WAIT_MS}`);
-      // The work did not ask for so short a wait, so what it makes of the error must not count.
-      let timedOut: Error | undefined;
-      const stopListening = onServerError(client, (error) => {
-        if (isLockTimeout(error)) timedOut = error as Error;
-      });
-      try {
-        return await this.#finish(connection, span, options, async (transaction) => {
-          const result = await work(transaction);
-          if (timedOut) throw timedOut;
-          return result;
-        });
-      } catch (error) {
-        throw timedOut ?? error;
-      } finally {
-        stopListening();
-      }
-    });
+    return this.#transact(options, (connection, span) => this.#briefly(connection, span, options, work));
   }
 
   /**
@@ -151,6 +136,33 @@ export class Database {
       if (isOurs) await connection().query('commit');
       return result;
     });
+  }
+
+  /** Runs `work` in a new transaction, which gives up on a lock that does not come soon. */
+  async #briefly<T>(
+    connection: Borrow,
+    span: Span | undefined,
+    options: WorkOptions,
+    work: (transaction: Transaction) => Promise<T>,
+  ): Promise<T> {
+    const client = connection(2);
+    await client.query(`${BEGIN}; set local lock_timeout = ${BRIEF_WAIT_MS}`);
+    // The work did not ask for so short a wait, so what it makes of the error must not count.
+    let timedOut: Error | undefined;
+    const stopListening = onServerError(client, (error) => {
+      if (isLockTimeout(error)) timedOut = error as Error;
+    });
+    try {
+      return await this.#finish(connection, span, options, async (transaction) => {
+        const result = await work(transaction);
+        if (timedOut) throw timedOut;
+        return result;
+      });
+    } catch (error) {
+      throw timedOut ?? error;
+    } finally {
+      stopListening();
+    }
   }
 
   /** Runs `work` in the transaction that has begun, and ends that. */
@@ -183,7 +195,11 @@ export class Database {
     });
   }
 
-  #run<T>(lane: Lane, { counted, party }: WorkOptions, work: (connection: Borrow) => Promise<T>): Promise<T> {
+  #run<T>(
+    lane: Lane,
+    { counted, party, mayRunAgain }: WorkOptions,
+    work: (connection: Borrow) => Promise<T>,
+  ): Promise<T> {
     const lend = async (client: Client): Promise<T> => {
       let returned = false;
       try {
@@ -207,15 +223,20 @@ export class Database {
             return await this.#connections.use(signal, lend);
           } catch (err) {
             if (signal.aborted || !isTransient(err)) throw err;
-            if (attempt < MAX_ATTEMPTS && isWorthRetrying(err)) continue;
+            if (attempt < MAX_ATTEMPTS && isWorthRetrying(err) && mayRunAgain?.() !== false) continue;
             this.logger.warn({ err, lane }, 'Postgres could not finish some work');
-            throw unavailable(OUT_OF_REACH);
+            throw Object.assign(unavailable(reasonFor(err)), { cause: err });
           }
         }
       },
       party,
     );
   }
+}
+
+function reasonFor(fault: unknown): string {
+  if (isCancelled(fault)) return 'A statement took too long, and Postgres cancelled it. Try again shortly.';
+  return isDeadlock(fault) ? 'This met a deadlock, and was rolled back. Try again shortly.' : OUT_OF_REACH;
 }
 
 /** Rolls back, and turns a lock's error into one that says which lock. */

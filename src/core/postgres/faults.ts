@@ -17,11 +17,18 @@ const isOutdatedPlan = (error: unknown): boolean =>
 export const isWorthRetrying = (error: unknown): boolean =>
   error instanceof ConnectionLost || /^(40001|40P01)$/.test(sqlState(error)) || isOutdatedPlan(error);
 
+/** An earlier statement of the transaction failed, and Postgres ignores all until it ends. */
+export const hasFailedEarlier = (error: unknown): boolean => sqlState(error) === '25P02';
+
+export const isDeadlock = (error: unknown): boolean => sqlState(error) === '40P01';
+
 export const isLockUnavailable = (error: unknown): boolean => sqlState(error) === '55P03';
 
 /** The same SQLSTATE also comes of `nowait`, which the statement asked for. */
 export const isLockTimeout = (error: unknown): boolean =>
   isLockUnavailable(error) && (error as { routine?: unknown }).routine === 'ProcessInterrupts';
+
+export const isCancelled = (error: unknown): boolean => sqlState(error) === '57014';
 
 /** Not the request's fault: also statement timeouts, lack of resources, and a read-only server. */
 export const isTransient = (error: unknown): boolean =>

@@ -13,10 +13,9 @@ export async function flushIfUsed(em: EntityManager): Promise<void> {
 /** Whether a flush would write anything. */
 export function hasUnflushed(em: EntityManager): boolean {
   const work = em.getUnitOfWork();
-  if (work.getPersistStack().size + work.getRemoveStack().size > 0) return true;
   try {
     work.computeChangeSets();
-    return work.getChangeSets().length > 0;
+    return work.getChangeSets().length + work.getCollectionUpdates().length > 0;
   } catch {
     // Only an entity that was changed can fail validation.
     return true;

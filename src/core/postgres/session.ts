@@ -9,6 +9,9 @@ export const BEGIN = 'begin isolation level read committed';
 
 const WRITING_COMMANDS = ['INSERT', 'UPDATE', 'DELETE', 'MERGE'];
 
+const changedRows = ({ command, rowCount }: QueryResult): boolean =>
+  WRITING_COMMANDS.includes(command) && rowCount !== 0;
+
 /** Runs a statement of the `sql` tag on the same connection as `em`, and gives its rows. */
 export type Query = <Row extends object>(statement: Sql) => Promise<Row[]>;
 
@@ -19,8 +22,8 @@ export interface Session {
 }
 
 export interface Transaction extends Session {
-  /** A statement has changed a row. One that does so inside a `select` is not noticed. */
-  readonly hasWritten: boolean;
+  /** A statement's reply has said that it changed rows. That of a `select` which does so says nothing. */
+  readonly hasReportedRows: boolean;
   /** Makes the transaction end in a rollback, while its work still returns a result. */
   discard(): void;
 }
@@ -38,7 +41,7 @@ export interface SessionOptions {
 
 /** Every statement of a host's work goes through here, whether from `em` or from `query`. */
 export class LentSession implements Transaction {
-  hasWritten = false;
+  hasReportedRows = false;
   isDiscarded = false;
   isInTransaction: boolean;
   #em: EntityManager | undefined;
@@ -75,7 +78,7 @@ export class LentSession implements Transaction {
     await prepare(this.em, scope.partition);
     // The hook may not have awaited what it sent, and the work must not start without that.
     await this.#last;
-    this.#isPreparing = this.hasWritten = false;
+    this.#isPreparing = this.hasReportedRows = false;
   }
 
   /** The connection as an ORM's driver uses it: by `query` alone, with a callback or a promise. */
@@ -99,7 +102,8 @@ export class LentSession implements Transaction {
       }
       const report = this.#isPreparing ? undefined : this.options.inspector?.inspect(text);
       const result = await (report ? this.#inspected(run, report) : run(this.connection()));
-      this.hasWritten ||= WRITING_COMMANDS.includes(result.command) && result.rowCount !== 0;
+      // A text with several statements gives a list of results.
+      this.hasReportedRows ||= Array.isArray(result) ? result.some(changedRows) : changedRows(result);
       return result;
     };
     const sent = this.#last.then(send, send);

@@ -1,4 +1,5 @@
 import { SetupError } from '../../core/index.js';
+import { configureUnquoted } from '../quotes.js';
 import { gather } from './combine.js';
 import { checkJobs, type Configured, type Feature } from './feature.js';
 
@@ -11,7 +12,9 @@ export function configureFeatures(
 ): Required<Configured> {
   // As with the server's own settings, a blank variable counts as unset.
   const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim()));
-  const configured = new Map(features.map((feature) => [feature, feature.configure?.(given) ?? {}]));
+  const configured = new Map(
+    features.map((feature) => [feature, configureUnquoted((own) => feature.configure?.(own), given)]),
+  );
   for (const [{ name }, parts] of configured) {
     const unknown = Object.keys(parts).find((part) => !PARTS.includes(part));
     if (unknown)

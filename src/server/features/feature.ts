@@ -3,6 +3,7 @@ import type { EntityClass, EntitySchema, MigrationObject, MikroORM } from '@mikr
 import {
   type AnyLoader,
   type Breakwater,
+  type BreakwaterOptions,
   type Command,
   type Logger,
   type MutationEvent,
@@ -72,6 +73,8 @@ export interface Feature<L extends Record<string, AnyLoader> = Record<string, An
   resolvers?: object;
   loaders?: L;
   commands?: Record<string, Command>;
+  /** Which results of the mutations among its `resolvers` are rolled back. Default: the server's option. */
+  isRefusal?: BreakwaterOptions['isRefusal'];
   entities?: readonly Entity[] | Record<string, Entity>;
   /** Run in this order, after those of the features before it. */
   migrations?: readonly MigrationObject[];
@@ -99,13 +102,16 @@ export interface Feature<L extends Record<string, AnyLoader> = Record<string, An
 export type LoadersOf<F extends Feature> = NonNullable<F['loaders']>;
 
 const PARTS =
-  `name typeDefs resolvers loaders commands entities migrations functions jobs configure routes nodes
+  `name typeDefs resolvers loaders commands isRefusal entities migrations functions jobs configure routes nodes
   warmUp audit graphiqlTabs addSampleData`.split(/\s+/);
 
 export function defineFeature<L extends Record<string, AnyLoader>>(feature: Feature<L>): Feature<L> {
   if (typeof feature?.name !== 'string' || !feature.name) throw new SetupError('A feature needs a name.');
   const unknown = Object.keys(feature).find((part) => !PARTS.includes(part));
   if (unknown) throw new SetupError(`Feature ${feature.name}: "${unknown}" is none of ${PARTS.join(', ')}.`);
+  const { isRefusal } = feature;
+  if (isRefusal !== undefined && typeof isRefusal !== 'function')
+    throw new SetupError(`Feature ${feature.name}: isRefusal must be a function, got ${typeof isRefusal}.`);
   checkJobs(feature.name, feature.jobs);
   return feature;
 }
@@ -118,7 +124,16 @@ export function checkJobs(feature: string, jobs: Record<string, Job> = {}): void
 
 const ours = new WeakSet<Feature>();
 
-/** For a feature of this package, whose resolvers are known to learn the user from `caller()` alone. */
-export const defineOwnFeature: typeof defineFeature = (feature) => (ours.add(feature), feature);
+const isNotOk = ({ outcome }: { outcome: string }): boolean => outcome !== 'OK';
+
+/**
+ * For a feature of this package. Its resolvers are known to learn the user from `caller()` alone, and its one
+ * word for success is `OK`.
+ */
+export const defineOwnFeature: typeof defineFeature = (parts) => {
+  const feature = { isRefusal: isNotOk, ...parts };
+  ours.add(feature);
+  return feature;
+};
 
 export const isOwnFeature = (feature: Feature): boolean => ours.has(feature);

@@ -159,7 +159,9 @@ test("one user's key is one for each partition, and those stored without partiti
 
 test('a service that uses orm.em writes inside the transaction', async () => {
   let outcome = 'FULL';
-  const host = await withMutation(async () => (await insert(host.orm.em), { outcome }));
+  const host = await withMutation(async () => (await insert(host.orm.em), { outcome }), {
+    isRefusal: ({ outcome }) => outcome === 'FULL',
+  });
   await host.act();
   assert.equal(await names(), ['Red', 'Blue']);
   outcome = 'OK';
@@ -210,28 +212,11 @@ test('isRefusal says which outcomes are kept', async () => {
   assert.equal(await names(), ['Red', 'Blue', 'New', 'New']);
 });
 
-test('a refusal that rolls writes back is warned of once, and one that wrote nothing is not', async () => {
-  for (const [warnings, write] of [
-    [1, insert],
-    [1, (em) => em.create('Bike', { tenant: 'a', name: 'New' })],
-    [1, async (em) => ((await em.findOne('Bike', 1)).name = 'Changed')],
-    [0, (em) => em.execute('select from bike for update; update bike set name = name where false')],
-    [0, (em) => em.findOne('Bike', 1)],
-  ]) {
-    const host = await withMutation(
-      async (_parent, _args, { em }) => (await write(em), { outcome: 'CREATED' }),
-    );
-    for (let call = 0; call < 2; call++)
-      assert.equal(await host.act(), { outcome: 'CREATED', replayed: false });
-    assert.is(host.said(/^Mutation.act wrote and then returned a refusal/).length, warnings, String(write));
-  }
-});
-
 const GUARDED = {
-  typeDefs: `directive @auth(role: String) repeatable on OBJECT | INTERFACE | FIELD_DEFINITION | ARGUMENT_DEFINITION
+  typeDefs: `directive @auth(role: String) repeatable on OBJECT | INTERFACE | FIELD_DEFINITION
     interface Secret @auth(role: "i") { code: Int }
     type Safe implements Secret @auth(role: "t") { code: Int @auth(role: "f") @auth(role: "g") }
-    extend type Query { safe(at: Int @auth): Safe }
+    extend type Query { safe: Safe }
     type Mutation { open(idempotencyKey: String!): Boolean @idempotent @auth(role: "f") }`,
   resolvers: { Query: { safe: () => ({ code: 7 }) }, Mutation: { open: () => true } },
 };
@@ -250,14 +235,22 @@ test("an async authorize is awaited, for each @auth of a field, its type and tha
     assert.is(await host.ask('{ safe { code } }'), `Needs ${lacking}.`);
   }
   assert.is(await open(), 'Needs f.');
-  assert.is(host.said(/^An argument of Query.safe: @auth is not enforced/).length, 1);
 });
 
-test('@auth without authorize is warned of at the start', async () => {
-  assert.is(
-    (await startHost(database, GUARDED)).said(/does not enforce without the option authorize/).length,
-    1,
-  );
+test('a user who is only an id has an empty list of roles, and so fails an optional chain over them', async () => {
+  const authorize = (caller, { role }) => caller?.roles?.includes(role);
+  const host = await startHost(database, { ...GUARDED, authorize });
+  assert.is(await host.ask('{ safe { code } }'), 'You may not use Safe.code.');
+});
+
+test("with authorize: 'host', an answer that has @auth is not kept for the next caller", async () => {
+  const host = await startHost(database, {
+    typeDefs: `directive @auth on FIELD_DEFINITION extend type Bike { id: ID @auth }`,
+    authorize: 'host',
+    finishedResponses: true,
+  });
+  for (let round = 0; round < 3; round++) assert.equal(await host.ask('{ bike(id: 1) { id } }'), { id: '1' });
+  assert.is(host.breakwater.stats().responses.hits, 0);
 });
 
 test('the key may lie inside a Relay input', async () => {

@@ -151,13 +151,16 @@ test('turns keep their order on one connection, but an urgent one goes first', a
   assert.match((await column('title'))[0], /^A(!a|a!)bcdef$/);
 });
 
-test('a resolver that meets a lock runs once more, in a share of the connections, whatever it made of the error', async () => {
-  const { breakwater, call, like, counts, release, column } = await withNoteLocked(1);
-  const touches = times(8, () => call('touch', 'id: 1'));
-  await eventually(() => counts.waits === 8 && breakwater.stats().gate.write.running === 2);
+test('resolvers wait for a lock in a share of the connections, and the rest give up, whatever they make of the error', async () => {
+  const { call, like, counts, release, column } = await withNoteLocked(1);
+  const answers = [];
+  const touches = times(8, async () => answers.push(await call('touch', 'id: 1')));
+  await eventually(() => answers.length === 6);
   assert.equal([await like(2), await call('touch', 'id: 2')], ['OK', 'OK']);
   await release();
-  assert.equal([await touches, await column('likes'), counts.touches], [Array(8).fill('OK'), [8, 2], 17]);
+  await touches;
+  assert.equal(answers, [...Array(6).fill('UNAVAILABLE'), 'OK', 'OK']);
+  assert.equal([await column('likes'), counts.touches], [[2, 2], 9]);
 });
 
 test.run();

@@ -118,40 +118,18 @@ test('a key needs a user, and 1 to 255 characters of any text', async () => {
   }
 });
 
-test('a duplicate that outwaits the marker runs into the constraint, and replays', async () => {
+test('a duplicate that outwaits the marker waits for the key, and replays', async () => {
   const database = await notesDatabase();
   const [a, b] = [await startLibrary(database), await startLibrary(database)];
   const [inside, release] = [gate(), gate()];
   a.hooks.inWrite = () => (inside.open(), release);
   const original = add(a, 'k', 'C');
   await inside;
-  const duplicate = await add(b, 'k', 'C');
+  const duplicate = add(b, 'k', 'C');
+  await eventually(() => b.breakwater.stats().statements.write > 3);
   release.open();
-  assert.equal([duplicate.replayed, await original], [false, { ...duplicate, replayed: true }]);
+  assert.equal(await duplicate, { ...(await original), replayed: true });
   assert.equal(await added(database), ['C']);
-});
-
-test('a retry that is refused because its original got there first is replayed instead', async () => {
-  const database = await notesDatabase();
-  const [a, b] = [
-    await startLibrary(database, { redis: undefined }),
-    await startLibrary(database, { redis: undefined }),
-  ];
-  const [inside, release] = [gate(), gate()];
-  b.hooks.inWrite = () => (inside.open(), release.then(() => 'refuse'));
-  const retry = add(b, 'k', 'C');
-  await inside;
-  const original = await add(a, 'k', 'C');
-  release.open();
-  assert.equal(await retry, { ...original, replayed: true });
-});
-
-test('a deadlock is retried', async () => {
-  const database = await notesDatabase();
-  const a = await startLibrary(database);
-  let runs = 0;
-  a.hooks.inWrite = (em) => runs++ === 0 && em.execute(`do $$ begin raise deadlock_detected; end $$`);
-  assert.equal([(await add(a, 'k', 'C')).replayed, await added(database), runs], [false, ['C'], 2]);
 });
 
 test("a mutation's own instance shows it at once, with @idempotent or without", async () => {

@@ -73,7 +73,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
     return connection;
   }
 
-  async function start(orm, { context = undefined, warnings = [] } = {}) {
+  async function start(orm, { context = undefined, warnings = [], isRefusal = undefined } = {}) {
     const note = defineLoader({
       name: 'note',
       reads: { table: 'note', by: 'id', key: 'integer' },
@@ -95,6 +95,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
       orm,
       loaders: { note },
       user: () => 'ada',
+      isRefusal,
       logger: { ...silent, warn: (_details, message) => warnings.push(message) },
     });
     const schema = createSchema({ typeDefs: [directiveTypeDefs, typeDefs], resolvers });
@@ -119,7 +120,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
     );
 
   test('loads, writes, refusals, replays and groups work', async () => {
-    const ask = await start(await open());
+    const ask = await start(await open(), { isRefusal: ({ outcome }) => outcome === 'REFUSED' });
     const add = (key, more = '') =>
       ask(`mutation { add(idempotencyKey: "${key}", id: 1 ${more}) { outcome replayed } }`);
     assert.equal(await add('a', 'refuse: "FLUSHED"'), { outcome: 'REFUSED', replayed: false });
@@ -132,11 +133,12 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
     assert.is(await ask('{ title(id: 1) }'), 'New!!');
   });
 
-  test('a refusal that drops an entity not yet flushed is warned of', async () => {
-    const warnings = [];
-    const ask = await start(await open(), { warnings });
-    await ask('mutation { add(idempotencyKey: "r", id: 1, refuse: "PENDING") { outcome } }');
-    assert.match(warnings.join(), /Mutation\.add/);
+  test('without isRefusal, a refusal that wrote is an error, flushed or not', async () => {
+    const ask = await start(await open());
+    for (const refuse of ['PENDING', 'FLUSHED']) {
+      const asked = ask(`mutation { add(idempotencyKey: "r", id: 1, refuse: "${refuse}") { outcome } }`);
+      assert.match(await asked.then(JSON.stringify, String), /Mutation\.add wrote .*isRefusal/);
+    }
     assert.equal(await database.query('select from note'), []);
   });
 

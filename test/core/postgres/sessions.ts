@@ -91,7 +91,7 @@ export function sessionTests(test, reach: (url: string) => Promise<string> | str
     }
   });
 
-  test("all work has its timeouts, which the URL and the host may change, and a write's wait is brief", async () => {
+  test("all work has its timeouts, which the URL and the host may change, and a try's wait is brief", async () => {
     const url = new URL(await reach((await momentsDatabase()).url));
     url.searchParams.set('statement_timeout', '7000');
     const { database } = await openLibrary(
@@ -101,7 +101,10 @@ export function sessionTests(test, reach: (url: string) => Promise<string> | str
       current_setting('idle_in_transaction_session_timeout') as idle`;
     assert.equal(await byEveryWay(database, shown), { statement: '7s', memory: '5MB', idle: '3s' });
     const lock = async ({ em }) => (await em.execute('select 1; show lock_timeout'))[1][0].lock_timeout;
-    assert.equal([await database.read(lock), await database.write(lock)], ['4s', '50ms']);
+    assert.equal(
+      [await database.read(lock), await database.write(lock), await database.tryWrite(lock, {})],
+      ['4s', '4s', '50ms'],
+    );
   });
 
   test('a lone statement commits at once, and a failed trip says how far it came', async () => {

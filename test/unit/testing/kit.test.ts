@@ -80,4 +80,28 @@ test('a key is replayed until retainHours have passed', async () => {
   assert.equal(results, [1, 1, 2]);
 });
 
+test('without isRefusal, a refusal is an error if it wrote through em', async () => {
+  const outcomeOf = async (work, isRefusal?) => {
+    const schema = createSchema({
+      typeDefs: [
+        directiveTypeDefs,
+        `type Query { a: Int } type Added { outcome: String }
+        type Mutation { add(idempotencyKey: String!): Added @idempotent }`,
+      ],
+      resolvers: { Mutation: { add: async (_, __, { em }) => (await work(em), { outcome: 'CREATED' }) } },
+    });
+    const em = { create() {}, findOne: async () => null, nativeUpdate: async (rows) => rows };
+    const kit = createTestKit({ schema, isRefusal }, { em });
+    kit.signIn('ada');
+    const { data, errors } = await kit.execute('mutation { add(idempotencyKey: "k") { outcome } }');
+    return errors?.[0].message ?? data.add.outcome;
+  };
+  for (const write of [(em) => em.create(), (em) => em.nativeUpdate(1)]) {
+    assert.match(await outcomeOf(write), /^Mutation.add wrote .*isRefusal/);
+    assert.is(await outcomeOf(write, () => false), 'CREATED');
+  }
+  for (const look of [(em) => em.findOne(), (em) => em.nativeUpdate(0)])
+    assert.is(await outcomeOf(look), 'CREATED');
+});
+
 test.run();

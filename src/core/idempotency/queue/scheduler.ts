@@ -1,6 +1,7 @@
 import type { Database, StatementCount } from '../../postgres/database.js';
 import { lockedMessage } from '../../postgres/lock-timeout.js';
 import { MAX_WAIT_MS } from '../../protection/gate.js';
+import { outsideRequests } from '../../support/async-context.js';
 import type { Clock } from '../../support/clock.js';
 import type { Span } from '../../support/telemetry.js';
 import { deferred } from '../../support/waiting.js';
@@ -104,18 +105,21 @@ export class Scheduler {
   #planSoon(): void {
     if (this.#isPlanDue) return;
     this.#isPlanDue = true;
-    setImmediate(() => {
-      this.#isPlanDue = false;
-      const nowMs = this.clock.monotonic();
-      if (nowMs - this.#droppedAtMs >= DROP_EVERY_MS) this.#dropLate(nowMs);
-      for (const batch of this.#planner.plan(nowMs)) void this.#run(batch);
-      if (this.#queues.waiting === 0 || this.#isTickDue) return;
-      this.#isTickDue = true;
-      setTimeout(() => {
-        this.#isTickDue = false;
-        this.#planSoon();
-      }, TICK_MS);
-    });
+    // A group serves many requests, so it must not see the AsyncLocalStorage of the one that came first.
+    outsideRequests(() => setImmediate(() => this.#plan()));
+  }
+
+  #plan(): void {
+    this.#isPlanDue = false;
+    const nowMs = this.clock.monotonic();
+    if (nowMs - this.#droppedAtMs >= DROP_EVERY_MS) this.#dropLate(nowMs);
+    for (const batch of this.#planner.plan(nowMs)) void this.#run(batch);
+    if (this.#queues.waiting === 0 || this.#isTickDue) return;
+    this.#isTickDue = true;
+    setTimeout(() => {
+      this.#isTickDue = false;
+      this.#planSoon();
+    }, TICK_MS);
   }
 
   #dropLate(nowMs: number): void {
