@@ -5,7 +5,7 @@ import { builtRelease, RELEASES } from '../../scripts/last-release.js';
 import { ADMIN, fieldOf, inParallel, NO_CACHE, order, signUp, times } from '../drills/kit/calls.js';
 import { addActivities, addProducts, addSku } from '../drills/kit/data.js';
 import { figure, sized, timed } from '../drills/kit/figures.js';
-import { SECRETS, startReceiver } from '../sales/events/receiver.js';
+import { startReceiver } from '../sales/events/receiver.js';
 import { createDatabase, eventually, type Instance, type Json, runCommand } from '../support/index.js';
 import { startInstance, suite, tokenFor } from '../support/index.js';
 
@@ -85,7 +85,11 @@ for (const version of RELEASES)
 test("a webhook's backlog and a cursor of the feed go on where 0.2.0 left them", async () => {
   const database = await createDatabase({ empty: true });
   const receiver = await startReceiver('/hook');
-  const env = { DATABASE_URL: database.url, WEBHOOK_URLS: receiver.url, WEBHOOK_SECRETS: SECRETS.join() };
+  const env = {
+    DATABASE_URL: database.url,
+    WEBHOOK_URLS: receiver.url,
+    WEBHOOK_SECRETS: receiver.secrets.join(),
+  };
   const old = await startOld('0.2.0', env);
   const [id] = (await addActivities(database, 1)) as [string];
   const register = async (api: Instance, user: string) => fieldOf(await (await signUp(user, id))(api));

@@ -26,6 +26,8 @@ export async function startInstance(
     RATE_LIMIT: 'off',
     // Tests count loads.
     AUDIT_RATE: '0',
+    // It takes seconds, and only the drills that time a start in a rush need it.
+    WARM_UP_SECONDS: '0',
     JWT_SECRET,
     REDIS_URL: shared().redisUrl,
     REDIS_PREFIX: new URL(env.DATABASE_URL).pathname.slice(1),

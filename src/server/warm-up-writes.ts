@@ -1,0 +1,131 @@
+// V8 compiles code only once it has run for a while. Until then a write takes over twice the CPU time, and an
+// instance that starts in a rush falls a second or two behind. So it first sends itself a rush of its own.
+import { randomBytes, randomUUID } from 'node:crypto';
+import { once, setMaxListeners } from 'node:events';
+import { connect } from 'node:net';
+import type { MikroORM } from '@mikro-orm/postgresql';
+import { createSigner } from 'fast-jwt';
+import type { Cluster, Redis } from 'ioredis';
+import { type Logger, withDeadline } from '../core/index.js';
+import { createTokens } from './auth/tokens.js';
+import { combineFeatures } from './features/combine.js';
+import { type Feature, isOwnFeature } from './features/feature.js';
+import { createInstance } from './instance.js';
+import { listen } from './listen.js';
+import { createLogger } from './observe/log.js';
+import { readSettings, type Settings } from './settings.js';
+
+/** By then the CPU time of a request has stopped falling. */
+const REQUESTS = 2000;
+const CLIENTS = 32;
+/** Few, because in a rush most requests come on a new connection. */
+const REQUESTS_PER_CONNECTION = 2;
+
+interface Options {
+  /** Each takes `$key` and `$id`, and must be refused for an id that does not exist. */
+  mutations: readonly string[] | undefined;
+  features: readonly Feature[];
+  settings: Pick<Settings, 'REDIS_PREFIX'> & { WARM_UP_SECONDS: number };
+  logger: Logger;
+  orm: MikroORM;
+  redis: Redis | Cluster | undefined;
+}
+
+/** It never rejects, since an instance that is cold still serves. */
+export async function warmUpWrites({ mutations = [], ...options }: Options): Promise<void> {
+  const { settings, logger } = options;
+  if (mutations.length === 0 || settings.WARM_UP_SECONDS === 0) return;
+  await rush(mutations, options).then(
+    (writes) => logger.info({ writes }, 'warmed up'),
+    (err: unknown) => logger.warn({ err }, 'could not warm up'),
+  );
+}
+
+/**
+ * Sends the mutations, with random ids, to a second instance in this process that is then thrown away. The two
+ * share their code and their pool, but no cache, metric or log, and none of the host's code runs. It ends after
+ * `WARM_UP_SECONDS`, and gives the number of writes that went all the way to their refusal.
+ */
+async function rush(
+  mutations: readonly string[],
+  { features, settings: real, orm, redis }: Omit<Options, 'mutations'>,
+): Promise<number> {
+  const limitMs = real.WARM_UP_SECONDS * 1000;
+  const timeUp = AbortSignal.timeout(limitMs);
+  setMaxListeners(0, timeUp);
+  const secret = randomBytes(32).toString('hex');
+  const settings = readSettings({
+    PORT: '0',
+    JWT_SECRET: secret,
+    LOG_LEVEL: 'silent',
+    // Its counts would stay in Redis.
+    RATE_LIMIT: 'off',
+    REDIS_PREFIX: real.REDIS_PREFIX,
+    SHUTDOWN_TIMEOUT_SECONDS: '1',
+  });
+  const logger = createLogger(settings);
+  const stopping = new AbortController();
+  const instance = createInstance({
+    settings,
+    logger,
+    orm,
+    redis,
+    api: combineFeatures(features.filter(isOwnFeature)),
+    tokens: createTokens(settings, logger),
+    host: { transactionContext: false },
+    plugins: undefined,
+    tracing: undefined,
+    development: undefined,
+    finishedResponses: true,
+    featureMetrics: {},
+    stopped: stopping.signal,
+    onListening() {},
+    onStop() {},
+  });
+
+  const sign = createSigner({ key: secret, expiresIn: '1h' });
+  const password = randomUUID();
+  let sent = 0;
+  let refused = 0;
+  function nextRequest(): string {
+    const variables = { key: randomUUID(), id: randomUUID() };
+    const body = JSON.stringify({ query: mutations[sent++ % mutations.length], variables });
+    const token = sign({ sub: randomUUID(), roles: ['payments'] });
+    return (
+      `POST /graphql HTTP/1.1\r\nhost: ${password}\r\ncontent-type: application/json\r\n` +
+      `authorization: Bearer ${token}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`
+    );
+  }
+
+  /** On a bare socket: Node's HTTP client would take as much CPU time as the server that is being warmed. */
+  async function client(port: number): Promise<void> {
+    while (sent < REQUESTS) {
+      const socket = connect(port, settings.HOST);
+      try {
+        for (let count = 0; count < REQUESTS_PER_CONNECTION; count++) {
+          socket.write(nextRequest());
+          const [answer] = (await once(socket, 'data', { signal: timeUp })) as [Buffer];
+          if (answer.includes('"NOT_FOUND"')) refused++;
+        }
+      } finally {
+        socket.destroy();
+      }
+    }
+  }
+
+  try {
+    await withDeadline(instance.breakwater.start(), limitMs);
+    // This port lacks the host's access checks, so it serves nobody else on the machine.
+    const { url, drain } = await listen(instance, (request, response) =>
+      request.headers.host === password
+        ? instance.requestPath.receive(request, response)
+        : response.destroy(),
+    );
+    await Promise.allSettled(Array.from({ length: CLIENTS }, () => client(Number(new URL(url).port))));
+    await drain();
+    return refused;
+  } finally {
+    await instance.breakwater.stop();
+    stopping.abort();
+  }
+}
