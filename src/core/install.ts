@@ -1,14 +1,17 @@
 import { changeLogSql } from './freshness/schema.js';
 import { recordsSql } from './idempotency/schema.js';
 import { quoteName } from './postgres/names.js';
-import { guardedTriggers, guardFunctions } from './upgrade/guard.js';
+import { catalogTable } from './upgrade/catalog-table.js';
+import { guardFunctions } from './upgrade/guard.js';
 import { closedLogFunctions, closedTables, closedTriggersOf } from './upgrade/privileges.js';
 import { atHome, MAY_CREATE, runSql, type Step } from './upgrade/step.js';
+import { currentTriggerFunctions } from './upgrade/trigger-function.js';
 import { unpublishedLog } from './upgrade/unpublished-log.js';
 
 /** Breakwater's own. Give them to MikroORM's `schemaGenerator.skipTables`, or it will offer to drop them. */
 export const breakwaterTables: readonly string[] = [
   'change_log',
+  'change_log_catalog',
   'change_log_epoch',
   'idempotency_record',
   'job_lease',
@@ -33,8 +36,9 @@ const leases: Step = `select 'the table job_lease is missing' as problem,
 /** All that has changed since `installSql` and `triggerSql`. What makes an object comes before what closes it. */
 export const upgradeSteps: readonly Step[] = [
   leases,
+  catalogTable,
   guardFunctions,
-  guardedTriggers(),
+  currentTriggerFunctions,
   unpublishedLog,
   closedTables(breakwaterTables, { toPublic: true }),
   closedLogFunctions,

@@ -1,5 +1,6 @@
 import type { Follower } from '../freshness/follower.js';
 import { columnPrefix } from '../freshness/tags.js';
+import type { Scope } from '../postgres/scope.js';
 import type { FilterStats } from '../stats.js';
 import type { Logger } from '../support/logger.js';
 import { type ColumnScan, IdFilter } from './id-filter.js';
@@ -16,6 +17,8 @@ export class Filters {
     follower: Follower,
     private readonly scanOf: (column: ReadsColumn) => ColumnScan,
     private readonly logger: Logger,
+    /** Whether the scope's loads are known to read the tables that a scan does. */
+    private readonly readsSameTables: (scope: Scope) => boolean,
   ) {
     follower.on('polled', (changes, gap) => {
       if (gap) return this.#byPrefix.forEach((filter) => filter.distrust());
@@ -31,7 +34,7 @@ export class Filters {
     // A filter holds the ids of one table, and a tenant's own schema has another of the same name.
     if (!column || !policy.bloom || scope.hasOwnSchema) return undefined;
     const filter = this.#byColumn.get(column) ?? this.#filterOf(column);
-    return filter.isReady ? filter : undefined;
+    return filter.isReady && this.readsSameTables(scope) ? filter : undefined;
   }
 
   stats(): FilterStats[] {

@@ -21,11 +21,9 @@ export const shapeOf = (text: string): string =>
 export function declarationChecks(warnOnce: WarnOnce): (loader: RegisteredLoader) => Inspector | undefined {
   const inspectors = new Map<RegisteredLoader, Inspector>();
 
-  function add(loader: RegisteredLoader, { table, taggedAs }: TableRead): void {
+  function add(loader: RegisteredLoader, { table, quoted, taggedAs }: TableRead): void {
     const { name } = loader.declared;
-    const { tags, isCacheable } = loader.undeclared;
-    if (taggedAs === undefined) loader.undeclared = { tags, isCacheable: false };
-    else loader.undeclared = { tags: [...new Set([...tags, anyTag(taggedAs)])], isCacheable };
+    loader.addUndeclared(quoted, table, taggedAs === undefined ? undefined : anyTag(taggedAs));
     warnOnce(
       { loader: name, table },
       `Loader ${name} reads table ${table}, which it does not declare. ` +

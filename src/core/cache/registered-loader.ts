@@ -29,7 +29,7 @@ export interface Key {
 /** What a loader has been seen to read besides what it declares. */
 export interface Undeclared {
   readonly tags: readonly string[];
-  /** False once it has read a table whose changes cannot be followed. */
+  /** False if it reads a table whose changes cannot be followed. */
   readonly isCacheable: boolean;
 }
 
@@ -50,7 +50,11 @@ export class RegisteredLoader {
   readonly tables: readonly string[];
   /** It makes no promise of freshness, so nothing about it is checked. */
   readonly isCachedByTime: boolean;
-  undeclared = NOTHING_UNDECLARED;
+  /** The tracked tables that it was seen to read besides: by each one's quoted name, its plain one. */
+  readonly undeclaredTables = new Map<string, string>();
+  /** A table that it reads has lost its trigger, for now. */
+  readsUntracked = false;
+  #undeclared = NOTHING_UNDECLARED;
   readonly #first: Reads<unknown>;
   readonly #others: readonly AlsoReads<unknown>[];
   readonly #idPrefix: string;
@@ -84,6 +88,19 @@ export class RegisteredLoader {
     // The owner is quoted and comes first, so that no text in a key can pass for another user's entry.
     const id = prefix + (owner === undefined ? '' : `@${JSON.stringify(owner)}:`) + this.#idPrefix + text;
     return { id, text, value, tags, isOwned: typeof owner === 'string' };
+  }
+
+  get undeclared(): Undeclared {
+    return this.readsUntracked ? { ...this.#undeclared, isCacheable: false } : this.#undeclared;
+  }
+
+  /** `tag` is what any change to the table writes. Without one, the loader is never cached again. */
+  addUndeclared(quoted: string, table: string, tag: string | undefined): void {
+    const { tags, isCacheable } = this.#undeclared;
+    this.#undeclared = tag
+      ? { tags: [...new Set([...tags, tag])], isCacheable }
+      : { tags, isCacheable: false };
+    if (tag) this.undeclaredTables.set(quoted, table);
   }
 
   endOf(value: unknown): number {

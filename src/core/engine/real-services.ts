@@ -5,7 +5,9 @@ import { Filters } from '../cache/bloom.js';
 import { columnScan } from '../cache/column-scan.js';
 import { type DeclaredLoader, resolveLoaders } from '../cache/loader.js';
 import type { Read } from '../cache/shared-batches.js';
+import { TenantTables } from '../cache/tenant-tables.js';
 import { SetupError } from '../errors.js';
+import { CatalogCheck } from '../freshness/catalog-check.js';
 import { Follower, OUT_OF_REACH } from '../freshness/follower.js';
 import { LogReader } from '../freshness/log-reader.js';
 import { pruneLog } from '../freshness/prune.js';
@@ -23,11 +25,12 @@ import type { Clock } from '../support/clock.js';
 import { Jobs } from '../support/jobs.js';
 import { type Logger, throttled } from '../support/logger.js';
 import type { Telemetry } from '../support/telemetry.js';
-import type { Services } from './engine.js';
+import type { Engine, Services } from './engine.js';
 import type { BreakwaterOptions } from './options.js';
 
 const PRUNE_EVERY_MS = 60_000;
 const PROBE_EVERY_MS = 1000;
+const REREAD_UNTRACKED_EVERY_MS = 1000;
 /** So that the first requests do not all go round a Redis that is a moment from ready. */
 const REDIS_START_WAIT_MS = 500;
 
@@ -37,6 +40,7 @@ export class RealServices implements Services {
   readonly loaders: Record<string, DeclaredLoader>;
   readonly logger: Logger;
   readonly clock: Clock;
+  readonly catalog: CatalogCheck;
   readonly logReader: LogReader;
   readonly follower: Follower;
   readonly database: Database;
@@ -45,15 +49,23 @@ export class RealServices implements Services {
   readonly jobs: Jobs;
   readonly redisStore: RedisStore | undefined;
   readonly store: SharedStore;
-  readonly read: Read = (work, { table, ...options }) =>
+  readonly read: Read = (work, { table, ...options }) => {
+    const tenants = this.#tenants;
+    const checked: typeof work =
+      !tenants || tenants.hasPassed(options.scope)
+        ? work
+        : (session) => tenants.check(session, options.scope).then(() => work(session));
     // Loads from a table that someone has locked must leave a connection to the others.
-    this.database.read(work, { ...options, party: { name: table, share: 'all but one' } });
+    return this.database.read(checked, { ...options, party: { name: table, share: 'all but one' } });
+  };
   readonly outdate = async (tag: string): Promise<void> =>
     void (await this.database.write(({ query }) =>
       query(sql`insert /* background */ into change_log (tag) values (${tag})`),
     ));
   telemetry: Telemetry | undefined;
   readonly #redis: Redis | Cluster | undefined;
+  readonly #tenants: TenantTables | undefined;
+  #rereadUntracked = (): Promise<void> => Promise.resolve();
   #start: Promise<void> | 'done' | undefined;
 
   constructor(private readonly options: BreakwaterOptions<never>) {
@@ -64,7 +76,9 @@ export class RealServices implements Services {
     this.loaders = resolveLoaders(options.loaders ?? {}, orm);
     const logger = (this.logger = throttled(options.logger ?? console));
     const driver = new Driver(orm);
-    this.logReader = new LogReader(driver);
+    this.catalog = new CatalogCheck(logger);
+    const tenants = (this.#tenants = options.prepare && new TenantTables(this.catalog, orm.em.schema));
+    this.logReader = new LogReader(driver, this.catalog);
     const clock = (this.clock = options.clock ?? this.logReader.clock);
     this.follower = new Follower((since) => this.logReader.read(since), clock, staleIfErrorSeconds * 1000)
       .on('down', (err) => logger.error({ err }, 'Postgres is out of reach'))
@@ -72,7 +86,12 @@ export class RealServices implements Services {
     this.database = new Database(driver, this.follower, logger, options.prepare);
     this.records = new PostgresRecordStore(this.database, clock, refusalRule(options.isRefusal));
     this.follower.on('down', () => this.records.scheduler.refuseAll(OUT_OF_REACH));
-    this.filters = new Filters(this.follower, (column) => columnScan(this.database, column), logger);
+    this.filters = new Filters(
+      this.follower,
+      (column) => columnScan(this.database, column),
+      logger,
+      (scope) => tenants?.hasPassed(scope) ?? true,
+    );
     this.jobs = new Jobs(
       logger,
       () => this.#start === 'done' && !this.follower.isDown,
@@ -84,6 +103,12 @@ export class RealServices implements Services {
     );
     this.redisStore = this.#redis && new RedisStore(this.#redis, redisPrefix, logger);
     this.store = this.redisStore ?? noStore;
+  }
+
+  /** The engine is made from these services, so they learn of it afterwards. */
+  serve({ loaders, watchers }: Engine): void {
+    this.catalog.watch(loaders.values());
+    this.#rereadUntracked = () => Promise.resolve(watchers.wakeReadersOf(this.catalog.untracked));
   }
 
   /** A start that failed is tried again by the next call. */
@@ -127,6 +152,11 @@ export class RealServices implements Services {
     await redisReady;
     this.jobs.every('prune the change log', PRUNE_EVERY_MS, () => pruneLog(this.database));
     this.jobs.every('prune idempotency records', PRUNE_EVERY_MS, () => pruneRecords(this.database));
+    this.jobs.every(
+      'rerun subscriptions to untracked tables',
+      REREAD_UNTRACKED_EVERY_MS,
+      this.#rereadUntracked,
+    );
     const { redisStore } = this;
     if (redisStore) this.jobs.every('probe Redis', PROBE_EVERY_MS, () => redisStore.probe());
   }

@@ -5,6 +5,7 @@ import { pipeline, type Statement } from '../internals/pg-pipeline.js';
 import { applyIfDirect, applying } from '../postgres/settings.js';
 import { PostgresClock } from '../support/clock.js';
 import { withDeadline } from '../support/waiting.js';
+import type { CatalogCheck } from './catalog-check.js';
 import { CURRENT_EPOCH, renewEpoch } from './epoch.js';
 import type { Poll } from './known-changes.js';
 import { parseSnapshot, type Snapshot } from './snapshot.js';
@@ -63,7 +64,10 @@ export class LogReader {
   #movesSeen = 0;
   #closed = false;
 
-  constructor(private readonly driver: Driver) {}
+  constructor(
+    private readonly driver: Driver,
+    private readonly catalog?: CatalogCheck,
+  ) {}
 
   async read(since: Snapshot): Promise<Poll> {
     // An old primary that was left running would go on confirming values that the new one has changed.
@@ -103,15 +107,22 @@ export class LogReader {
   }
 
   async #poll(connection: Client, since: Snapshot): Promise<Poll> {
-    const statement = pollSince(since);
-    const { text, values } = statement;
+    const poll = await this.#pollInEpoch(connection, since);
+    const at = this.clock.monotonic();
+    if (!this.catalog?.isDue(poll.snapshot, at)) return poll;
+    const outdated = await this.catalog.run(poll.snapshot, at, {
+      read: (statement, name) => this.#select(connection, statement, name),
+      write: (statement) => write(connection, statement),
+    });
+    // Or a start would serve what Redis holds from before DDL that ran while all instances were down.
+    return outdated ? this.#pollInEpoch(connection, since) : poll;
+  }
+
+  async #pollInEpoch(connection: Client, since: Snapshot): Promise<Poll> {
     const ask = async (): Promise<Poll | undefined> => {
       this.statements++;
       const sentAt = this.clock.monotonic();
-      const result = this.#direct
-        ? await connection.query({ name: 'breakwater_poll', text, values })
-        : await inTransaction(connection, statement);
-      const [row] = result.rows as Row[];
+      const [row] = await this.#select<Row>(connection, pollSince(since), 'breakwater_poll');
       if (row) this.clock.set(Number(row.nowMs), sentAt);
       return row && toPoll(row);
     };
@@ -119,17 +130,23 @@ export class LogReader {
     // A machine put back from an image of its memory and disk keeps its epoch, but its xids run backwards.
     const rewound = poll?.snapshot.epoch === since.epoch && poll.snapshot.clock < since.clock;
     if (poll && !rewound) return poll;
-    // It must not wait for a synchronous standby.
-    await inTransaction(
-      connection,
-      'set local synchronous_commit = local',
-      renewEpoch(rewound ? since.epoch : null),
-    );
+    await write(connection, renewEpoch(rewound ? since.epoch : null));
     const renewed = await ask();
     if (!renewed) throw new Error('A new epoch could not be started.');
     return renewed;
   }
+
+  async #select<T>(connection: Client, statement: Sql, name?: string): Promise<T[]> {
+    const result = this.#direct
+      ? await connection.query({ name, text: statement.text, values: statement.values })
+      : await inTransaction(connection, statement);
+    return result.rows as T[];
+  }
 }
+
+/** It must not wait for a synchronous standby. */
+const write = async (connection: Client, statement: Sql): Promise<void> =>
+  void (await inTransaction(connection, 'set local synchronous_commit = local', statement));
 
 function toPoll(row: Row): Poll {
   const changes = new Map<string, number[]>();

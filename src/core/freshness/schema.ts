@@ -1,9 +1,18 @@
 import { quoteName } from '../postgres/names.js';
-import { checkColumnsSql, guardedTriggers, guardFunctions } from '../upgrade/guard.js';
-import { closedTriggersOf } from '../upgrade/privileges.js';
+import { catalogTable } from '../upgrade/catalog-table.js';
+import { checkColumnsSql, guardFunctions } from '../upgrade/guard.js';
+import { closedTables, closedTriggersOf } from '../upgrade/privileges.js';
 import { runSql } from '../upgrade/step.js';
+import { triggerFunction } from '../upgrade/trigger-function.js';
 import { EVERYTHING } from './tags.js';
-import { fixSearchPath, type TrackedTable, TRIGGER_NAME, triggerSql } from './triggers.js';
+import {
+  attachSql,
+  fixSearchPath,
+  functionOf,
+  listColumns,
+  type TrackedTable,
+  TRIGGER_NAME,
+} from './triggers.js';
 
 /** Released migrations call it, so the SQL that it gives is frozen. */
 export const changeLogSql = (): string[] => [
@@ -27,14 +36,20 @@ export const changeLogSql = (): string[] => [
 
 /** For a migration: puts a table under the change log. Running it again replaces the earlier columns. */
 export function trackTableSql(tracked: TrackedTable): string[] {
-  const triggers = triggerSql(tracked);
-  const { by = ['id'], list = [] } = tracked;
+  const triggers = attachSql(tracked);
+  const { by = ['id'], list } = tracked;
   const table = quoteName(tracked.table);
+  const columns = [...by, ...(list ?? [])];
+  columns.forEach(quoteName);
+  const tracks = { table: tracked.table, by, list: list && listColumns(tracked) };
   return [
+    // A host's first migration may have only `installSql` before this.
     runSql(guardFunctions),
-    checkColumnsSql(table, [...by, ...list]),
+    runSql(catalogTable),
+    runSql(closedTables(['change_log_catalog'], { toPublic: false })),
+    checkColumnsSql(table, columns),
+    runSql(triggerFunction(functionOf(tracked.table), table, tracks)),
     ...triggers,
-    runSql(guardedTriggers(`tracked = '${table}'::regclass`)),
     runSql(closedTriggersOf([table], `tgname = '${TRIGGER_NAME}'`)),
   ];
 }

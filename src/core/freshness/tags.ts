@@ -10,6 +10,10 @@ export const listTag = (table: string): string => `${table}:list`;
 /** For what any change to a table outdates. No trigger writes it, and with no colon it is like no other tag. */
 export const anyTag = (table: string): string => `${table} any`;
 
+/** It errs only towards yes, for a table that has the name of a schema. */
+export const isTagOf = (table: string, tag: string): boolean =>
+  tag.startsWith(table) && /[:. ]/.test(tag.charAt(table.length));
+
 /** Adds the `anyTag` of each table that the tags name. */
 export function withAnyTags(
   changes: ReadonlyMap<string, readonly number[]>,

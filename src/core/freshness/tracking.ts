@@ -1,30 +1,94 @@
-import sql, { type Sql } from 'sql-template-tag';
-import { TRIGGER_NAME } from './triggers.js';
+import sql, { raw, type Sql } from 'sql-template-tag';
+import { type AlsoReads, type DeclaredLoader, readsOf } from '../cache/loader.js';
+import { TRACKS, WRITES_HOME } from '../upgrade/trigger-function.js';
+import { columnPrefix, listTag } from './tags.js';
+import { type TrackedTable, TRIGGER_NAME } from './triggers.js';
 
 /** What the catalog says of one table and the change log. */
 export interface Tracking {
-  /** The arguments of its row trigger, if that will fire. */
+  /** The arguments of its row trigger, if that will fire, and writes to the log that this connection reads. */
   declared: string | null;
+  /** What the trigger's function was written for. */
+  tracks: TrackedTable | null;
+  /** Whether its `TRUNCATE` trigger fires, and the row trigger of each of its partitions and children. */
+  isWhole: boolean;
   /** Whether each column is NOT NULL. */
   required: Record<string, boolean> | null;
 }
 
-/** Selects the columns of `Tracking`. */
-export const trackingOf = (table: Sql): Sql => sql`(
-    select encode(tgargs, 'escape') from pg_trigger
-    where tgrelid = ${table} and tgname = ${TRIGGER_NAME} and tgenabled in ('A', 'O')
-  ) as declared, (
+/** The table that an expression names, or null. `to_regclass` alone fails for a schema that the role may not use. */
+export const relationNamed = (name: string): string => `(case
+  when position('"."' in ${name}) = 0 or has_schema_privilege(to_regnamespace(split_part(${name}, '.', 1)), 'usage')
+  then to_regclass(${name}) end)`;
+
+const firing = (table: string, name: string): string => `pg_trigger join pg_proc on pg_proc.oid = tgfoid
+  where tgrelid = ${table} and tgname = '${name}' and tgenabled in ('A', 'O') and ${WRITES_HOME}`;
+
+/** Selects the columns of `Tracking`, for the table that an expression gives. */
+export const trackingOf = (table: string): Sql =>
+  raw(`(select encode(tgargs, 'escape') from ${firing(table, TRIGGER_NAME)}) as declared,
+  (select ${TRACKS} from ${firing(table, TRIGGER_NAME)}) as tracks,
+  exists (select from ${firing(table, `${TRIGGER_NAME}_truncate`)}) and not exists (
+    with recursive below (child) as (
+      select inhrelid from pg_inherits where inhparent = ${table}
+      union select inhrelid from pg_inherits join below on inhparent = child
+    ) select from below where not exists (select from ${firing('child', TRIGGER_NAME)} offset 0)
+  ) as "isWhole", (
     select json_object_agg(attname, attnotnull) from pg_attribute
     where attrelid = ${table} and attnum > 0 and not attisdropped
-  ) as required`;
+  ) as required`);
+
+/** A row of `Tracking` for each quoted name, with that `name` and the `relation` that it means. */
+export const trackingsSql = (names: readonly string[]): Sql => sql`
+  select /* background */ name as name, relation::oid::text, ${trackingOf('relation')} from (
+    select name, ${raw(relationNamed('name'))} as relation from json_array_elements_text(${JSON.stringify(names)}::json) name offset 0
+  ) given`;
+
+const tagsDeclared = ({ declared }: Tracking): string[] => (declared ?? '').split('\\000');
 
 /** A prefix under which every write to the table leaves a tag, without its colon. A null in a column leaves none. */
-export function taggedAs({ declared, required }: Tracking): string | undefined {
-  const prefixes = (declared ?? '')
-    .split('\\000')
-    .flatMap((tag) => (tag.endsWith(':') ? [tag.slice(0, -1)] : []));
+export function taggedAs(tracking: Tracking): string | undefined {
+  const { required } = tracking;
+  const prefixes = tagsDeclared(tracking).flatMap((tag) => (tag.endsWith(':') ? [tag.slice(0, -1)] : []));
   return prefixes.find((prefix) => {
     const last = /\.(\w+)$/.exec(prefix)?.[1];
     return required?.[last !== undefined && Object.hasOwn(required, last) ? last : 'id'];
   });
+}
+
+/** What a loader needs of the change log. */
+export type Need = Exclude<Extract<AlsoReads<unknown>, { table: string }>, { changesWithFirst: true }>;
+
+export const needsOf = (loader: DeclaredLoader): Need[] =>
+  readsOf(loader).filter((reads): reads is Need => 'table' in reads && !('changesWithFirst' in reads));
+
+/** How the table's row trigger falls short of the need, in words that follow "Loader x". */
+export function shortfall(need: Need, tracking: Tracking): string | undefined {
+  const { table } = need;
+  if ('any' in need) {
+    return taggedAs(tracking)
+      ? undefined
+      : `reads any row of table ${table}, but not every write to it is in the change log. ` +
+          `Run trackTableSql({ table: '${table}', by: [...] }) in a migration, with a column that is NOT NULL.`;
+  }
+  const [tag, columns] =
+    'by' in need
+      ? [columnPrefix(table, need.by), `by: ['${need.by}']`]
+      : [listTag(table), 'list: [its sort columns]'];
+  if (!tagsDeclared(tracking).includes(tag)) {
+    return (
+      `reads table ${table}, which is not under the change log for that. ` +
+      `Run trackTableSql({ table: '${table}', ${columns} }) in a migration, with any columns ` +
+      `already tracked, or declare reads: { cachedByTimeAlone: true }.`
+    );
+  }
+  if ('by' in need || need.list === true) return undefined;
+  const { by = [], list = [] } = tracking.tracks ?? {};
+  const missing = need.list.filter((column) => !list.includes(column));
+  if (missing.length === 0) return undefined;
+  const quoted = (names: readonly string[]): string => `[${names.map((name) => `'${name}'`).join(', ')}]`;
+  return (
+    `lists table ${table} by ${missing.join(', ')}, which its trigger does not track for lists. In a new migration, run ` +
+    `trackSql or trackTableSql({ table: '${table}', by: ${quoted(by)}, list: ${quoted([...list, ...missing])} }).`
+  );
 }

@@ -20,25 +20,46 @@ export interface TrackedTable {
   list?: readonly string[];
 }
 
-/** A table's triggers as the first release made them. `upgradeSql` and `trackTableSql` go on from these. */
-export function triggerSql({ table, by = ['id'], list }: TrackedTable): string[] {
+export const functionOf = (table: string): string => `${quoteName(`${table}_change_log`)}()`;
+
+/** The columns whose change moves a row in a list. A list holds ids, so it also changes when a row gets another. */
+export const listColumns = ({ by = ['id'], list = [] }: TrackedTable): string[] => [
+  ...new Set([...list, ...by.filter((column) => column === 'id')]),
+];
+
+/** Puts a table's two triggers on it. Their function must be there. */
+export function attachSql({ table, by = ['id'], list }: TrackedTable): string[] {
   if (by.length === 0 && !list)
     throw new SetupError(`Table ${table}: give at least one column in by, or list.`);
   const name = quoteName(table);
-  const trigger = `${quoteName(`${table}_change_log`)}()`;
+  const trigger = functionOf(table);
+  // The function ignores its arguments. They let an instance check its loaders against the catalog.
+  const declared = [...by.map((column) => columnPrefix(table, column)), ...(list ? [listTag(table)] : [])];
+  return [
+    `create or replace trigger ${TRIGGER_NAME} after insert or update or delete on ${name}
+      for each row execute function ${trigger.slice(0, -1)}'${declared.join("', '")}')`,
+    `create or replace trigger ${TRIGGER_NAME}_truncate after truncate on ${name} execute function ${trigger}`,
+    // ALWAYS: they must also fire for logical replication, and under session_replication_role = replica.
+    `alter table ${name} enable always trigger ${TRIGGER_NAME}, enable always trigger ${TRIGGER_NAME}_truncate`,
+  ];
+}
+
+/** A table's triggers as the first release made them, for the sales' migrations. `upgradeSql` goes on from these. */
+export function triggerSql(tracked: TrackedTable): string[] {
+  const { table, by = ['id'], list } = tracked;
+  const attach = attachSql(tracked);
+  const trigger = functionOf(table);
   const tags = by.flatMap((column) => {
     const tagOf = (row: string): string =>
       `'${columnPrefix(table, column)}' || ${row}.${quoteName(column)}::text`;
     return [tagOf('new'), `nullif(${tagOf('old')}, ${tagOf('new')})`];
   });
   if (list) {
-    const moved = [...new Set([...list, ...by.filter((column) => column === 'id')])]
+    const moved = listColumns(tracked)
       .map(quoteName)
       .map((column) => ` or old.${column} is distinct from new.${column}`);
     tags.push(`case when tg_op <> 'UPDATE'${moved.join('')} then '${listTag(table)}' end`);
   }
-  // The function ignores its arguments. They let an instance check its loaders against the catalog.
-  const declared = [...by.map((column) => columnPrefix(table, column)), ...(list ? [listTag(table)] : [])];
   return [
     `create or replace function ${trigger} returns trigger language plpgsql security definer as $$
     begin
@@ -50,10 +71,6 @@ export function triggerSql({ table, by = ['id'], list }: TrackedTable): string[]
       return null;
     end $$`,
     fixSearchPath(trigger),
-    `create or replace trigger ${TRIGGER_NAME} after insert or update or delete on ${name}
-      for each row execute function ${trigger.slice(0, -1)}'${declared.join("', '")}')`,
-    `create or replace trigger ${TRIGGER_NAME}_truncate after truncate on ${name} execute function ${trigger}`,
-    // ALWAYS: they must also fire for logical replication, and under session_replication_role = replica.
-    `alter table ${name} enable always trigger ${TRIGGER_NAME}, enable always trigger ${TRIGGER_NAME}_truncate`,
+    ...attach,
   ];
 }

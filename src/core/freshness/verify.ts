@@ -1,25 +1,26 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import sql, { raw } from 'sql-template-tag';
-import { type DeclaredLoader, readsOf } from '../cache/loader.js';
+import sql from 'sql-template-tag';
+import type { DeclaredLoader } from '../cache/loader.js';
 import { SetupError } from '../errors.js';
 import { quoteName } from '../postgres/names.js';
 import type { Logger } from '../support/logger.js';
 import { inspectDatabase } from '../upgrade/inspect.js';
 import { TRIGGER_NAME } from './triggers.js';
-import { columnPrefix, listTag } from './tags.js';
-import { taggedAs, type Tracking, trackingOf } from './tracking.js';
+import { needsOf, shortfall, type Tracking, trackingOf } from './tracking.js';
 
 interface Catalog {
   standby: boolean;
   installed: boolean;
-  tables: Record<string, Tracking & { otherLog: string | null }> | null;
+  tables: Record<string, Tracking & { otherLog: string | null; zoned: string[] | null }> | null;
 }
 
 /** The schema of the log that a table's trigger writes to, if that is not the log on this search path. */
 const OTHER_LOG = sql`select nspname from pg_trigger join pg_proc on pg_proc.oid = tgfoid
   join pg_namespace on replace(proconfig[1], '"', '') = format('search_path=%s, pg_temp', nspname)
-  where tgrelid = to_regclass(name) and tgname = ${TRIGGER_NAME}
+  where tgrelid = relation and tgname = ${TRIGGER_NAME}
     and pg_namespace.oid <> (select relnamespace from pg_class where oid = to_regclass('change_log'))`;
+
+const ZONED = sql`select json_agg(attname) from pg_attribute where attrelid = relation and atttypid = 'timestamptz'::regtype`;
 
 /** Refuses a database in which some loader's values would never be outdated, and warns of what else is wrong. */
 export async function verifyTracking(
@@ -27,23 +28,19 @@ export async function verifyTracking(
   loaders: readonly DeclaredLoader[],
   logger: Logger,
 ): Promise<void> {
-  const needs = loaders.flatMap((loader) =>
-    readsOf(loader).flatMap((reads) =>
-      'table' in reads && !('changesWithFirst' in reads) ? [{ name: loader.name, reads }] : [],
-    ),
-  );
+  const needs = loaders.flatMap((loader) => needsOf(loader).map((reads) => ({ name: loader.name, reads })));
   const tables = needs.map(({ reads }) => quoteName(reads.table));
   const statement = sql`
     select pg_is_in_recovery() as standby, to_regclass('change_log_epoch') is not null as installed, (
-      select json_object_agg(name, (select to_json(tracking) from (select ${trackingOf(raw('to_regclass(name)'))}, (${OTHER_LOG}) as "otherLog") tracking))
-      from json_array_elements_text(${JSON.stringify(tables)}::json) name
+      select json_object_agg(name, (select to_json(tracking) from (select ${trackingOf('relation')}, (${OTHER_LOG}) as "otherLog", (${ZONED}) as zoned) tracking))
+      from json_array_elements_text(${JSON.stringify([...new Set(tables)])}::json) name, to_regclass(name) relation
     ) as tables`;
   // Not through the gate, which lends no connection until there is a log to check it against.
   const [catalog] = await em.getConnection('write').execute<Catalog[]>(statement.sql, statement.values);
   if (catalog?.standby) throw new SetupError('The database is a standby. Breakwater needs the primary.');
   if (!catalog?.installed) {
     throw new SetupError(
-      'The database has no change log. Run the statements of installSql() and upgradeSql() in a migration.',
+      'The database has no change log. Run the statements of upgradeSql() in a migration.',
     );
   }
   for (const { name, reads } of needs) {
@@ -54,23 +51,14 @@ export async function verifyTracking(
           `${tracking.otherLog}, and not to the one that this connection finds. Give migrations and instances one search_path.`,
       );
     }
-    if ('any' in reads) {
-      if (taggedAs(tracking)) continue;
+    if ('by' in reads && tracking.zoned?.includes(reads.by)) {
       throw new SetupError(
-        `Loader ${name} reads any row of table ${reads.table}, but not every write to it is in the change log. ` +
-          `Run trackTableSql({ table: '${reads.table}', by: [...] }) in a migration, with a column that is NOT NULL.`,
+        `Loader ${name} reads table ${reads.table} by ${reads.by}, a timestamptz, whose text depends on the time zone ` +
+          `of each writer, so a change would not be seen. Read it by another column, or declare any: true.`,
       );
     }
-    const [tag, columns] =
-      'by' in reads
-        ? [columnPrefix(reads.table, reads.by), `by: ['${reads.by}']`]
-        : [listTag(reads.table), 'list: [its sort columns]'];
-    if (tracking.declared?.split('\\000').includes(tag)) continue;
-    throw new SetupError(
-      `Loader ${name} reads table ${reads.table}, which is not under the change log for that. ` +
-        `Run trackTableSql({ table: '${reads.table}', ${columns} }) in a migration, with any columns ` +
-        `already tracked, or declare reads: { cachedByTimeAlone: true }.`,
-    );
+    const problem = shortfall(reads, tracking);
+    if (problem) throw new SetupError(`Loader ${name} ${problem}`);
   }
   for (const { topic, fatal, message } of await inspectDatabase(em)) {
     if (fatal) throw new SetupError(message);

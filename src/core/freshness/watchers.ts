@@ -1,4 +1,5 @@
 import type { Follower } from './follower.js';
+import { isTagOf } from './tags.js';
 
 /** Tells those who watch some tags when one of them may have changed. */
 export class Watchers {
@@ -22,6 +23,13 @@ export class Watchers {
 
   wakeAll(): void {
     this.#all.forEach((wake) => wake());
+  }
+
+  /** For tables whose changes do not reach the log. */
+  wakeReadersOf(tables: readonly string[]): void {
+    if (tables.length === 0) return;
+    for (const [tag, watching] of this.#byTag)
+      if (tables.some((table) => isTagOf(table, tag))) watching.forEach((wake) => wake());
   }
 
   /** Calls `wake` on each change until the returned function is called. */

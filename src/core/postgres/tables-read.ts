@@ -8,6 +8,8 @@ const EPOCH_TABLE = 'change_log_epoch';
 
 export interface TableRead {
   table: string;
+  /** With its schema, so that it means the same on any connection. */
+  quoted: string;
   /** What its tags begin with, if every write to it leaves one. */
   taggedAs: string | undefined;
 }
@@ -25,8 +27,11 @@ export interface Inspector {
  * on each. A materialized view or a foreign table counts, as it has rows of its own that can change.
  */
 export async function tablesRead(client: Client, except: readonly string[]): Promise<TableRead[]> {
-  const { rows } = await client.query<Tracking & { table: string }>(sql`
-    select /* background */ root::text as "table", ${trackingOf(sql`root`)} from (
+  const { rows } = await client.query<Tracking & Omit<TableRead, 'taggedAs'>>(sql`
+    select /* background */ root::text as "table", (
+      select format('"%s"."%s"', replace(nspname, '"', '""'), replace(relname, '"', '""'))
+      from pg_class join pg_namespace on pg_namespace.oid = relnamespace where pg_class.oid = root
+    ) as quoted, ${trackingOf('root')} from (
       select distinct coalesce(pg_partition_root(relation), relation::regclass) as root
       from pg_locks join pg_class on pg_class.oid = relation
       where pid = pg_backend_pid() and locktype = 'relation' and relkind in ('r', 'p', 'm', 'f')
@@ -36,5 +41,9 @@ export async function tablesRead(client: Client, except: readonly string[]): Pro
           where to_regclass(declared) in (relation, pg_partition_root(relation))
         )
     ) as touched order by 1`);
-  return rows.map((row) => ({ table: row.table, taggedAs: taggedAs(row) }));
+  return rows.map((row) => ({
+    table: row.table,
+    quoted: row.quoted,
+    taggedAs: row.isWhole ? taggedAs(row) : undefined,
+  }));
 }

@@ -1,8 +1,9 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { TRIGGER_NAME } from '../freshness/triggers.js';
 import { privateTableSteps, upgradeSteps } from '../install.js';
-import { HAS_GUARD, NAMED_COLUMNS, TRACKED } from './guard.js';
+import { HAS_GUARD } from './guard.js';
 import { HOME } from './step.js';
+import { TRACKED, TRACKED_COLUMNS } from './trigger-function.js';
 
 /** Something wrong with a database. The message says what to do. */
 export interface Finding {
@@ -14,8 +15,9 @@ export interface Finding {
 
 /** `poll`: nothing works without it. */
 const NEEDED = `(values
-  ('change_log', 'select', true), ('change_log', 'insert', false), ('change_log', 'update', false), ('change_log', 'delete', false),
-  ('change_log_epoch', 'select', true), ('change_log_epoch', 'insert', true), ('change_log_epoch', 'update', true)
+  ('change_log', 'select', true), ('change_log', 'insert', true), ('change_log', 'update', false), ('change_log', 'delete', false),
+  ('change_log_epoch', 'select', true), ('change_log_epoch', 'insert', true), ('change_log_epoch', 'update', true),
+  ('change_log_catalog', 'select', true), ('change_log_catalog', 'insert', true), ('change_log_catalog', 'update', true)
   union all select name, privilege, false
   from unnest(array['idempotency_record', 'job_lease']) name, unnest(array['select', 'insert', 'update', 'delete']) privilege
 ) needed (name, privilege, poll)`;
@@ -38,11 +40,11 @@ const fires = (table: string, name: string): string => `exists (
     and own.tgfoid = triggers.tgfoid and own.tgenabled in ('A', 'O'))`;
 
 const silentTriggers = `select 'triggers', false, format(
-    'A trigger of table %s is off, so some changes to it are not seen. Run trackTableSql for it, and select invalidate_all().', tracked)
+    'A trigger of table %s is off, so nothing that reads it is cached. Enable it, or run trackTableSql for it.', tracked)
   from ${TRACKED} where not (${fires('tracked', TRIGGER_NAME)} and ${fires('tracked', `${TRIGGER_NAME}_truncate`)})`;
 
 const silentChildren = `select 'triggers', false, format(
-    'Table %s has rows in %s, where its trigger does not fire, so changes to those are not seen. Use partitions, with their triggers on.',
+    'Table %s has rows in %s, where its trigger does not fire, so nothing that reads it is cached. Use partitions, with their triggers on.',
     tracked, string_agg(child::regclass::text, ', '))
   from ${TRACKED}, lateral (
     with recursive below (child) as (
@@ -51,17 +53,12 @@ const silentChildren = `select 'triggers', false, format(
     ) select child from below
   ) children where not ${fires('child', TRIGGER_NAME)} group by tracked`;
 
-const keysWithZones = `select 'triggers', false, format(
-    'Table %s is tracked by %s, whose text depends on the time zone of each writer, so a change may not be seen. Read it by another column.',
-    tracked, name)
-  from ${TRACKED}, lateral (select name from ${NAMED_COLUMNS} where is_key and atttypid = 'timestamptz'::regtype) keys`;
-
 /** Until it is upgraded, a database cannot say which columns can be compared. */
 const lostColumns = (guarded: boolean): string => `select 'triggers', false, format(
     'The tracked column %s of table %s %s, so each write to that table %s. Run trackTableSql with the columns that it has now.',
     name, tracked, case when attname is null then 'was dropped or renamed' else 'cannot be compared' end,
     case when prosrc like '%change_log_fits%' then 'outdates every cached value' else 'fails' end)
-  from ${TRACKED}, lateral (select name, attname from ${NAMED_COLUMNS}) columns
+  from ${TRACKED}, lateral (select name, attname from ${TRACKED_COLUMNS}) columns
   where attname is null ${
     guarded
       ? `or change_log_type(tracked, name) is null
@@ -69,7 +66,9 @@ const lostColumns = (guarded: boolean): string => `select 'triggers', false, for
       : ''
   }`;
 
-const pending = (steps: readonly string[]): string => `select 'upgrade', false, format(
+const pending = (
+  steps: readonly string[],
+): string => `select 'upgrade', to_regclass('change_log_catalog') is null, format(
     'The database is not up to date: %s. Run the statements of upgradeSql() in a migration (for the server, breakwater migrate), as the owner of the tables.',
     string_agg(problem, '; '))
   from (${steps.map((step) => `(${step})`).join(' union all ')}) steps having count(*) > 0`;
@@ -87,7 +86,6 @@ export async function inspectDatabase(
     lostColumns(has!.guard),
     silentTriggers,
     silentChildren,
-    keysWithZones,
     pending([...upgradeSteps, ...(privateTables.length > 0 ? privateTableSteps(privateTables) : [])]),
   ];
   return connection.execute<Finding[]>(

@@ -1,5 +1,5 @@
-import { TRACKED } from './guard.js';
 import type { Step } from './step.js';
+import { TRACKED } from './trigger-function.js';
 
 /** Supabase, Neon and PostgREST answer HTTP requests as these, and grant them every new table by default. */
 const WEB_ROLES = `(select oid from pg_roles where rolname in ('anon', 'anonymous', 'authenticated', 'web_anon'))`;

@@ -24,6 +24,7 @@ export function createBreakwater(options: BreakwaterOptions<never>): {
 } {
   const services = new RealServices(options);
   const engine = new Engine({ ...options, loaders: services.loaders }, services);
+  services.serve(engine);
   const { follower, database, records, store, jobs } = services;
   const stop = (): Promise<void> => Promise.resolve(services.stop());
 
@@ -90,7 +91,7 @@ function statsOf(engine: Engine, services: RealServices): Stats {
     redisErrors: redisStore?.errors ?? 0,
     pollAgeMs: follower.pollAgeMs,
     clockOffsetSeconds: logReader.clock.offsetMs / 1000,
-    untrackedTables: [],
+    untrackedTables: [...services.catalog.untracked],
     log: { ...follower.counts },
     statements: { ...database.statements, poll: logReader.statements },
     gate: {

@@ -1,4 +1,4 @@
-import type { Stats } from '../../core/index.js';
+import { postgresNow, type Stats } from '../../core/index.js';
 import type { Instance, Traffic } from '../../server/index.js';
 import type { Outcomes } from './outcomes.js';
 import type { Counts, Sample } from './report.js';
@@ -54,7 +54,7 @@ export class History {
     const rates = Object.keys(totals).map((name) => [name, rateOf(name)] as const);
 
     this.#samples.push({
-      atMs: Date.now(),
+      atMs: postgresNow(),
       rates: Object.fromEntries(rates.filter(([, rate]) => rate > 0)),
       postgresDown: stats.postgresBreaker === 'open',
       redisDown: stats.redisBreaker === 'none' ? null : stats.redisBreaker === 'open',

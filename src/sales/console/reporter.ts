@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Sql } from '../../core/index.js';
+import { postgresNow, type Sql } from '../../core/index.js';
 import type { Instance } from '../../server/index.js';
 import { runAlone } from '../shared/run-alone.js';
 import { Fleet } from './fleet.js';
@@ -25,7 +25,7 @@ export function startReporter(instance: Instance): Reporter {
   const { breakwater, development, stopped } = instance;
   const { version } = JSON.parse(readFileSync(PACKAGE, 'utf8')) as { version: string };
   const host = development ? 'localhost' : hostname();
-  const identity: Identity = { id: randomUUID(), name: host, version, startedAtMs: Date.now() };
+  const identity: Identity = { id: randomUUID(), name: host, version, startedAtMs: postgresNow() };
   const outcomes = new Outcomes();
   instance.onMutation((event) => outcomes.count(event));
   instance.onMutationError((failure) => outcomes.countError(failure));
@@ -55,7 +55,7 @@ export function startReporter(instance: Instance): Reporter {
   return async (seconds, instanceId) => {
     const isCurrent = await readFleet();
     const salesAreCurrent = await readSales();
-    const nowMs = Date.now();
+    const nowMs = postgresNow();
     return {
       instance: identity,
       nowMs,

@@ -44,19 +44,19 @@ test.before.each(() =>
     grant usage on schema public to public`),
 );
 
-test('until it has run, a start only warns; and an instance serves through it', async () => {
+test('until it has run a start is refused, and afterwards needs no grant that it lacked', async () => {
   await as(owner, OLD, `grant select, insert, update, delete on all tables in schema public to ${app}`);
   await as(owner, `grant usage on note_id_seq to ${app}; insert into note (title) values ('A')`);
-  const a = await start(app);
-  assert.is(warnings.length, 1);
-  assert.match(warnings[0], /trigger of note .*invalidate_all\(\) is open to public.*upgradeSql\(\)/);
+  const refusal = await start(app).catch(({ message }) => message);
+  assert.match(refusal, /trigger of note .*invalidate_all\(\) is open to public.*upgradeSql\(\)/);
   assert.is(await outcome(app, upgradeSql()), 'done', 'a role that may not upgrade is not stopped by it');
-  assert.is(await a.title(1), 'A');
 
-  await as(owner, upgradeSql(), `update note set title = 'B'`);
+  await as(owner, upgradeSql());
+  const a = await start(app);
+  assert.is(await a.title(1), 'A');
+  await as(owner, `update note set title = 'B'`);
   assert.equal([await a.title(1, NO_CACHE), await add(a, 'k')], ['B', 'OK']);
   assert.is(await outcome(app, 'select invalidate_all()'), 'done');
-  await start(app);
   assert.match(warnings.join(), /^The role \w+ lacks [a-z, ]+ on job_lease\. Grant what \S+ lists\.$/);
 });
 
@@ -67,7 +67,7 @@ test('it closes what a host has granted to all, and plain SQL writers keep worki
       (kind) => `alter default privileges in schema public grant all on ${kind} to anon, public`,
     ),
   );
-  await as(owner, OLD);
+  await as(owner, OLD, trackTableSql({ table: 'note', list: ['likes'] }));
   const a = await start(app);
   assert.is(await outcome('anon', 'select invalidate_all() from change_log_epoch'), 'done');
   await as(owner, upgradeSql(), 'create table later (id int)', trackTableSql({ table: 'later' }));
