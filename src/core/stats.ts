@@ -1,3 +1,5 @@
+import type { JobStats } from './support/jobs.js';
+
 /** The layer that answered a load. `mutex` means that it waited for another instance's result. */
 export type Source = 'malformed' | 'memory' | 'bloom' | 'flight' | 'redis' | 'mutex' | 'postgres';
 
@@ -59,6 +61,8 @@ export interface Stats extends PostgresStats {
   /** Hits that were loaded again and compared, and those of them that differed. */
   audit: { checked: number; mismatches: number };
   staleAnswers: number;
+  /** Background work, by name. */
+  jobs: Record<string, JobStats>;
   /** Live subscriptions that are waiting for a change. */
   watchers: number;
 }

@@ -9,8 +9,10 @@ import { type Need, needsOf, shortfall, type Tracking, trackingsSql } from './tr
 
 const CHECK_EVERY_MS = 1000;
 
-/** The poll's connection. A statement with a name is worth preparing. */
-export interface CatalogAccess {
+/** The poll that a check is part of. */
+export interface Polling {
+  beganEpoch: boolean;
+  /** A statement with a name is prepared. */
   read<Row>(statement: Sql, name?: string): Promise<Row[]>;
   write(statement: Sql): Promise<void>;
 }
@@ -51,14 +53,14 @@ export class CatalogCheck {
   }
 
   /** `snapshot` is from before the call. Gives whether the log may since have gained a `*`, from any instance. */
-  async run(snapshot: Snapshot, at: number, { read, write }: CatalogAccess): Promise<boolean> {
+  async run(snapshot: Snapshot, at: number, { read, write, beganEpoch }: Polling): Promise<boolean> {
     const fingerprints = await read<Fingerprint>(this.#fingerprints, 'breakwater_catalog');
     const digest = fingerprints.map(({ fingerprint, resolved }) => `${fingerprint}/${resolved}`).join();
     const isNews = digest !== this.#last?.digest;
     if (isNews) await this.#findUntracked(read);
     const changed = fingerprints.filter(({ fingerprint, stored }) => fingerprint !== stored);
     const mustWrite = changed.length > 0 || this.#mustOutdate;
-    if (mustWrite) await write(storeSql(changed, this.#mustOutdate));
+    if (mustWrite) await write(storeSql(changed, { outdateAnyway: this.#mustOutdate, beganEpoch }));
     if (changed.some(({ stored }) => stored !== null))
       this.logger.info({}, 'A tracked table was altered, so every cached value is outdated');
     this.#mustOutdate = false;
@@ -66,7 +68,7 @@ export class CatalogCheck {
     return isNews || mustWrite;
   }
 
-  async #findUntracked(read: CatalogAccess['read']): Promise<void> {
+  async #findUntracked(read: Polling['read']): Promise<void> {
     const needs = this.#loaders.map(({ declared, undeclaredTables }) => [
       ...needsOf(declared).map((need) => ({ need, name: quoteName(need.table) })),
       ...Array.from(undeclaredTables, ([name, table]) => ({ need: { table, any: true } as Need, name })),

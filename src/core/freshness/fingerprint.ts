@@ -22,12 +22,11 @@ const FIRST_USER_OID = 16384;
 const versions = (id: string, rows: string): string =>
   `(select coalesce(sum(hashtextextended(xmin::text, ${id}::int8)), 0) from ${rows})`;
 
-const TRIGGERS = `tgname in ('${TRIGGER_NAME}', '${TRIGGER_NAME}_truncate')`;
-
 /** A table's row has its file, so a rewrite and a `TRUNCATE` show there. A partition has its parent's columns. */
 const OF_TABLE = [
   versions('oid', 'pg_class where oid = relation'),
-  versions('oid', `pg_trigger where tgrelid = relation and ${TRIGGERS}`),
+  versions('oid', `pg_trigger where tgrelid = relation and tgname = '${TRIGGER_NAME}'`),
+  versions('oid', `pg_trigger where tgrelid = relation and tgname = '${TRIGGER_NAME}_truncate'`),
   versions('oid', 'pg_policy where polrelid = relation'),
   versions('inhrelid', 'pg_inherits where inhparent = relation'),
   `case when is_root then ${versions('attnum', 'pg_attribute where attrelid = relation and attnum > 0')} else 0 end`,
@@ -49,6 +48,7 @@ const OF_FORMER_PARTITIONS = `case when exists (select from widths) then ${versi
 
 /**
  * Gives `Fingerprint`s, from the catalog alone: it calls no function that opens a table, so it waits for no lock.
+ * It needs `jit = off`, as a poll has: the planner overestimates it, and would compile it for seconds.
  * `alongside` are tables without triggers to include, and `named` are all that this instance's loaders name.
  */
 export const fingerprintsSql = (alongside: readonly string[], named: readonly string[]): Sql => sql`
@@ -83,12 +83,18 @@ export const fingerprintsSql = (alongside: readonly string[], named: readonly st
     union all select 0, ${raw(OF_FORMER_PARTITIONS)}
   ) parts group by parts.subject order by parts.subject`;
 
-/** Stores fingerprints and outdates everything, in one transaction. Of instances that race, one does so. */
-export const storeSql = (changed: readonly Fingerprint[], outdateAnyway: boolean): Sql => sql`
+/**
+ * Stores fingerprints and outdates everything, in one transaction. Of instances that race, one does so. In an
+ * epoch that this poll began, the first fingerprint outdates nothing: no instance serves before one is stored.
+ */
+export const storeSql = (
+  changed: readonly Fingerprint[],
+  { outdateAnyway, beganEpoch }: { outdateAnyway: boolean; beganEpoch: boolean },
+): Sql => sql`
   with /* background */ stored as (
     insert into change_log_catalog as old (subject, fingerprint)
     select * from unnest(${changed.map(({ subject }) => subject)}::oid[], ${changed.map(({ fingerprint }) => fingerprint)}::text[])
     on conflict (subject) do update set fingerprint = excluded.fingerprint where old.fingerprint <> excluded.fingerprint
-    returning 1
+    returning xmax = 0 as is_first
   )
-  insert into change_log (tag) select ${EVERYTHING} where ${outdateAnyway} or exists (select from stored)`;
+  insert into change_log (tag) select ${EVERYTHING} where ${outdateAnyway} or exists (select from stored where not (is_first and ${beganEpoch}))`;

@@ -107,10 +107,11 @@ export class LogReader {
   }
 
   async #poll(connection: Client, since: Snapshot): Promise<Poll> {
-    const poll = await this.#pollInEpoch(connection, since);
+    const { beganEpoch = false, ...poll } = await this.#pollInEpoch(connection, since);
     const at = this.clock.monotonic();
     if (!this.catalog?.isDue(poll.snapshot, at)) return poll;
     const outdated = await this.catalog.run(poll.snapshot, at, {
+      beganEpoch,
       read: (statement, name) => this.#select(connection, statement, name),
       write: (statement) => write(connection, statement),
     });
@@ -118,7 +119,7 @@ export class LogReader {
     return outdated ? this.#pollInEpoch(connection, since) : poll;
   }
 
-  async #pollInEpoch(connection: Client, since: Snapshot): Promise<Poll> {
+  async #pollInEpoch(connection: Client, since: Snapshot): Promise<Poll & { beganEpoch?: true }> {
     const ask = async (): Promise<Poll | undefined> => {
       this.statements++;
       const sentAt = this.clock.monotonic();
@@ -133,7 +134,7 @@ export class LogReader {
     await write(connection, renewEpoch(rewound ? since.epoch : null));
     const renewed = await ask();
     if (!renewed) throw new Error('A new epoch could not be started.');
-    return renewed;
+    return { ...renewed, beganEpoch: true };
   }
 
   async #select<T>(connection: Client, statement: Sql, name?: string): Promise<T[]> {

@@ -107,6 +107,7 @@ function statsOf(engine: Engine, services: RealServices): Stats {
     responses: engine.responses?.stats ?? { entries: 0, bytes: 0, hits: 0 },
     audit: { ...engine.audit.counts },
     staleAnswers: engine.staleAnswers,
+    jobs: services.jobs.stats(),
     watchers: engine.watchers.size,
   };
 }

@@ -14,8 +14,8 @@ const test = suite('DDL');
 const failureOf = (work) => work.then(assert.unreachable, ({ message }) => message);
 const becomes = (read, expected) => eventually(async () => assert.equal(await read(), expected) ?? true);
 
-const TABLES = `create type colour as enum ('Red', 'Blue'); create type trim as enum ('Gold');
-  create domain trims as trim[]; create type kit as (trims trims);
+const TABLES = `create type colour as enum ('Red', 'Blue'); create type finish as enum ('Gold');
+  create domain trims as finish[]; create type kit as (trims trims);
   create table bike (id int not null, name colour, kit kit) partition by list (id);
   create table bike_1 partition of bike for values in (1);
   create table bike_2 partition of bike for values in (2);
@@ -40,7 +40,7 @@ async function restrictedDatabase() {
 test('the fingerprint changes with all DDL that can change a value, with no other, and waits for no lock', async () => {
   const database = await restrictedDatabase();
   const reader = await database.connect();
-  await reader.query('set lock_timeout = 500');
+  await reader.query('set lock_timeout = 500; set jit = off');
   const { text, values } = fingerprintsSql(['"stock"'], ['"bike"', '"absent"."table"']);
   const read = async () => JSON.stringify((await reader.query(text, values)).rows);
   const changes = async (ddl) => {
@@ -65,7 +65,7 @@ test('the fingerprint changes with all DDL that can change a value, with no othe
     'truncate bike_1',
     'drop table bike_1',
     `alter type colour rename value 'Red' to 'Pink'`,
-    `alter type trim rename value 'Gold' to 'Brass'`,
+    `alter type finish rename value 'Gold' to 'Brass'`,
     'alter type kit rename attribute trims to extras',
     'alter table bike add size int default 26',
     'alter table bike alter size type int using size + 1',
