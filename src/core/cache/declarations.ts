@@ -24,6 +24,7 @@ export function declarationChecks(warnOnce: WarnOnce): (loader: RegisteredLoader
   function add(loader: RegisteredLoader, { table, quoted, taggedAs }: TableRead): void {
     const { name } = loader.declared;
     loader.addUndeclared(quoted, table, taggedAs === undefined ? undefined : anyTag(taggedAs));
+    loader.noteRead(taggedAs ?? table);
     warnOnce(
       { loader: name, table },
       `Loader ${name} reads table ${table}, which it does not declare. ` +

@@ -43,7 +43,7 @@ export function readPath(parts: Parts): ReadPath {
   const redis = redisLayer(mutex, parts);
   const shared: Layer = (batch) =>
     route(batch, (key) => {
-      if (batch.loader.declared.personal) return postgres;
+      if (batch.loader.isPersonal) return postgres;
       // A user's own value has one reader, so it needs no mutex, and Redis would seldom have it. Its six commands
       // cost more than its share of the statement that answers all who are waiting.
       if (key.isOwned && batch.policy.localTtlSeconds > 0) return postgres;

@@ -55,17 +55,24 @@ export class RegisteredLoader {
   /** A table that it reads has lost its trigger, for now. */
   readsUntracked = false;
   #undeclared = NOTHING_UNDECLARED;
+  /** Its entries stay out of Redis. */
+  isPersonal: boolean;
   readonly #first: Reads<unknown>;
   readonly #others: readonly AlsoReads<unknown>[];
   readonly #idPrefix: string;
 
-  constructor(readonly declared: DeclaredLoader) {
+  constructor(
+    readonly declared: DeclaredLoader,
+    private readonly personalTables?: ReadonlySet<string>,
+  ) {
     const { name, version = 1 } = declared;
     const all = readsOf(declared);
     [this.#first, ...this.#others] = all;
     this.column = isPlainColumn(this.#first) ? this.#first : undefined;
     this.tables = all.flatMap((reads) => ('table' in reads ? [reads.table] : []));
     this.isCachedByTime = all.some((reads) => 'cachedByTimeAlone' in reads);
+    this.isPersonal = declared.personal ?? false;
+    for (const table of this.tables) this.noteRead(table);
     this.#idPrefix = `${name}/v${version}:`;
   }
 
@@ -103,6 +110,11 @@ export class RegisteredLoader {
     if (tag) this.undeclaredTables.set(quoted, table);
   }
 
+  /** Takes note of a table that it reads, declared or not. */
+  noteRead(table: string): void {
+    if (this.personalTables?.has(table)) this.isPersonal = this.declared.personal ?? true;
+  }
+
   endOf(value: unknown): number {
     return (value === null ? undefined : this.declared.endsAt?.(value)) ?? Infinity;
   }
@@ -131,8 +143,13 @@ function tagOf(reads: AlsoReads<unknown>, key: unknown): string | null {
 export function registerLoaders(loaders: Record<string, DeclaredLoader>): Map<string, RegisteredLoader> {
   const byName = new Map<string, RegisteredLoader>();
   const byProperty = new Map<string, RegisteredLoader>();
+  const personalTables = new Set<string>();
+  for (const loader of Object.values(loaders)) {
+    const [first] = readsOf(loader);
+    if (loader.personal && 'table' in first) personalTables.add(first.table);
+  }
   for (const [property, loader] of Object.entries(loaders)) {
-    const registered = byName.get(loader.name) ?? new RegisteredLoader(loader);
+    const registered = byName.get(loader.name) ?? new RegisteredLoader(loader, personalTables);
     if (registered.declared !== loader) {
       throw new SetupError(`Two loaders are named ${loader.name}, and would read each other's entries.`);
     }

@@ -5,7 +5,7 @@ import { quoteName } from '../postgres/names.js';
 import type { Logger } from '../support/logger.js';
 import { type Fingerprint, fingerprintsSql, storeSql } from './fingerprint.js';
 import type { Snapshot } from './snapshot.js';
-import { type Need, needsOf, shortfall, type Tracking, trackingsSql } from './tracking.js';
+import { type Need, needsOf, shortfall, type NamedTracking, trackingsSql } from './tracking.js';
 
 const CHECK_EVERY_MS = 1000;
 
@@ -74,7 +74,7 @@ export class CatalogCheck {
       ...Array.from(undeclaredTables, ([name, table]) => ({ need: { table, any: true } as Need, name })),
     ]);
     const names = [...new Set([...this.#declared, ...needs.flat().map(({ name }) => name)])];
-    const rows = await read<Tracking & { name: string; relation: string | null }>(trackingsSql(names));
+    const rows = await read<NamedTracking>(trackingsSql(names));
     const found = new Map(rows.map((row) => [row.name, row]));
     this.relations = new Map(this.#declared.map((name) => [name, found.get(name)!.relation]));
 

@@ -10,8 +10,6 @@ export interface Tracking {
   declared: string | null;
   /** What the trigger's function was written for. */
   tracks: TrackedTable | null;
-  /** Whether its `TRUNCATE` trigger fires, and the row trigger of each of its partitions and children. */
-  isWhole: boolean;
   /** Whether each column is NOT NULL. */
   required: Record<string, boolean> | null;
 }
@@ -27,20 +25,33 @@ const firing = (table: string, name: string): string => `pg_trigger join pg_proc
 /** Selects the columns of `Tracking`, for the table that an expression gives. */
 export const trackingOf = (table: string): Sql =>
   raw(`(select encode(tgargs, 'escape') from ${firing(table, TRIGGER_NAME)}) as declared,
-  (select ${TRACKS} from ${firing(table, TRIGGER_NAME)}) as tracks,
-  exists (select from ${firing(table, `${TRIGGER_NAME}_truncate`)}) and not exists (
-    with recursive below (child) as (
-      select inhrelid from pg_inherits where inhparent = ${table}
-      union select inhrelid from pg_inherits join below on inhparent = child
-    ) select from below where not exists (select from ${firing('child', TRIGGER_NAME)} offset 0)
-  ) as "isWhole", (
+  (select ${TRACKS} from ${firing(table, TRIGGER_NAME)}) as tracks, (
     select json_object_agg(attname, attnotnull) from pg_attribute
     where attrelid = ${table} and attnum > 0 and not attisdropped
   ) as required`);
 
-/** A row of `Tracking` for each quoted name, with that `name` and the `relation` that it means. */
+/** Whether a table's `TRUNCATE` trigger fires, and its row trigger in each of its partitions and children. */
+export const isWhole = (table: string): Sql =>
+  raw(`exists (
+  select from ${firing(table, `${TRIGGER_NAME}_truncate`)} and case when exists (select from pg_inherits where inhparent = tgrelid offset 0)
+    then not exists (
+      select from pg_trigger parent join pg_inherits on inhparent = parent.tgrelid
+      where parent.tgfoid = pg_proc.oid and parent.tgname = '${TRIGGER_NAME}' and not exists (
+        select from pg_trigger child where child.tgrelid = inhrelid and child.tgname = parent.tgname
+          and child.tgfoid = parent.tgfoid and child.tgenabled in ('A', 'O')))
+    else true end
+)`);
+
+export interface NamedTracking extends Tracking {
+  name: string;
+  /** The oid of the table that the name means. */
+  relation: string | null;
+  isWhole: boolean;
+}
+
+/** A row of `NamedTracking` for each quoted name. */
 export const trackingsSql = (names: readonly string[]): Sql => sql`
-  select /* background */ name as name, relation::oid::text, ${trackingOf('relation')} from (
+  select /* background */ name, relation::oid::text, ${isWhole('relation')} as "isWhole", ${trackingOf('relation')} from (
     select name, ${raw(relationNamed('name'))} as relation from json_array_elements_text(${JSON.stringify(names)}::json) name offset 0
   ) given`;
 

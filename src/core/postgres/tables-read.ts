@@ -1,6 +1,6 @@
 import type { Client } from 'pg';
 import sql from 'sql-template-tag';
-import { type Tracking, taggedAs, trackingOf } from '../freshness/tracking.js';
+import { isWhole, type Tracking, taggedAs, trackingOf } from '../freshness/tracking.js';
 import { quoteName } from './names.js';
 
 /** Through a pooler, each transaction begins by reading it. */
@@ -27,11 +27,11 @@ export interface Inspector {
  * on each. A materialized view or a foreign table counts, as it has rows of its own that can change.
  */
 export async function tablesRead(client: Client, except: readonly string[]): Promise<TableRead[]> {
-  const { rows } = await client.query<Tracking & Omit<TableRead, 'taggedAs'>>(sql`
+  const { rows } = await client.query<Tracking & Omit<TableRead, 'taggedAs'> & { isWhole: boolean }>(sql`
     select /* background */ root::text as "table", (
       select format('"%s"."%s"', replace(nspname, '"', '""'), replace(relname, '"', '""'))
       from pg_class join pg_namespace on pg_namespace.oid = relnamespace where pg_class.oid = root
-    ) as quoted, ${trackingOf('root')} from (
+    ) as quoted, ${isWhole('root')} as "isWhole", ${trackingOf('root')} from (
       select distinct coalesce(pg_partition_root(relation), relation::regclass) as root
       from pg_locks join pg_class on pg_class.oid = relation
       where pid = pg_backend_pid() and locktype = 'relation' and relkind in ('r', 'p', 'm', 'f')

@@ -4,6 +4,7 @@ import { breakwaterTables, inspectDatabase, resolveLoaders, verifyTracking } fro
 import { combineFeatures } from '../features/combine.js';
 import type { Feature } from '../features/feature.js';
 import { listedIndexes } from '../stores/indexes.js';
+import { pendingFence } from '../stores/oldest-version.js';
 import { privateTables } from '../stores/private-tables.js';
 import { type Check, fail, ok, quiet, type Verdict, warn } from './finding.js';
 
@@ -14,7 +15,9 @@ export function schemaChecks(orm: MikroORM, features: readonly Feature[]): Recor
   let migrated = false;
   return {
     async Migrations() {
+      const fence = await pendingFence((sql) => rowsOf(orm, sql));
       const pending = await pendingMigrations(orm, features);
+      if (pending.length === 0 && fence.length > 0) pending.push('the oldest version');
       migrated = pending.length === 0;
       return migrated ? [ok('All are applied.'), ...(await missingIndexes(orm))] : judgePending(orm, pending);
     },

@@ -214,6 +214,18 @@ test('nothing that reads a table without its trigger is cached, until the trigge
   assert.is(bike.loads + make.loads, before);
 });
 
+test('a partition whose trigger is off, or a child table, stops the caching too', async () => {
+  const partitioned = await restrictedDatabase();
+  await partitioned.run('alter table bike_2 disable trigger change_log');
+  const inherited = await shopDatabase('create table old_bike () inherits (bike)');
+  for (const database of [partitioned, inherited]) {
+    const host = await startHost(database);
+    assert.is(await host.name(2), 'Blue');
+    await database.query(`update bike set name = 'Red'`);
+    assert.equal([await host.name(2), host.breakwater.stats().untrackedTables], ['Red', ['bike']]);
+  }
+});
+
 test("a column in a loader's list that the trigger does not track refuses the start", async () => {
   const database = await shopDatabase();
   const start = (list) =>
