@@ -59,6 +59,7 @@ const schema = z.object({
   TRUST_PROXY: z
     .union([whole(0, 10), flag.transform(Number)], 'must be on, off or the number of proxies, up to 10')
     .default(0),
+  WARM_UP_SECONDS: whole(0, 60).default(3),
   SHUTDOWN_DELAY_SECONDS: whole(0, 600).default(0),
   SHUTDOWN_TIMEOUT_SECONDS: whole(1, 600).default(10),
   // A subscription is pinged every 12 s, and must not count as idle in between.

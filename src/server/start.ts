@@ -17,6 +17,7 @@ import { readSettings, type Settings } from './settings.js';
 import { connectDatabase } from './stores/database.js';
 import { applyMigrations } from './stores/migrate.js';
 import { redisTarget } from './stores/redis-target.js';
+import { warmUpWrites } from './warm-up-writes.js';
 
 const WARM_UP_WAIT_MS = 1000;
 const CLOSE_WAIT_MS = 2000;
@@ -32,6 +33,7 @@ const OPTIONS = [
   'settings',
   'logger',
   'development',
+  'warmUpWrites',
 ];
 
 export interface ServerOptions extends HostOptions {
@@ -50,6 +52,8 @@ export interface ServerOptions extends HostOptions {
   settings?: Settings;
   /** Default: JSON lines on stdout. */
   logger?: Logger;
+  /** That of `breakwater/sales`: writes without effect, sent before listening so that their code is compiled. */
+  warmUpWrites?: readonly string[];
   /** For `breakwater dev`. */
   development?: Development;
 }
@@ -76,7 +80,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   keepOutOf(logger, configured.secrets);
   const { partition, prepare, isRefusal, transactionContext = !features.every(isOwnFeature) } = options;
   if (isRefusal && features.some(isOwnFeature))
-    throw new SetupError('isRefusal would also judge the sales, whose refusals are every outcome but OK.');
+    throw new SetupError(
+      'With the sales, give isRefusal to your own features, as in defineFeature({ name, isRefusal }).',
+    );
   // `partition` is given Yoga's context, as plugins are.
   const hosted = plugins.length > 0 || partition !== undefined || !features.every(isOwnFeature);
   const { finishedResponses = !hosted } = options;
@@ -129,6 +135,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     });
     opened.push(instance.breakwater.stop, instance.hooks.dispose);
     const router = createRouter(instance, features);
+    // Before the instance follows the log, so that the two never hold a connection for that at once.
+    await warmUpWrites({ mutations: options.warmUpWrites, features, settings, logger, orm, redis });
     await instance.breakwater.start();
     await configured.start(instance);
     for (const [name, job] of Object.entries(configured.jobs))
