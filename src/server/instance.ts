@@ -12,17 +12,18 @@ import {
   withDirectives,
 } from '../core/index.js';
 import { isAdmin } from './auth/access.js';
-import { execute, subscribe } from './executor/index.js';
 import type { Api } from './features/combine.js';
 import type { Instance } from './features/feature.js';
 import { Documents } from './graphql/documents.js';
 import { createReport } from './graphql/errors.js';
 import { KeptAnswers } from './graphql/kept-answers.js';
+import { meteredSteps } from './graphql/metered.js';
 import { createPersistedQueries } from './graphql/persisted-queries.js';
 import { type Context, type Hooks, noHooks, REQUEST } from './graphql/steps.js';
 import { yogaHooks } from './graphql/yoga.js';
 import { GraphQLRequest } from './http/request.js';
 import { Admission } from './limits/admission.js';
+import { Unread } from './limits/unread.js';
 import { Subscriptions } from './subscriptions/subscriptions.js';
 import type { Tracing } from './observe/tracing.js';
 import { Traffic } from './observe/traffic.js';
@@ -57,6 +58,7 @@ interface Options extends Pick<
 export interface WholeInstance extends Instance {
   settings: Settings;
   admission: Admission;
+  unread: Unread;
   subscriptions: Subscriptions;
   hooks: Hooks;
   requestPath: RequestPath;
@@ -100,13 +102,14 @@ export function createInstance({
   });
   const documents = new Documents();
   const { parse, validate } = documents;
+  const admission = new Admission(settings, stopped);
+  const unread = new Unread();
   const steps = {
     schema: withDirectives(schema, engine),
     parse,
     validate,
     contextFactory() {},
-    execute,
-    subscribe,
+    ...meteredSteps(admission, documents),
   };
   const parts = {
     engine,
@@ -114,9 +117,10 @@ export function createInstance({
     traffic,
     documents,
     keptAnswers: new KeptAnswers(breakwater, engine, settings.PRIVATE_RESPONSE_CACHE_MB * MB),
-    admission: new Admission(settings, stopped),
+    admission,
+    unread,
     persistedQueries: createPersistedQueries(breakwater.shared, documents),
-    subscriptions: new Subscriptions(settings),
+    subscriptions: new Subscriptions(settings, documents, unread),
     hooks: plugins ? yogaHooks(steps, plugins, engine) : noHooks(steps),
     report: createReport(traffic, logger),
   };

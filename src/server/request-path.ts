@@ -15,6 +15,7 @@ import {
   type Context,
   contextOf,
   type Hooks,
+  METER,
   REQUEST,
   type Results,
   type Steps,
@@ -25,10 +26,12 @@ import { GraphQLRequest } from './http/request.js';
 import { respond } from './http/respond.js';
 import { batchOf, type GraphQLResponse, refusalOf, responseOf, streamOf } from './http/response.js';
 import type { Admission } from './limits/admission.js';
-import { withinAnswerLimit } from './limits/answer.js';
+import { cutShort, lengthOf } from './limits/answer.js';
 import { withinDeadline } from './limits/deadline.js';
-import { enforce } from './limits/limits.js';
+import { enforce, maxOf } from './limits/limits.js';
+import { outOfMemory } from './limits/memory.js';
 import { createRateLimit } from './limits/rate-limit.js';
+import type { Unread } from './limits/unread.js';
 import type { Subscriptions } from './subscriptions/subscriptions.js';
 import type { Tracing } from './observe/tracing.js';
 import type { Traffic } from './observe/traffic.js';
@@ -39,6 +42,7 @@ interface Parts {
   tokens: Tokens;
   keptAnswers: KeptAnswers;
   admission: Admission;
+  unread: Unread;
   persistedQueries: PersistedQueries;
   documents: Documents;
   subscriptions: Subscriptions;
@@ -56,7 +60,7 @@ export interface RequestPath {
 
 export function createRequestPath(parts: Parts): RequestPath {
   const { settings, tokens, keptAnswers, admission, persistedQueries, documents, subscriptions } = parts;
-  const { hooks, engine, traffic, report, tracing } = parts;
+  const { hooks, engine, traffic, report, tracing, unread } = parts;
   const rateLimit = createRateLimit(settings);
 
   /** A kept answer for a known token makes no promise and parses nothing on its way through. */
@@ -147,16 +151,18 @@ export function createRequestPath(parts: Parts): RequestPath {
     if (errors.length > 0) return { errors };
 
     // Method.
-    if (type === OperationTypeNode.MUTATION) checkMayMutate(request);
+    const mutates = type === OperationTypeNode.MUTATION;
+    if (mutates) checkMayMutate(request);
 
     // Cost. A batch gets no more than one operation would.
     const fields = cost(variables);
     enforce('cost', (request.cost += fields));
-    request.place?.weigh(fields);
+    context[METER] = request.place?.meter(fields, mutates);
+    request.mutates ||= mutates;
 
     // Run.
     const streams = type === OperationTypeNode.SUBSCRIPTION;
-    if (streams) subscriptions.open(request, params, context, (event) => conclude(event, context));
+    if (streams) subscriptions.open(request, params, document, context, (event) => conclude(event, context));
     const args = { schema, document, operationName, variableValues: variables, contextValue: context };
     return andThen(steps.contextFactory(), () =>
       andThen(beginOperation(engine, args), () =>
@@ -169,8 +175,12 @@ export function createRequestPath(parts: Parts): RequestPath {
 
   /** Mask. */
   function conclude(result: ExecutionResult, context: Context): ExecutionResult {
-    const shown = withinAnswerLimit(mask(result), context[REQUEST], context);
-    return report(findOperation(context)?.marked(shown) ?? shown, context[REQUEST]);
+    const operation = findOperation(context);
+    let shown = mask(result);
+    // A plugin may have put another executor in place of ours, which then has counted nothing.
+    if (!context[METER]?.values && lengthOf(shown.data) > maxOf('answer'))
+      shown = cutShort(shown, 'answer', operation?.wrote ?? false);
+    return report(operation?.marked(shown) ?? shown, context[REQUEST]);
   }
 
   function refuse(request: GraphQLRequest, error: unknown): GraphQLResponse {
@@ -178,7 +188,9 @@ export function createRequestPath(parts: Parts): RequestPath {
     return refusalOf(report(mask({ errors: [error as never] }), request));
   }
 
-  function finish(request: GraphQLRequest, response: GraphQLResponse): void {
+  function finish(request: GraphQLRequest, given: GraphQLResponse): void {
+    const fits = unread.holdAnswer(request.outgoing, given.byteLength, request.mutates);
+    const response = fits ? given : refuse(request, outOfMemory('answers'));
     respond(request, response);
     // A request gets an id only when it is not given a kept answer.
     const answeredBy = response.refused ? 'refused' : request.id ? 'executed' : 'finished';

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { isPromise } from '@whatwg-node/promise-helpers';
+import Denque from 'denque';
 import {
   defaultTypeResolver,
   type GraphQLAbstractType,
@@ -8,13 +8,20 @@ import {
   type GraphQLResolveInfo,
   isObjectType,
   locatedError,
+  OperationTypeNode,
   responsePathAsArray,
 } from 'graphql';
-import { withoutStack } from '../../core/index.js';
+import { isPromise, withoutStack } from '../../core/index.js';
+import { lengthOf } from '../limits/answer.js';
+import type { Meter } from '../limits/meter.js';
+import { ignore, itemsOf } from './lists.js';
 import type { Field, Plan, Shape } from './plan.js';
 
 type Path = GraphQLResolveInfo['path'];
 type Key = string | number;
+
+/** An error takes about as much time and memory as this many values. */
+const VALUES_PER_ERROR = 25;
 
 /** An object or a list of the result, while it is being filled. */
 class Container {
@@ -43,12 +50,16 @@ const pathOf = (parent: Container, key: Key, field: Field): Path => ({
  * One run of a plan, by the rules of graphql-js. Values are written where they belong as they come, and each
  * container counts what it waits for. graphql-js makes several promises for every field that waits, and for
  * every object above it, which cost more than the rest of most operations.
+ *
+ * Each field and item takes fuel from the meter. Without fuel, the rest of its container is put off until there is more.
  */
 export class Execution {
   readonly errors: GraphQLError[] = [];
   /** Null once a required field at the root has failed. */
   data: Record<string, unknown> | null = null;
+  readonly mutates: boolean;
   #ended = false;
+  #putOff: Denque<() => void> | undefined;
   #onEnd: (() => void) | undefined;
 
   constructor(
@@ -56,7 +67,10 @@ export class Execution {
     private readonly variables: Record<string, unknown>,
     private readonly context: unknown,
     private readonly rootValue: unknown,
-  ) {}
+    readonly meter: Meter,
+  ) {
+    this.mutates = plan.operation.operation === OperationTypeNode.MUTATION;
+  }
 
   /** Runs the root's fields, or some of them, at once. Gives a promise only if one of them waits. */
   run(all: Field[], fields = all): Promise<void> | undefined {
@@ -66,9 +80,18 @@ export class Execution {
     return this.#ended ? undefined : new Promise((resolve) => (this.#onEnd = resolve));
   }
 
-  #startFields(object: Container, fields: Field[], source: unknown): void {
-    for (const field of fields) {
-      const { key, definition, shape } = field;
+  #startFields(object: Container, fields: Field[], source: unknown, from = 0): void {
+    const { meter } = this;
+    for (let index = from; index < fields.length && !object.failure; index++) {
+      if (meter.fuel <= 0 && !this.#isOutcome(object) && !meter.refuel()) {
+        if (meter.stoppedBy) break;
+        return this.#putOffFields(object, fields, source, index);
+      }
+      const field = fields[index]!;
+      const { key, definition, shape, calls } = field;
+      meter.fuel -= calls ? calls.weight : 1;
+      meter.values++;
+      meter.length += key.length;
       object.pending++;
       // Now, so that keys are in the order of the query.
       object.value[key] = null;
@@ -85,10 +108,31 @@ export class Execution {
       } catch (error) {
         this.#fail(object, key, field, shape, error);
       }
-      if (object.failure) break;
     }
     object.starting = false;
     this.#settle(object);
+  }
+
+  /** A mutation's own fields and its payloads' are never put off or skipped, so that its caller learns what happened. */
+  #isOutcome({ parent }: Container): boolean {
+    return this.mutates && parent?.parent === undefined;
+  }
+
+  #putOffFields(object: Container, fields: Field[], source: unknown, from: number): void {
+    this.#later(() => this.#startFields(object, fields, source, from));
+  }
+
+  #later(work: () => void): void {
+    if (!this.#putOff) this.meter.afterPause(() => this.#resume());
+    (this.#putOff ??= new Denque()).push(work);
+  }
+
+  #resume(): void {
+    const { meter } = this;
+    const putOff = this.#putOff!;
+    while (putOff.length > 0 && (meter.fuel > 0 || meter.refuel() || meter.stoppedBy)) putOff.shift()!();
+    if (putOff.length > 0) meter.afterPause(() => this.#resume());
+    else this.#putOff = undefined;
   }
 
   /** Unless it throws, it sees to it that the key gets its value or fails, now or later. */
@@ -114,6 +158,8 @@ export class Execution {
       const serialized = leaf.serialize(value);
       if (serialized == null)
         throw new Error(`${leaf.name}.serialize gave ${String(serialized)} for ${inspect(value)}.`);
+      if (typeof serialized === 'string') this.meter.countText(serialized.length);
+      else if (typeof serialized === 'object') this.meter.countText(lengthOf(serialized));
       parent.value[key] = serialized;
       return this.#settle(parent);
     }
@@ -150,15 +196,24 @@ export class Execution {
     use: (value: unknown) => void,
   ): void {
     if (!isPromise(value)) return use(value);
-    const fail = (error: unknown): void => this.#fail(parent, key, field, shape, error);
+    const { meter } = this;
+    const weight = field.calls && shape === field.shape ? field.calls.weight : 1;
+    meter.beginWait(weight);
     // A host's thenable may call back at once, or twice.
-    Promise.resolve(value).then((later) => {
-      try {
-        use(later);
-      } catch (error) {
-        fail(error);
-      }
-    }, fail);
+    Promise.resolve(value).then(
+      (later) => {
+        meter.endWait(weight);
+        try {
+          use(later);
+        } catch (error) {
+          this.#fail(parent, key, field, shape, error);
+        }
+      },
+      (error) => {
+        meter.endWait(weight);
+        this.#fail(parent, key, field, shape, error);
+      },
+    );
   }
 
   #openObject(
@@ -189,7 +244,9 @@ export class Execution {
   ): void {
     if (typeof iterable !== 'object' || !(Symbol.iterator in iterable!))
       throw new GraphQLError(`Expected Iterable, but did not find one for field "${nameOf(field)}".`);
-    const items = Array.isArray(iterable) ? iterable : [...(iterable as Iterable<unknown>)];
+    const items = itemsOf(iterable as Iterable<unknown>, this.meter);
+    field.calls?.note(items.length);
+    this.meter.countItems(items.length);
     const list = new Container(
       (parent.value[key] = []) as never,
       parent,
@@ -198,16 +255,45 @@ export class Execution {
     );
     // An item that fails makes the list null at once, and the rest still run, so that no rejection goes unheard.
     list.starting = false;
-    for (let index = 0; index < items.length; index++) {
+    this.#startItems(list, field, shape.item!, items, info, 0);
+  }
+
+  #startItems(
+    list: Container,
+    field: Field,
+    shape: Shape,
+    items: readonly unknown[],
+    info: GraphQLResolveInfo,
+    from: number,
+  ): void {
+    const { meter } = this;
+    for (let index = from; index < items.length; index++) {
+      if (meter.fuel <= 0 && !meter.refuel()) {
+        if (from === 0) ignore(items, index);
+        if (meter.stoppedBy) break;
+        return this.#putOffItems(list, field, shape, items, info, index);
+      }
+      meter.fuel--;
       list.pending++;
       list.value[index] = null;
       try {
-        this.#complete(list, index, field, shape.item!, items[index], info);
+        this.#complete(list, index, field, shape, items[index], info);
       } catch (error) {
-        this.#fail(list, index, field, shape.item!, error);
+        this.#fail(list, index, field, shape, error);
       }
     }
     this.#settle(list);
+  }
+
+  #putOffItems(
+    list: Container,
+    field: Field,
+    shape: Shape,
+    items: readonly unknown[],
+    info: GraphQLResolveInfo,
+    from: number,
+  ): void {
+    this.#later(() => this.#startItems(list, field, shape, items, info, from));
   }
 
   #possibleType(abstract: GraphQLAbstractType, name: unknown, field: Field): GraphQLObjectType {
@@ -220,6 +306,10 @@ export class Execution {
   }
 
   #fail(parent: Container, key: Key, field: Field, shape: Shape, error: unknown): void {
+    // Nobody will see this error, and one failed load can fail thousands of fields.
+    if (isAbandoned(parent)) return;
+    if (this.meter.stoppedBy && !this.#isOutcome(parent)) return this.#settle(parent);
+    this.meter.fuel -= VALUES_PER_ERROR;
     const path = responsePathAsArray(pathOf(parent, key, field));
     // It gets the stack of the error that it wraps.
     const located = withoutStack(() => locatedError(error, field.nodes, path));
@@ -230,10 +320,18 @@ export class Execution {
   #propagate(parent: Container, key: Key, required: boolean, error: GraphQLError): void {
     if (required) parent.failure ??= error;
     else parent.value[key] = null;
-    if (!required && !isAbandoned(parent)) this.errors.push(error);
+    if (!required && !isAbandoned(parent)) this.#report(error);
     // One that fails as it starts waits for the siblings that have started, whose errors are then told too.
     if (required && !parent.starting) this.#close(parent);
     else this.#settle(parent);
+  }
+
+  #report(error: GraphQLError): void {
+    const { meter } = this;
+    this.errors.push(error);
+    meter.values += VALUES_PER_ERROR;
+    meter.countText(error.message.length + lengthOf(error.path) + 25 * (error.locations?.length ?? 0));
+    meter.check();
   }
 
   #settle(container: Container): void {
@@ -246,7 +344,7 @@ export class Execution {
     container.abandoned = failure !== undefined;
     if (parent)
       return failure ? this.#propagate(parent, path!.key, container.required, failure) : this.#settle(parent);
-    if (failure) this.errors.push(failure);
+    if (failure) this.#report(failure);
     if (failure) this.data = null;
     this.#ended = true;
     this.#onEnd?.();

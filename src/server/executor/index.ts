@@ -2,25 +2,36 @@
 import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import {
   createSourceEventStream,
+  type DocumentNode,
   type ExecutionArgs,
   type ExecutionResult,
   getOperationAST,
   GraphQLError,
   type OperationDefinitionNode,
-  OperationTypeNode,
 } from 'graphql';
 import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { cutShort } from '../limits/answer.js';
+import { Meter } from '../limits/meter.js';
 import { Execution } from './execution.js';
 import { type Field, Prepared } from './plan.js';
 
-const preparedOf = new WeakMap<OperationDefinitionNode, Prepared>();
+/** By document too: a plugin's copy of one can have the same operation node, and other fragments. */
+const preparedOf = new WeakMap<DocumentNode, Map<OperationDefinitionNode, Prepared>>();
 
-export function execute(args: ExecutionArgs): MaybePromise<ExecutionResult> {
-  const { schema, document, contextValue, rootValue } = args;
-  const operation = getOperationAST(document, args.operationName)!;
-  let prepared = preparedOf.get(operation);
+function prepare({ schema, document, operationName }: ExecutionArgs): Prepared {
+  const operation = getOperationAST(document, operationName)!;
+  let ofDocument = preparedOf.get(document);
+  if (!ofDocument) preparedOf.set(document, (ofDocument = new Map()));
+  let prepared = ofDocument.get(operation);
   if (prepared?.schema !== schema)
-    preparedOf.set(operation, (prepared = new Prepared(schema, document, operation)));
+    ofDocument.set(operation, (prepared = new Prepared(schema, document, operation)));
+  return prepared;
+}
+
+export function execute(args: ExecutionArgs, meter = new Meter()): MaybePromise<ExecutionResult> {
+  const { schema, contextValue, rootValue } = args;
+  const prepared = prepare(args);
+  const { operation } = prepared;
   const { errors, coerced } = prepared.readVariables(args.variableValues ?? {});
   if (errors) return { errors };
 
@@ -36,8 +47,8 @@ export function execute(args: ExecutionArgs): MaybePromise<ExecutionResult> {
   } catch (error) {
     return { errors: [error as GraphQLError], data: null };
   }
-  const execution = new Execution(plan, coerced, contextValue, rootValue);
-  const inTurn = operation.operation === OperationTypeNode.MUTATION && fields.length > 1;
+  const execution = new Execution(plan, coerced, contextValue, rootValue, meter);
+  const inTurn = execution.mutates && fields.length > 1;
   const running = inTurn ? runInTurn(execution, fields) : execution.run(fields);
   return running ? running.then(() => resultOf(execution)) : resultOf(execution);
 }
@@ -49,14 +60,18 @@ async function runInTurn(execution: Execution, fields: Field[]): Promise<void> {
   }
 }
 
-const resultOf = ({ errors, data }: Execution): ExecutionResult =>
-  errors.length > 0 ? { errors, data } : { data };
+function resultOf({ errors, data, meter, mutates }: Execution): ExecutionResult {
+  meter.check();
+  if (meter.stoppedBy) return cutShort({ errors, data }, meter.stoppedBy, mutates);
+  return errors.length > 0 ? { errors, data } : { data };
+}
 
 export async function subscribe(
   args: ExecutionArgs,
+  executeEvent: (args: ExecutionArgs) => MaybePromise<ExecutionResult>,
 ): Promise<ExecutionResult | AsyncIterable<ExecutionResult>> {
   const source = await createSourceEventStream(args);
   return isAsyncIterable(source)
-    ? mapAsyncIterator(source, (rootValue) => execute({ ...args, rootValue }))
+    ? mapAsyncIterator(source, (rootValue) => executeEvent({ ...args, rootValue }))
     : source;
 }

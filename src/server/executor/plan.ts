@@ -26,6 +26,7 @@ import {
   visit,
 } from 'graphql';
 import { fragmentsOf } from '../limits/shape.js';
+import { ListCalls } from './list-calls.js';
 import {
   argumentsReader,
   type ReadArguments,
@@ -55,6 +56,8 @@ export interface Field {
   definition: GraphQLField<unknown, unknown>;
   readArguments: ReadArguments;
   shape: Shape;
+  /** For a list that a resolver makes. */
+  calls: ListCalls | undefined;
   /** By the type that its value turns out to have. */
   subfields: Map<GraphQLObjectType, Field[]> | undefined;
 }
@@ -97,6 +100,7 @@ export class Plan {
   #collect(parentType: GraphQLObjectType, parents: { selectionSet?: SelectionSetNode }[]): Field[] {
     const byKey = new Map<string, Field>();
     const spread = new Set<string>();
+    const lists = new Set<object>();
     const add = ({ selectionSet }: (typeof parents)[0]): void => {
       for (const node of selectionSet?.selections ?? []) {
         if (node.kind === Kind.FRAGMENT_SPREAD && spread.has(node.name.value)) continue;
@@ -106,15 +110,19 @@ export class Plan {
           const [key, name] = [(node.alias ?? node.name).value, node.name.value];
           const definition = META_FIELDS.find((meta) => meta.name === name) ?? parentType.getFields()[name]!;
           if (byKey.get(key)?.nodes.push(node)) continue;
+          const shape = shapeOf(definition.type);
+          const makesList = shape.item && definition.resolve;
           byKey.set(key, {
             key,
             nodes: [node],
             parentType,
             definition,
             readArguments: argumentsReader(definition, node),
-            shape: shapeOf(definition.type),
+            shape,
+            calls: makesList && new ListCalls(definition, lists.has(definition)),
             subfields: undefined,
           });
+          if (makesList) lists.add(definition);
         } else {
           if (node.kind === Kind.FRAGMENT_SPREAD) spread.add(node.name.value);
           const fragment = node.kind === Kind.FRAGMENT_SPREAD ? this.fragments[node.name.value]! : node;
@@ -141,7 +149,7 @@ export class Prepared {
   constructor(
     readonly schema: GraphQLSchema,
     private readonly document: DocumentNode,
-    private readonly operation: OperationDefinitionNode,
+    readonly operation: OperationDefinitionNode,
   ) {
     this.readVariables = variablesReader(schema, operation);
     this.#conditions = conditionsIn(document);

@@ -32,11 +32,22 @@ export class Documents {
   readonly #byText = new LRUCache<string, DocumentNode>({ maxSize: CACHE_BYTES });
   readonly #parsed = new WeakMap<DocumentNode, { text: string; size: number }>();
   readonly #validFor = new WeakMap<DocumentNode, GraphQLSchema>();
-  readonly #operations = new WeakMap<OperationDefinitionNode, KnownOperation>();
+  /** By document too: a plugin's copy of one can have the same operation node, and other fragments. */
+  readonly #operations = new WeakMap<DocumentNode, Map<OperationDefinitionNode, KnownOperation>>();
 
   /** Whether this text has lately passed the limits and validation. */
   isValid(text: string): boolean {
     return this.#byText.has(text);
+  }
+
+  /** False for a document that a plugin has made or rewritten. */
+  isParsedHere(document: DocumentNode): boolean {
+    return this.#parsed.has(document);
+  }
+
+  /** Roughly what the document and its plans take in memory. */
+  bytesOf(document: DocumentNode): number {
+    return this.#parsed.get(document)?.size ?? 0;
   }
 
   readonly parse = (text: string): DocumentNode => {
@@ -70,14 +81,16 @@ export class Documents {
       const extensions = { code: 'OPERATION_RESOLUTION_FAILURE', http: { status: 400 } };
       throw new GraphQLError('Could not determine what operation to execute.', { extensions });
     }
-    let known = this.#operations.get(operation);
+    let operations = this.#operations.get(document);
+    if (!operations) this.#operations.set(document, (operations = new Map()));
+    let known = operations.get(operation);
     if (!known) {
       let cost: Cost | undefined;
       known = {
         type: operation.operation,
         cost: (variables) => (cost ??= costOf(schema, document, operation))(variables),
       };
-      this.#operations.set(operation, known);
+      operations.set(operation, known);
     }
     return known;
   }

@@ -47,7 +47,7 @@ export class KeptAnswers {
     let found = this.breakwater.finished(responseKey);
     if (!found && returns && this.engine.services.follower.isConfirmed)
       found = this.#own?.find(ownKey(request));
-    if (found) place?.weigh(0);
+    if (found) place?.noteKept();
     return found;
   }
 

@@ -1,7 +1,7 @@
-import { handleMaybePromise, type MaybePromise } from '@whatwg-node/promise-helpers';
+import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import { type GraphQLError, specifiedRules, validate, type ValidationRule } from 'graphql';
 import { createYoga, type GraphQLParams, type Plugin } from 'graphql-yoga';
-import { type Engine, SetupError, withDirectives } from '../../core/index.js';
+import { type Engine, isPromise, SetupError, withDirectives } from '../../core/index.js';
 import { type Context, type Hooks, REQUEST, type Results, type Run, type Steps } from './steps.js';
 
 const RUN = Symbol('breakwater.run');
@@ -21,13 +21,15 @@ export function yogaHooks(steps: Steps, plugins: readonly Plugin[], engine: Engi
   }): MaybePromise<Results> {
     const ours = Object.assign(context as Context & { [RUN]: Run }, { params });
     const hooked = getEnveloped(ours);
-    return handleMaybePromise(
+    // As a result, so that the plugins see it.
+    const failed = (error: unknown): Results => ({ errors: [error as GraphQLError] });
+    try {
       // A plugin may have added fields.
-      () => ours[RUN]({ ...hooked, schema: withDirectives(hooked.schema, engine) }, params, ours),
-      (results) => results,
-      // As a result, so that the plugins see it.
-      (error: GraphQLError): Results => ({ errors: [error] }),
-    );
+      const results = ours[RUN]({ ...hooked, schema: withDirectives(hooked.schema, engine) }, params, ours);
+      return isPromise(results) ? results.then(undefined, failed) : results;
+    } catch (error) {
+      return failed(error);
+    }
   }
 
   const validateWithAdded = (

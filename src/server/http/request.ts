@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { asksForNoCache, type DivertibleRequest, type Span, TRACE_HEADER } from '../../core/index.js';
 import type { VerifiedToken } from '../auth/tokens.js';
+import type { Place } from '../limits/place.js';
 import type { Settings } from '../settings.js';
 import { type Accepted, accepted } from './accept.js';
 import { addressOf } from './address.js';
@@ -14,14 +15,6 @@ function bodyTypeOf(contentType = ''): BodyType | undefined {
   if (/^application\/(graphql\+)?json\s*([;,]|$)/i.test(contentType)) return 'json';
   if (/^application\/graphql\s*([;,]|$)/i.test(contentType)) return 'graphql';
   return /^application\/x-www-form-urlencoded\s*([;,]|$)/i.test(contentType) ? 'form' : undefined;
-}
-
-/** A request's place among the running operations. */
-export interface Place {
-  /** Says how many fields an operation's answer may have, once that is known. */
-  weigh: (fields: number) => void;
-  /** Gives it back early, for a request that has gone on to wait in another bounded queue. */
-  release: () => void;
 }
 
 /** A request to /graphql. Every field is set here, so that all have one shape and the code that reads them is fast. */
@@ -45,8 +38,8 @@ export class GraphQLRequest {
   isBatch = false;
   /** Of its operations so far. */
   cost = 0;
-  readLength = 0;
-  writtenLength = 0;
+  /** One of its operations is a mutation that has begun. */
+  mutates = false;
 
   constructor(
     readonly incoming: DivertibleRequest,

@@ -2,17 +2,17 @@ import { nextTick } from 'node:process';
 import Denque from 'denque';
 import type { GraphQLError } from 'graphql';
 import { type Lane, unavailable } from '../../core/index.js';
-import type { GraphQLRequest, Place } from '../http/request.js';
+import type { GraphQLRequest } from '../http/request.js';
 import type { Settings } from '../settings.js';
+import { HeavyOperations } from './heavy.js';
 import { maxOf } from './limits.js';
+import { Place, type Running } from './place.js';
 import { Refusals } from './refusals.js';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 /** Large bodies may take only this much of it. */
 const MAX_UPLOAD_BYTES = 24 * 1024 * 1024;
 const MAX_WAIT_MS = 5000;
-/** A field that waits for a load holds about 1 KB, so at the default limit all of them hold 50 MB. */
-const FIELDS_PER_OPERATION = 20;
 /** Parsed, a request takes up to a hundred times its size, so a long one counts as several operations. */
 const BYTES_PER_OPERATION = 1000;
 const MAX_ACCEPTING_MS = 100;
@@ -23,9 +23,11 @@ const SLICE_MS = { min: 4, max: 50 };
 /** Neither lane may fill the whole queue. */
 const LANE_SHARE = 0.75;
 
-/** Reads and writes wait apart, so that sign-ups stuck behind a lock do not hold up reads, or the reverse. */
-interface Queue {
-  running: number;
+/**
+ * Reads, writes and the runs of subscriptions wait apart, so that sign-ups stuck behind a lock do not hold up reads,
+ * or the reverse, and a crowd of viewers holds up neither.
+ */
+interface Queue extends Running {
   /**
    * Not a Map or a Set. V8 links each table that those outgrow to the next, so one that has been promoted
    * keeps every later request alive until a full collection. That halved the rate of uncached requests.
@@ -35,7 +37,8 @@ interface Queue {
 
 interface Ticket {
   request: GraphQLRequest;
-  refuse: (error: GraphQLError) => void;
+  /** Missing for a subscription's run, which waits for as long as it takes. */
+  refuse: ((error: GraphQLError) => void) | undefined;
   /** Must not reject. */
   run: (place: Place) => Promise<void>;
   bytes: number;
@@ -55,13 +58,11 @@ interface Generation {
  * still small, and is shed by the queue's length, size and age.
  */
 export class Admission {
-  shed = 0;
   readonly refusals: Refusals;
+  readonly heavy = new HeavyOperations();
   readonly #settings: Settings;
-  readonly #lanes: Record<Lane, Queue> = {
-    read: { running: 0, tickets: new Denque() },
-    write: { running: 0, tickets: new Denque() },
-  };
+  readonly #lanes: Record<Lane | 'event', Queue>;
+  #shed = 0;
   #generation: Generation = { unfinished: 0 };
   #bytes = 0;
   #scheduled = false;
@@ -70,9 +71,20 @@ export class Admission {
   constructor(settings: Settings, stopped: AbortSignal) {
     this.#settings = settings;
     this.refusals = new Refusals(settings.MAX_WAITING_REQUESTS);
-    // While every running operation is stuck, nothing else would look at the queue.
-    const timer = setInterval(() => this.#schedule(), 500).unref();
+    const onRoom = (): void => this.#schedule();
+    const lane = (maxRunning: number): Queue => ({ running: 0, maxRunning, onRoom, tickets: new Denque() });
+    const { MAX_RUNNING_OPERATIONS: most } = settings;
+    this.#lanes = { read: lane(most), write: lane(most), event: lane(most / 2) };
+    // While every running operation is stuck, nothing else would look at the queues.
+    const timer = setInterval(() => {
+      this.#schedule();
+      this.heavy.review();
+    }, 500).unref();
     stopped.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  get shed(): number {
+    return this.#shed + this.heavy.shed;
   }
 
   get waiting(): number {
@@ -80,7 +92,8 @@ export class Admission {
   }
 
   get running(): number {
-    return this.#lanes.read.running + this.#lanes.write.running;
+    const { read, write, event } = this.#lanes;
+    return read.running + write.running + event.running + this.heavy.size;
   }
 
   /** No request is waiting or running, with or without a place. */
@@ -88,7 +101,7 @@ export class Admission {
     return this.#bytes === 0;
   }
 
-  submit(request: GraphQLRequest, refuse: Ticket['refuse'], run: Ticket['run']): void {
+  submit(request: GraphQLRequest, refuse: (error: GraphQLError) => void, run: Ticket['run']): void {
     // A guess, since nothing has been parsed. A wrong one only means waiting in the other lane.
     const { tickets } = this.#lanes[/mutation|idempotencyKey/.test(request.body) ? 'write' : 'read'];
     const bytes = request.body.length + request.incoming.url!.length;
@@ -96,17 +109,20 @@ export class Admission {
     if (this.waiting >= most || tickets.length >= most * LANE_SHARE || this.#bytes + bytes > MAX_BYTES) {
       return this.refusals.add(request, () => refuse(this.#overloaded()));
     }
-    this.#bytes += bytes;
-    tickets.push({
-      request,
-      refuse,
-      run,
-      bytes,
-      queuedAtMs: performance.now(),
-      generation: this.#generation,
-    });
-    this.#generation.unfinished++;
-    this.#schedule();
+    this.#enqueue(tickets, request, refuse, run, bytes);
+  }
+
+  /** Runs a subscription once, in its turn. It is never refused here: each subscription has at most one run waiting. */
+  runEvent<T>(request: GraphQLRequest, run: (place: Place) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) =>
+      this.#enqueue(
+        this.#lanes.event.tickets,
+        request,
+        undefined,
+        (place) => run(place).then(resolve, reject),
+        0,
+      ),
+    );
   }
 
   /**
@@ -135,8 +151,28 @@ export class Admission {
     return () => generation.unfinished === 0;
   }
 
+  #enqueue(
+    tickets: Queue['tickets'],
+    request: GraphQLRequest,
+    refuse: Ticket['refuse'],
+    run: Ticket['run'],
+    bytes: number,
+  ): void {
+    this.#bytes += bytes;
+    tickets.push({
+      request,
+      refuse,
+      run,
+      bytes,
+      queuedAtMs: performance.now(),
+      generation: this.#generation,
+    });
+    this.#generation.unfinished++;
+    this.#schedule();
+  }
+
   #schedule(): void {
-    if (this.#scheduled || this.waiting === 0) return;
+    if (this.#scheduled || (this.waiting === 0 && this.#lanes.event.tickets.length === 0)) return;
     this.#scheduled = true;
     const scheduledAtMs = performance.now();
     setImmediate(() => void this.#startSome(scheduledAtMs));
@@ -153,17 +189,17 @@ export class Admission {
     }
     // The slice grows with the rest of the turn, so that a flood of cached reads cannot starve the writes.
     const sliceMs = Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
-    const lanes = [this.#lanes.write, this.#lanes.read];
+    const lanes = [this.#lanes.write, this.#lanes.read, this.#lanes.event];
     let small = 0;
     for (const lane of lanes) {
       const endMs = nowMs + sliceMs;
       for (let ticket = lane.tickets.peekFront(); ticket; ticket = lane.tickets.peekFront()) {
-        const expired = nowMs - ticket.queuedAtMs > MAX_WAIT_MS;
+        const expired = ticket.refuse && nowMs - ticket.queuedAtMs > MAX_WAIT_MS;
         if (!expired && (nowMs > endMs || this.#isFull(lane))) break;
         lane.tickets.shift();
         if (expired || ticket.request.incoming.socket.destroyed) {
           this.#forget(ticket);
-          if (expired) ticket.refuse(this.#overloaded());
+          if (expired) ticket.refuse!(this.#overloaded());
           continue;
         }
         if (this.#run(ticket, lane) && ++small % SMALL_PER_LOOK !== 0) continue;
@@ -178,37 +214,20 @@ export class Admission {
 
   /** Returns whether the request has shown itself to be small. */
   #run(ticket: Ticket, lane: Queue): boolean {
-    let weight = Math.max(
+    const weight = Math.max(
       ticket.request.isBatch ? maxOf('batch') / 2 : 1,
       Math.floor(ticket.bytes / BYTES_PER_OPERATION),
     );
-    let weighed = false;
-    lane.running += weight;
-    // A large query is cheap to start when it first waits for Redis or a poll, so the slice lets in thousands,
-    // which then block the loop for minutes. Capped, so that no one request can hold up all the others.
-    const weigh = (fields: number): void => {
-      const more = Math.floor(
-        Math.min(fields / FIELDS_PER_OPERATION, this.#settings.MAX_RUNNING_OPERATIONS / 2),
-      );
-      weighed = true;
-      if (weight === 0) return;
-      weight += more;
-      lane.running += more;
-    };
-    const release = (): void => {
-      lane.running -= weight;
-      weight = 0;
-      this.#schedule();
-    };
-    void ticket.run({ weigh, release }).then(() => {
+    const place = new Place(lane, this.heavy, weight);
+    void ticket.run(place).then(() => {
       this.#forget(ticket);
-      release();
+      place.end();
     });
-    return weighed && weight <= 1;
+    return place.isSmall;
   }
 
-  #isFull({ running }: Queue): boolean {
-    return running >= this.#settings.MAX_RUNNING_OPERATIONS;
+  #isFull({ running, maxRunning }: Queue): boolean {
+    return running >= maxRunning;
   }
 
   #forget({ bytes, generation }: Ticket): void {
@@ -217,7 +236,7 @@ export class Admission {
   }
 
   #overloaded(): GraphQLError {
-    this.shed++;
+    this.#shed++;
     return unavailable('This instance is overloaded.');
   }
 }

@@ -1,17 +1,24 @@
 import type { ExecutionResult } from 'graphql';
-import { findOperation } from '../../core/index.js';
-import type { GraphQLRequest } from '../http/request.js';
 import { maxOf, overLimit } from './limits.js';
+import { outOfMemory } from './memory.js';
+import type { Stop } from './meter.js';
 
 const MAX_OUTLINED_LENGTH = 200;
+/** A mutation has at most this many fields, and each may have failed for a reason of its own. */
+const MAX_KEPT_ERRORS = maxOf('aliases');
 
-/** Roughly its length as JSON. */
-function lengthOf(value: unknown): number {
+/** Roughly its length as JSON. Past the limit on an answer, it counts no further. */
+export function lengthOf(value: unknown): number {
   if (typeof value === 'string') return value.length;
   if (typeof value !== 'object' || value === null) return 5;
+  // This is what will be written, and the object itself may be a graph with cycles.
+  if ('toJSON' in value) return JSON.stringify(value)?.length ?? 0;
   let length = 0;
-  if (Array.isArray(value)) for (const item of value) length += lengthOf(item);
-  else for (const name in value) length += name.length + lengthOf((value as Record<string, unknown>)[name]);
+  const isList = Array.isArray(value);
+  for (const key of isList ? value.keys() : Object.keys(value)) {
+    length += (isList ? 1 : (key as string).length) + lengthOf((value as Record<string, unknown>)[key]);
+    if (length > maxOf('answer')) break;
+  }
   return length;
 }
 
@@ -23,23 +30,14 @@ const outline = (value: unknown, depth = 0): unknown =>
       ? value
       : null;
 
-/**
- * Cost counts fields, not their length: a hundred aliases of a long description, on a full page, are cheap
- * to resolve and 100 MB to write. Until it is written, the result only points at the same few strings.
- * A mutation has happened by now, so reads cannot use up its allowance, and it always keeps its outcome.
- */
-export function withinAnswerLimit(
-  result: ExecutionResult,
-  request: GraphQLRequest,
-  context: object,
-): ExecutionResult {
-  if (!result.data) return result;
-  const wrote = findOperation(context)?.wrote;
-  let length = lengthOf(result.data);
-  if (request.isBatch) length = request[wrote ? 'writtenLength' : 'readLength'] += length;
-  if (length <= maxOf('answer')) return result;
-  const error = overLimit('answer');
-  if (!wrote) return { errors: [error] };
+/** The answer of an operation that was stopped at a limit. A mutation has happened, so it keeps its outcome. */
+export function cutShort({ data, errors = [] }: ExecutionResult, by: Stop, wrote: boolean): ExecutionResult {
+  const error = by === 'memory' ? outOfMemory('operations') : overLimit(by);
+  if (!wrote) {
+    error.extensions.http ??= { status: 503 };
+    return { errors: [error] };
+  }
   delete error.extensions.http;
-  return { data: outline(result.data) as never, errors: [...(result.errors ?? []), error] };
+  const ofOutline = errors.filter(({ path = [] }) => path.length <= 2).slice(0, MAX_KEPT_ERRORS);
+  return { data: outline(data) as never, errors: [...ofOutline, error] };
 }

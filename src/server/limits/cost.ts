@@ -56,7 +56,7 @@ export function costOf(
   ): void {
     for (const node of set.selections) {
       if (node.kind === Kind.FIELD) {
-        // Introspection finds no field here, so its lists count once. The schema's size bounds them.
+        // Introspection finds no field here, so its lists count once. The meter counts them as they are.
         const field =
           isObjectType(type) || isInterfaceType(type) ? type.getFields()[node.name.value] : undefined;
         walkField(node, field, level, page);

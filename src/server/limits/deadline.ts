@@ -1,6 +1,6 @@
-import { isPromise, type MaybePromise } from '@whatwg-node/promise-helpers';
+import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import { isAsyncIterable } from 'graphql-yoga';
-import { unavailable, withDeadline } from '../../core/index.js';
+import { isPromise, unavailable, withDeadline } from '../../core/index.js';
 import type { Settings } from '../settings.js';
 
 /** Nothing can stop a resolver or a plugin that never ends, but its operation is answered and gives up its place. */

@@ -13,6 +13,7 @@ export const LIMITS = {
   selections: [2000, 'fields and fragments, once fragments are expanded'],
   repetition: [100_000, 'comparisons between repeated fields'],
   cost: [50_000, 'fields in the answer, counting `first`'],
+  values: [100_000, 'fields and items of lists in the answer'],
   answer: [4_000_000, 'characters in the answer'],
   variableDepth: [20, 'levels in variables'],
   variableValues: [10_000, 'values in variables'],

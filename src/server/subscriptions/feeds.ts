@@ -1,10 +1,15 @@
 import { once } from 'node:events';
 import { setImmediate as endOfTurn, setTimeout as sleep } from 'node:timers/promises';
-import { findOperation, isSharedState } from '../../core/index.js';
+import { findOperation } from '../../core/index.js';
+import { outOfMemory } from '../limits/memory.js';
+import type { Unread } from '../limits/unread.js';
+import type { Holdings } from './holdings.js';
 import type { Subscriber } from './subscriber.js';
 
 /** About 2 ms of writes. A sign-up needs several turns of the event loop, and waits for a slice in each. */
 const SLICE = 100;
+/** A tag's text, and its entries in the subscription's set and among the watchers. */
+const TAG_BYTES = 400;
 
 interface State {
   serial: number;
@@ -27,30 +32,48 @@ interface Feed {
 export class Feeds {
   readonly #byKey = new Map<string, Feed>();
 
+  constructor(
+    private readonly holdings: Holdings,
+    private readonly unread: Unread,
+  ) {}
+
   /** Runs the subscriber's own execution, until it ends or follows another's. */
   async run(subscriber: Subscriber, tookOver = false): Promise<void> {
-    const { key, outgoing } = subscriber;
-    // Whatever the last leader was about to say must still be said.
-    if (tookOver) findOperation(subscriber.context)!.dependencies.changesAt = 0;
-    for (let next = await subscriber.next(); next && !subscriber.ended; next = await subscriber.next()) {
-      const operation = findOperation(subscriber.context);
-      const feed = this.#byKey.get(key);
-      if (!operation || !isSharedState(operation, next.result)) {
-        if (feed?.leader === subscriber) this.#disband(feed);
-        // Not every source's events may be skipped, so the next is asked for only once the socket has room.
-        if (!outgoing.write(next.event)) await once(outgoing, 'drain').catch(() => subscriber.end());
-      } else {
-        const state = { serial: operation.dependencies.serial, event: Buffer.from(next.event) };
-        if (feed && feed.leader !== subscriber) return this.#join(feed, subscriber, state);
-        // A new leader's execution has to catch up with what the feed has already said.
-        const repeats = tookOver && feed?.agreed && feed.latest.event.equals(state.event);
-        if (!repeats) await this.#round(feed ?? this.#open(subscriber, state), state);
-      }
-      tookOver = false;
+    while (await this.#sendNext(subscriber, tookOver)) tookOver = false;
+  }
+
+  /** Gives whether the subscriber's own execution goes on. */
+  async #sendNext(subscriber: Subscriber, tookOver: boolean): Promise<boolean> {
+    const next = await subscriber.next();
+    if (!next || subscriber.ended) return false;
+    const { event, isShared, serial } = next;
+    const feed = this.#byKey.get(subscriber.key);
+    if (isShared && feed && feed.leader !== subscriber) {
+      this.#join(feed, subscriber, { serial, event });
+      return false;
     }
+    const tags = findOperation(subscriber.context)?.dependencies.tags.size ?? 0;
+    if (!this.holdings.set(subscriber, tags * TAG_BYTES + (isShared ? event.byteLength : 0))) {
+      subscriber.end(outOfMemory('subscriptions'));
+      return false;
+    }
+    if (isShared) {
+      // A new leader's execution has to catch up with what the feed has already said.
+      const repeats = tookOver && feed?.agreed && feed.latest.event.equals(event);
+      const state = { serial, event };
+      if (!repeats) await this.#round(feed ?? this.#open(subscriber, state), state);
+    } else {
+      const { outgoing } = subscriber;
+      if (feed?.leader === subscriber) this.#disband(feed);
+      // Not every source's events may be skipped, so the next is asked for only once the socket has room.
+      if (!this.unread.writeEvent(outgoing, event))
+        await once(outgoing, 'drain').catch(() => subscriber.end());
+    }
+    return true;
   }
 
   leave(subscriber: Subscriber): void {
+    this.holdings.set(subscriber, 0);
     const feed = this.#byKey.get(subscriber.key);
     if (!feed?.members.delete(subscriber) || feed.leader !== subscriber) return;
     const [heir] = feed.members;
@@ -66,13 +89,18 @@ export class Feeds {
 
   #join(feed: Feed, subscriber: Subscriber, own: State): void {
     feed.members.add(subscriber);
+    // A follower watches nothing. If its own execution goes on, it runs at once: the leader may have left a change untold.
+    const { dependencies } = findOperation(subscriber.context)!;
+    dependencies.tags.clear();
+    dependencies.changesAt = 0;
+    this.holdings.set(subscriber, 0);
     const { latest } = feed;
     if (own.serial < latest.serial) return this.#offer(feed, subscriber);
     // The feed may be between two rounds, and a subscription starts from the current state.
     const same = own.event.equals(latest.event);
     feed.agreed &&= same;
     subscriber.serial = own.serial;
-    subscriber.outgoing.write(same ? latest.event : own.event);
+    this.unread.writeEvent(subscriber.outgoing, same ? latest.event : own.event);
   }
 
   #disband({ leader, members }: Feed): void {
@@ -112,7 +140,7 @@ export class Feeds {
       });
     } else {
       member.serial = feed.latest.serial;
-      outgoing.write(feed.latest.event);
+      this.unread.writeEvent(outgoing, feed.latest.event);
     }
   }
 }

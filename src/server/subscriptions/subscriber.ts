@@ -1,11 +1,18 @@
 import type { ServerResponse } from 'node:http';
 import type { ExecutionResult, GraphQLError } from 'graphql';
-import { findOperation } from '../../core/index.js';
+import { findOperation, isSharedState } from '../../core/index.js';
 import { endEvents, eventOf, keepPinging } from '../http/events.js';
 import { textOf } from '../http/response.js';
 
 /** Masks, limits and reports a result. */
 export type Conclude = (result: ExecutionResult) => ExecutionResult;
+
+interface Next {
+  event: Buffer;
+  /** It is the state for everyone who asks the same. */
+  isShared: boolean;
+  serial: number;
+}
 
 /** One client's subscription: its own execution, and the response that its events go to. */
 export class Subscriber {
@@ -42,12 +49,19 @@ export class Subscriber {
   }
 
   /** Executes up to its next event. Undefined once it has ended. */
-  async next(): Promise<{ result: ExecutionResult; event: string } | undefined> {
+  async next(): Promise<Next | undefined> {
     try {
       const step = this.ended ? undefined : await this.#source!.next();
       if (step && !step.done && !this.ended) {
         const result = this.conclude(step.value);
-        return { result, event: eventOf(textOf(result)) };
+        const operation = findOperation(this.context);
+        // Only a kept answer needs these, and they would keep every value that was read until the next event.
+        if (operation) operation.dependencies.served.length = 0;
+        return {
+          event: Buffer.from(eventOf(textOf(result))),
+          isShared: operation !== undefined && isSharedState(operation, result),
+          serial: operation?.dependencies.serial ?? 0,
+        };
       }
       this.end();
     } catch (error) {

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ExecutionResult, GraphQLError } from 'graphql';
+import type { DocumentNode, ExecutionResult, GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import { rateLimited, unauthenticated, unavailable } from '../../core/index.js';
+import type { Documents } from '../graphql/documents.js';
 import { badRequest } from '../graphql/errors.js';
 import type { GraphQLRequest } from '../http/request.js';
+import { outOfMemory } from '../limits/memory.js';
+import type { Unread } from '../limits/unread.js';
 import type { Settings } from '../settings.js';
 import { Feeds } from './feeds.js';
+import { Holdings } from './holdings.js';
 import { type Conclude, Subscriber } from './subscriber.js';
 
 const RETRY_AFTER_MS = 5000;
@@ -21,14 +25,22 @@ const callerKey = ({ token, address }: GraphQLRequest): string =>
 
 /** Bounds the open subscriptions, and ends each with its connection, its token or the process. */
 export class Subscriptions {
+  readonly holdings = new Holdings();
   readonly #open = new Set<Subscriber>();
   readonly #byContext = new WeakMap<object, Subscriber>();
   readonly #countByCaller = new Map<string, number>();
-  readonly #feeds = new Feeds();
+  readonly #countByDocument = new Map<DocumentNode, number>();
+  readonly #feeds: Feeds;
   #places = 0;
   #closed = false;
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly documents: Documents,
+    unread: Unread,
+  ) {
+    this.#feeds = new Feeds(this.holdings, unread);
+  }
 
   get size(): number {
     return this.#open.size;
@@ -38,6 +50,7 @@ export class Subscriptions {
   open(
     request: GraphQLRequest,
     { query = ' ', operationName, variables }: GraphQLParams,
+    document: DocumentNode,
     context: object,
     conclude: Conclude,
   ): void {
@@ -49,19 +62,20 @@ export class Subscriptions {
     const caller = callerKey(request);
     const refusal = this.#refusal(request, caller, places);
     if (refusal) throw refusal;
+    if (!this.holdings.set(document, this.documents.bytesOf(document))) throw outOfMemory('subscriptions');
 
     const key = JSON.stringify([query, operationName, variables]);
     const subscriber = new Subscriber(outgoing, key, context, conclude, () => {
       clearTimeout(expiry);
       this.#open.delete(subscriber);
-      this.#count(caller, -1, -places);
+      this.#count(caller, document, -1, -places);
       this.#feeds.leave(subscriber);
     });
     const expiry =
       token && setTimeout(expire, Math.min(token.expiresAtMs - Date.now(), MAX_TIMEOUT_MS), subscriber);
     this.#open.add(subscriber);
     this.#byContext.set(context, subscriber);
-    this.#count(caller, 1, places);
+    this.#count(caller, document, 1, places);
     if (outgoing.closed) subscriber.end();
     else outgoing.on('close', () => subscriber.end());
   }
@@ -110,12 +124,18 @@ export class Subscriptions {
     );
   }
 
-  #count(caller: string, change: number, places: number): void {
+  #count(caller: string, document: DocumentNode, change: number, places: number): void {
     this.#places += places;
-    const count = (this.#countByCaller.get(caller) ?? 0) + change;
-    if (count > 0) this.#countByCaller.set(caller, count);
-    else this.#countByCaller.delete(caller);
+    add(this.#countByCaller, caller, change);
+    if (add(this.#countByDocument, document, change) === 0) this.holdings.set(document, 0);
   }
+}
+
+function add<Key>(counts: Map<Key, number>, key: Key, change: number): number {
+  const count = (counts.get(key) ?? 0) + change;
+  if (count > 0) counts.set(key, count);
+  else counts.delete(key);
+  return count;
 }
 
 const expire = (subscriber: Subscriber): void =>
