@@ -4,7 +4,7 @@
 import type { ServerResponse } from 'node:http';
 import { type ExecutionResult, OperationTypeNode } from 'graphql';
 import { type GraphQLParams, isAsyncIterable } from 'graphql-yoga';
-import { andThen, type DivertibleRequest, type Engine, findOperation } from '../core/index.js';
+import { andThen, type DivertibleRequest, type Engine, findOperation, postgresNow } from '../core/index.js';
 import type { Tokens } from './auth/tokens.js';
 import type { Documents } from './graphql/documents.js';
 import { mask, type Report } from './graphql/errors.js';
@@ -71,8 +71,9 @@ export function createRequestPath(parts: Parts): RequestPath {
       if (refusal) return finish(request, refuse(request, refusal));
       // Who is asking. To verify a new token is work, so that waits to be admitted.
       const { authorization } = incoming.headers;
-      if (authorization) request.token = tokens.known(authorization, Date.now());
-      if (authorization && !request.token) return admit(request, verifyAndAnswer);
+      if (authorization) request.token = tokens.known(authorization, postgresNow());
+      if (authorization && !request.token && !tokens.isKnownGuest(authorization, postgresNow()))
+        return admit(request, verifyAndAnswer);
       request.returns = true;
       const response = limitOrKept(request);
       if (response) finish(request, response);
@@ -82,7 +83,7 @@ export function createRequestPath(parts: Parts): RequestPath {
 
   async function verifyAndAnswer(request: GraphQLRequest): Promise<GraphQLResponse> {
     try {
-      const token = tokens.verify(request.incoming.headers.authorization!);
+      const token = tokens.identify(request.incoming.headers.authorization!);
       request.token = token instanceof Promise ? await token : token;
     } catch (error) {
       throw rateLimit(request) ?? error;

@@ -3,6 +3,8 @@ import { MEMORY_BYTES } from './memory.js';
 
 /** The kernel takes this much for any connection, so a smaller write is not held in this process. */
 const SMALL_BYTES = 16 * 1024;
+/** A larger answer is refused rather than take the room of a client that is still within its grace. */
+const ORDINARY_BYTES = 256 * 1024;
 /** A client that has had this long to read may lose its connection to make room. */
 const GRACE_MS = 5000;
 
@@ -34,8 +36,8 @@ export class Unread {
     // A pipelined request has no socket yet, and its answer waits whole for those before it.
     if (byteLength <= SMALL_BYTES && outgoing.socket) return true;
     if (outgoing.req.socket.destroyed) return true;
-    const isLarge = byteLength > SMALL_BYTES;
-    if (!this.#makeRoom(byteLength, mustBeSent || !isLarge ? 0 : GRACE_MS) && !mustBeSent) return false;
+    const mayWait = !mustBeSent && byteLength > ORDINARY_BYTES;
+    if (!this.#makeRoom(byteLength, mayWait ? GRACE_MS : 0) && mayWait) return false;
     outgoing.once('close', this.#hold(outgoing, { byteLength }));
     return true;
   }

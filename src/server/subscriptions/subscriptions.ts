@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DocumentNode, ExecutionResult, GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
-import { rateLimited, unauthenticated, unavailable } from '../../core/index.js';
+import { postgresNow, rateLimited, unauthenticated, unavailable } from '../../core/index.js';
 import type { Documents } from '../graphql/documents.js';
 import { badRequest } from '../graphql/errors.js';
 import type { GraphQLRequest } from '../http/request.js';
@@ -72,7 +72,7 @@ export class Subscriptions {
       this.#feeds.leave(subscriber);
     });
     const expiry =
-      token && setTimeout(expire, Math.min(token.expiresAtMs - Date.now(), MAX_TIMEOUT_MS), subscriber);
+      token && setTimeout(expire, Math.min(token.expiresAtMs - postgresNow(), MAX_TIMEOUT_MS), subscriber);
     this.#open.add(subscriber);
     this.#byContext.set(context, subscriber);
     this.#count(caller, document, 1, places);
