@@ -57,12 +57,12 @@ test('all that the pages, GraphiQL and the manual read is answered', async () =>
   for (const query of queries) {
     const byRoot = { node: drawnSkuId, product: productId, sku: skuId, skuChanged: skuId };
     const id = byRoot[/(\w+)\(id: \$id/.exec(query)?.[1]] ?? activityId;
-    const variables = { id, skuId, first: 100, skip: 0, filter: {} };
+    const variables = { id, skuId, absent: crypto.randomUUID(), first: 100, skip: 0, filter: {} };
     const answer = /^subscription/m.test(query)
       ? await firstEvent({ query, variables }, ADMIN.token)
       : await api.gql(query, variables, ADMIN);
     assert.equal(answer.errors, undefined, query);
-    assert.not.ok(Object.values(answer.data).includes(null) && query.includes('$id'), query);
+    if (query.includes('$id')) assert.ok(Object.values(answer.data)[0], query);
   }
 });
 
