@@ -63,7 +63,10 @@ interface Declaration<R, K, V> {
    * under any policy. Without it, only loads under a `PUBLIC` `@cache` share a batch.
    */
   shared?: boolean;
-  /** Its values are personal data, so they never go to Redis, where nothing could erase them. */
+  /**
+   * Its keys and values are personal data, so they never go to Redis, where nothing could erase them. Saying so
+   * marks its first table: every loader that reads that table is personal too, unless it says `false`.
+   */
   personal?: boolean;
   /** When a value becomes wrong by the clock alone, in milliseconds since 1970. Nothing keeps it past then. */
   endsAt?(value: Plain<NoInfer<V>>): number | null | undefined;

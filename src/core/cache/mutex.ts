@@ -26,7 +26,8 @@ export function mutexLayer(next: Layer, parts: SharedParts): Layer {
         if (result.status === 'rejected') return { key };
         const { entry } = result.value;
         const ttlMs = usableUntil(entry, batch.policy) - clock.now();
-        return ttlMs > 0 && entry.undeclared.isCacheable
+        // This very load may have shown that the loader reads a personal table.
+        return ttlMs > 0 && entry.undeclared.isCacheable && !batch.loader.isPersonal
           ? { key, keep: { value: encodeEntry(entry), ttlMs } }
           : { key };
       });
