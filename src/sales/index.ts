@@ -18,6 +18,7 @@ import { webhooks } from './webhooks/index.js';
 
 // For the types of their loaders, which a host's resolvers may use.
 export { activities, catalog, orders, series, waitlists };
+export { warmUpWrites } from './warm-up-writes.js';
 export { moveWebhook, removeWebhook, webhookStatuses } from './webhooks/operate.js';
 
 /** What the features share. A field that none of them resolves is read from its parent, which keeps it cacheable. */
