@@ -9,6 +9,8 @@ import type { Lock } from './locks.js';
  */
 export interface ClaimHandler<Claim, State, Result> {
   name: string;
+  /** A select list of `set_config(name, value, true)` calls that each group begins with, such as for the planner. */
+  settings?: Sql;
   /** The rows that must be locked to accept the claim. It waits in the queue of the first in lock order. */
   locks(claim: Claim): Lock[];
   /**

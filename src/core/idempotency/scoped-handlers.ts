@@ -39,6 +39,7 @@ export class ScopedHandlers {
       scoped = {
         name: handler.name,
         oneCounter: handler.oneCounter,
+        settings: handler.settings,
         scope,
         isRefusal,
         locks: (claim) => locksWithin(scope, handler.locks(claim)),

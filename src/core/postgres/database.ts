@@ -15,7 +15,7 @@ import {
   isTransient,
   isWorthRetrying,
 } from './faults.js';
-import { LockTimeout, lockTimeoutOn, refuseIfLocked } from './lock-timeout.js';
+import { lockTimeoutOn, refuseIfLocked } from './lock-timeout.js';
 import type { Statement } from '../internals/pg-pipeline.js';
 import { sendTrip } from '../internals/pg-pooler.js';
 import {

@@ -133,6 +133,20 @@ test('claims on overlapping counters, in any order and on two instances, all suc
   );
 });
 
+test("a handler's settings hold for its statements, and end with them", async () => {
+  const { breakwater } = await start(await notesDatabase());
+  const shown = sql`select current_setting('enable_seqscan') as seqscan`;
+  const handler = {
+    name: 'shown',
+    settings: sql`set_config('enable_seqscan', 'off', true)`,
+    locks: () => [noteLock('1')],
+    read: () => shown,
+    decide: (state) => ({ results: [state], write: () => [] }),
+  };
+  assert.equal(await breakwater.settle(handler, {}), { seqscan: 'off' });
+  assert.equal(await breakwater.read((_em, query) => query(shown)), [{ seqscan: 'on' }]);
+});
+
 test('a claim that queues again for ever is refused', async () => {
   const { like } = await start(await notesDatabase());
   assert.equal([await like(0), await like(9), await like()], ['UNAVAILABLE', 'NOT_FOUND', 'OK']);

@@ -28,7 +28,10 @@ interface Judgement {
 /** Left to itself, Postgres plans a handler's statements for each group, which costs more than running them. */
 const WITH_KEPT_PLANS = sql`${WAIT_BRIEFLY}, set_config('plan_cache_mode', 'force_generic_plan', true)`;
 
-const settings = ({ handler }: Group): Sql => (handler.oneCounter ? WAIT_BRIEFLY : WITH_KEPT_PLANS);
+function settings({ handler }: Group): Sql {
+  if (handler.oneCounter) return WAIT_BRIEFLY;
+  return handler.settings ? sql`${WITH_KEPT_PLANS}, ${handler.settings}` : WITH_KEPT_PLANS;
+}
 
 const NOTHING_MISSING: Missing = new Map();
 
