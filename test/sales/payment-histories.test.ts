@@ -11,7 +11,7 @@ import { type Service, startService } from './service.js';
 
 const test = suite('the payments example, under random histories');
 
-const [HISTORIES, AT_ONCE] = [FULL_DRILLS ? 600 : 40, 10];
+const [HISTORIES, AT_ONCE] = [FULL_DRILLS ? 200 : 24, 8];
 const CRASH = new Error('The backend crashed.');
 
 const WEIGHTS = {

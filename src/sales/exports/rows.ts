@@ -45,13 +45,17 @@ function page(sheet: Sheet, saleId: string, last: Cursor | undefined): Sql {
     from page order by n`;
 }
 
-/** The keys that the next rows have answers to, a step at a time. */
+/**
+ * The keys that a sale's rows have answers to, a step at a time. The limit is a subquery to hide it from the planner.
+ * With statistics from before a rush, it would expect fewer rows than the limit, and sort all that are left at each step.
+ */
 async function* answeredKeys(store: Store, sheet: Sheet, saleId: string): AsyncGenerator<string[]> {
   let last: Cursor | undefined;
   for (;;) {
     const [step] = await runAlone<Cursor & { keys: string[] }>(
       store,
-      sql`with step as (select id, created_at, answers ${rowsAfter(sheet, saleId, last && cursorOf(last))} limit ${SCAN_ROWS})
+      sql`with step as (select id, created_at, answers ${rowsAfter(sheet, saleId, last && cursorOf(last))}
+          limit (select ${SCAN_ROWS}::int))
         select id, to_json(created_at) as place,
           array(select distinct answer ->> 'key' from step, jsonb_array_elements(answers) as answer) as keys
         from step order by created_at desc, id desc limit 1`,
