@@ -17,7 +17,7 @@ export const SCENARIOS = {
   release: { run: release, pace: { ...USUAL, seconds: 0.5 }, readsCpu: true },
   rules: { run: rules, pace: { ...USUAL, warmUpSeconds: 3 } },
   viewers: { run: viewers, pace: { rounds: 7, seconds: 5, warmUpSeconds: 2 }, readsCpu: true },
-  payments: { run: payments, pace: { seconds: 8, warmUpSeconds: 2 } },
+  payments: { run: payments, pace: { seconds: 8 } },
   // Three times as long as a request may wait: work on those that fill the queues is repaid only seconds later.
   overload: { run: overload, pace: { rounds: 3, seconds: 16, warmUpSeconds: 3 } },
   scale: { run: scale, pace: USUAL },

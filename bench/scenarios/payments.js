@@ -1,4 +1,5 @@
 // One SKU's buyers pay while others still order it, and people sign up for other sales on the same instance.
+// Each server has just started: the first request that it gets is measured.
 import { auditOrders, auditPlaces } from '../harness/audit.js';
 import { createClient } from '../harness/client.js';
 import { holdOrders } from '../harness/data.js';
@@ -39,10 +40,10 @@ export async function payments(stack, options) {
   return results;
 }
 
-async function payOn(stack, deployment, { seconds, warmUpSeconds }) {
+async function payOn(stack, deployment, { seconds }) {
   const { checkoutSkuId: skuId, spread } = stack.fixtures;
   const { database, processes } = deployment;
-  const held = Math.ceil(PER_SECOND.confirmations * (warmUpSeconds + seconds)) + 2;
+  const held = Math.ceil(PER_SECOND.confirmations * seconds) + 2;
   const unpaid = await holdOrders(database, skuId, held);
   const client = createClient(processes[0].origin, PATIENCE_MS);
   const otherSales = spread.map(({ id }) => id);
@@ -68,22 +69,17 @@ async function payOn(stack, deployment, { seconds, warmUpSeconds }) {
     },
     signUps: () => signUp(client, newUser(stack, deployment), otherSales[signedUp++ % otherSales.length]),
   };
-  const run = (length) =>
-    Promise.all(
-      Object.entries(writes).map(([kind, write]) =>
-        atRate({ perSecond: PER_SECOND[kind], seconds: length }, write),
-      ),
-    );
 
-  const warmUp = await run(warmUpSeconds);
   await database.resetStatements();
-  const measured = await run(seconds);
+  const measured = await Promise.all(
+    Object.entries(writes).map(([kind, write]) => atRate({ perSecond: PER_SECOND[kind], seconds }, write)),
+  );
   const [confirmations, orders, signUps] = measured;
   const statementsPerWrite =
     (await database.statements()) / (confirmations.sent + orders.sent + signUps.sent);
   client.close();
 
-  const [paid, ordered, registered] = measured.map(({ right }, kind) => right + warmUp[kind].right);
+  const [paid, ordered, registered] = measured.map(({ right }) => right);
   const wrong =
     (await auditOrders(database, [skuId], held + paid + ordered)) +
     (await auditPlaces(database, otherSales, registered));
@@ -92,6 +88,6 @@ async function payOn(stack, deployment, { seconds, warmUpSeconds }) {
     orders,
     signUps,
     statementsPerWrite,
-    ...faultsOf([...measured, ...warmUp, { wrong }]),
+    ...faultsOf([...measured, { wrong }]),
   };
 }

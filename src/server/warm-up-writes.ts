@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import type { MikroORM } from '@mikro-orm/postgresql';
 import { createSigner } from 'fast-jwt';
 import type { Cluster, Redis } from 'ioredis';
-import { type Logger, withDeadline } from '../core/index.js';
+import { type Logger, SetupError, withDeadline } from '../core/index.js';
 import { createTokens } from './auth/tokens.js';
 import { combineFeatures } from './features/combine.js';
 import { type Feature, isOwnFeature } from './features/feature.js';
@@ -35,21 +35,21 @@ interface Options {
 export async function warmUpWrites({ mutations = [], ...options }: Options): Promise<void> {
   const { settings, logger } = options;
   if (mutations.length === 0 || settings.WARM_UP_SECONDS === 0) return;
-  await rush(mutations, options).then(
-    (writes) => logger.info({ writes }, 'warmed up'),
-    (err: unknown) => logger.warn({ err }, 'could not warm up'),
-  );
+  await rush(mutations, options).catch((err: unknown) => {
+    // The real instance is about to meet the same fault of the set-up, and reports it.
+    if (!(err instanceof SetupError)) logger.warn({ err }, 'could not warm up');
+  });
 }
 
 /**
  * Sends the mutations, with random ids, to a second instance in this process that is then thrown away. The two
  * share their code and their pool, but no cache, metric or log, and none of the host's code runs. It ends after
- * `WARM_UP_SECONDS`, and gives the number of writes that went all the way to their refusal.
+ * `WARM_UP_SECONDS`, and a second more if Postgres does not answer.
  */
 async function rush(
   mutations: readonly string[],
   { features, settings: real, orm, redis }: Omit<Options, 'mutations'>,
-): Promise<number> {
+): Promise<void> {
   const limitMs = real.WARM_UP_SECONDS * 1000;
   const timeUp = AbortSignal.timeout(limitMs);
   setMaxListeners(0, timeUp);
@@ -86,7 +86,6 @@ async function rush(
   const sign = createSigner({ key: secret, expiresIn: '1h' });
   const password = randomUUID();
   let sent = 0;
-  let refused = 0;
   function nextRequest(): string {
     const variables = { key: randomUUID(), id: randomUUID() };
     const body = JSON.stringify({ query: mutations[sent++ % mutations.length], variables });
@@ -104,8 +103,7 @@ async function rush(
       try {
         for (let count = 0; count < REQUESTS_PER_CONNECTION; count++) {
           socket.write(nextRequest());
-          const [answer] = (await once(socket, 'data', { signal: timeUp })) as [Buffer];
-          if (answer.includes('"NOT_FOUND"')) refused++;
+          await once(socket, 'data', { signal: timeUp });
         }
       } finally {
         socket.destroy();
@@ -123,7 +121,6 @@ async function rush(
     );
     await Promise.allSettled(Array.from({ length: CLIENTS }, () => client(Number(new URL(url).port))));
     await drain();
-    return refused;
   } finally {
     await instance.breakwater.stop();
     stopping.abort();

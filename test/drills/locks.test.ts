@@ -21,14 +21,12 @@ let clients: ReturnType<typeof httpClient>[];
 
 test.before(async () => {
   database = await createDatabase();
-  instance = await startInstance({ DATABASE_URL: database.url });
+  // It starts as it does by default, and the first test's crowd are the first requests that it gets.
+  instance = await startInstance({ DATABASE_URL: database.url, WARM_UP_SECONDS: undefined });
   // A client has at most 1,024 connections, and would do the queueing itself.
   clients = times(6, () => httpClient(instance.url));
   activityIds = await addActivities(database, 10, { capacity: AMPLE });
   otherSkuId = await addSku(database, { stock: AMPLE });
-  // Until its code is compiled, an instance on two shared cores is a second behind this crowd with no lock at all.
-  for (let round = 0; round < sized(0, 40); round++)
-    await Promise.all(times(50, (index) => Object.values(OTHER_WRITES).map((send) => send(index))).flat());
 });
 
 const newSignUp = async (id: string, client = instance) => (await signUp(crypto.randomUUID(), id))(client);

@@ -15,7 +15,7 @@ const numbers = (version: string): string => `string_to_array(${version}, '.')::
  * old. This stops 0.1 and 0.2 as well, which check no version: their sessions have no `breakwater.version`.
  * A trigger on the sales' tables could not tell those sessions from psql.
  */
-const FENCE = `
+const FENCE_TYPE = `
   create domain change_log_server as text;
   create function change_log_server_equals(server change_log_server, expected text) returns boolean
   language plpgsql stable as $$
@@ -28,8 +28,8 @@ const FENCE = `
     return server::text = expected;
   end $$;
   grant execute on function change_log_server_equals to public;
-  create operator = (leftarg = change_log_server, rightarg = text, function = change_log_server_equals);
-  alter table change_log_epoch alter column server type change_log_server`;
+  create operator = (leftarg = change_log_server, rightarg = text, function = change_log_server_equals)`;
+const FENCE = 'alter table change_log_epoch alter column server type change_log_server';
 
 /** A function and not a table, so that an instance's role needs no new grant and a poll reads no further row. */
 const NAME_OLDEST = `
@@ -37,34 +37,31 @@ const NAME_OLDEST = `
     language sql stable as $$ select '${OLDEST_VERSION}' $$;
   grant execute on function oldest_server_version to public`;
 
-interface Named {
-  oldest: string;
-  version: string;
-  isTooNew: boolean;
-  isBehind: boolean;
-}
+/** An older dump that is restored over an upgraded database replaces the table, and leaves the type behind. */
+const INSTALLED = `select to_regtype('change_log_server') is not null as "hasType", exists (
+    select from pg_attribute where attrelid = to_regclass('change_log_epoch') and atttypid = to_regtype('change_log_server')
+  ) as "isFenced"`;
 
-async function namedVersion(run: Run): Promise<Named | undefined> {
-  if ((await run(`select where to_regprocedure('oldest_server_version()') is not null`)).length === 0) return;
-  const [named] = await run<Named>(`
-    select oldest, version, ${numbers('oldest')} > ${numbers('version')} as "isTooNew",
-      ${numbers('oldest')} < ${numbers(`'${OLDEST_VERSION}'`)} as "isBehind"
-    from oldest_server_version() oldest, current_setting('breakwater.version') version`);
-  return named;
-}
+const COMPARED = `select oldest, version, ${numbers('oldest')} > ${numbers('version')} as "isTooNew",
+    ${numbers('oldest')} < ${numbers(`'${OLDEST_VERSION}'`)} as "isBehind"
+  from oldest_server_version() oldest, current_setting('breakwater.version') version`;
 
 /**
  * Refuses a database that needs a later version than this one. Otherwise it gives the statements that shut out
  * the versions before `OLDEST_VERSION`, which are none if that has been done.
  */
 export async function pendingFence(run: Run): Promise<string[]> {
-  const named = await namedVersion(run);
-  if (!named) return [NAME_OLDEST, FENCE];
-  if (named.isTooNew) {
+  const [installed] = await run<{ hasType: boolean; isFenced: boolean }>(INSTALLED);
+  if (!installed!.isFenced) return [NAME_OLDEST, ...(installed!.hasType ? [] : [FENCE_TYPE]), FENCE];
+  const [row] = await run<{ oldest: string; version: string; isTooNew: boolean; isBehind: boolean }>(
+    COMPARED,
+  );
+  const { oldest, version, isTooNew, isBehind } = row!;
+  if (isTooNew) {
     throw new SetupError(
-      `This database needs Breakwater ${named.oldest} or later, and this is ${named.version}. ` +
+      `This database needs Breakwater ${oldest} or later, and this is ${version}. ` +
         'Install a later version, or restore a backup from before the upgrade.',
     );
   }
-  return named.isBehind ? [NAME_OLDEST] : [];
+  return isBehind ? [NAME_OLDEST] : [];
 }
