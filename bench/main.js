@@ -36,27 +36,30 @@ function profileOf(server, subject) {
   return { folder, name };
 }
 
-const results = await withStack({ say, ourEnv: settings.env }, async (stack) => {
-  const machine = {
-    cores: availableParallelism(),
-    cpu: cpus()[0].model,
-    memoryGb: Math.round(totalmem() / 2 ** 30),
-    node: process.versions.node,
-    postgres: stack.admin.version.split(' ')[0],
-  };
-  const args = process.argv.slice(2).filter((arg) => arg !== '--publish');
-  const gathered = { machine, command: ['npm run bench --', ...args].join(' '), scenarios: {} };
-  for (const name of settings.scenarios) {
-    const { run, pace } = SCENARIOS[name];
-    const own = { ...pace, ...settings };
-    const began = performance.now();
-    gathered.scenarios[name] = { settings: own, result: await run(stack, { ...own, say, profileOf }) };
-    say(`${name} took ${Math.round((performance.now() - began) / 1000)} s`);
-    writeFileSync(file, `${JSON.stringify(gathered, null, 2)}\n`);
-    if (settings.publish) publish(gathered, name);
-  }
-  return gathered;
-}).catch((error) => {
+const results = await withStack(
+  { say, ourEnv: settings.env, extraTables: settings.extraTables },
+  async (stack) => {
+    const machine = {
+      cores: availableParallelism(),
+      cpu: cpus()[0].model,
+      memoryGb: Math.round(totalmem() / 2 ** 30),
+      node: process.versions.node,
+      postgres: stack.admin.version.split(' ')[0],
+    };
+    const args = process.argv.slice(2).filter((arg) => arg !== '--publish');
+    const gathered = { machine, command: ['npm run bench --', ...args].join(' '), scenarios: {} };
+    for (const name of settings.scenarios) {
+      const { run, pace } = SCENARIOS[name];
+      const own = { ...pace, ...settings };
+      const began = performance.now();
+      gathered.scenarios[name] = { settings: own, result: await run(stack, { ...own, say, profileOf }) };
+      say(`${name} took ${Math.round((performance.now() - began) / 1000)} s`);
+      writeFileSync(file, `${JSON.stringify(gathered, null, 2)}\n`);
+      if (settings.publish) publish(gathered, name);
+    }
+    return gathered;
+  },
+).catch((error) => {
   say(error.stack);
   // At once: the servers that still run would keep this process alive, and they end when it does.
   process.exit(1);

@@ -65,6 +65,7 @@ export function readOptions(scenarios) {
     )
     // More than Breakwater lets run and wait, so that it has to refuse.
     .option('--flood-connections <count>', 'overload: the most requests under way', count, 12_000)
+    .option('--extra-tables <count>', 'more tracked tables, for the check of the catalog to look at', count)
     .option('--env <NAME=value>', 'a setting for Breakwater; may be repeated', addSetting)
     .addOption(
       new Option('--publish', "replace each scenario's figures in docs/performance.md").conflicts('smoke'),

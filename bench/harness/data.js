@@ -1,3 +1,4 @@
+import { trackTableSql } from '../../dist/core/index.js';
 import { connected } from './postgres.js';
 import { GROUPS, userIdOf } from './users.js';
 
@@ -82,6 +83,17 @@ export const switchTriggers = (action) => `do $$ declare found record; begin
     execute format('alter table %s ${action} trigger %I', found.relation, found.tgname);
   end loop;
 end $$`;
+
+/** Tables of twelve columns that no request reads. */
+export const trackExtraTables = (database, count) =>
+  connected(database.url, async (client) => {
+    const columns = Array.from({ length: 11 }, (_, index) => `c${index} text`);
+    for (let index = 0; index < count; index++) {
+      const table = `extra_${index}`;
+      const create = `create table ${table} (id int primary key, ${columns})`;
+      await client.query([create, ...trackTableSql({ table, list: ['c0'] })].join(';'));
+    }
+  });
 
 /** Leaves the change log empty, as it is for rows that were written long ago. */
 const fill = (database, statements) =>

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import * as services from '../../dist/cli/services/index.js';
 import { afterOwnExit } from '../../dist/cli/services/watchdog.js';
-import { readFixtures, seed, switchTriggers, turnOnRules } from './data.js';
+import { readFixtures, seed, switchTriggers, trackExtraTables, turnOnRules } from './data.js';
 import { administer } from './postgres.js';
 import { startProcess } from './process.js';
 import { BREAKWATER_BIN, ROOT } from './servers.js';
@@ -14,7 +14,7 @@ import { createUsers } from './users.js';
 const REDIS_DATABASES = 16;
 
 /** Runs `use` with a private Postgres and Redis, seeded, and removes them afterwards. Breakwater also gets `ourEnv`. */
-export async function withStack({ say, ourEnv }, use) {
+export async function withStack({ say, ourEnv, extraTables = 0 }, use) {
   // Beside the project and not in /tmp, which may be memory: a commit must cost what it really costs.
   const home = services.postgresHome(ROOT);
   const folder = mkdtempSync(join(home, 'bench-'));
@@ -34,7 +34,7 @@ export async function withStack({ say, ourEnv }, use) {
   });
   const admin = await administer(postgres.url);
   try {
-    return await use(await prepare(admin, redis.url, folder, ourEnv));
+    return await use(await prepare(admin, redis.url, folder, ourEnv, extraTables));
   } finally {
     await admin.end();
     await Promise.all([postgres.crash(), redis.crash()]);
@@ -43,7 +43,7 @@ export async function withStack({ say, ourEnv }, use) {
   }
 }
 
-async function prepare(admin, redisUrl, folder, ourEnv) {
+async function prepare(admin, redisUrl, folder, ourEnv, extraTables) {
   const users = createUsers(folder);
   let deployed = 0;
 
@@ -90,7 +90,10 @@ async function prepare(admin, redisUrl, folder, ourEnv) {
       env: { PATH: process.env.PATH, DATABASE_URL: small.url },
     });
     await seed(small);
-    if (bin === BREAKWATER_BIN) await turnOnRules(small);
+    if (bin === BREAKWATER_BIN) {
+      await turnOnRules(small);
+      await trackExtraTables(small, extraTables);
+    }
     return {
       admin,
       folder,

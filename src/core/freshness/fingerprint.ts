@@ -16,20 +16,22 @@ export interface Fingerprint {
 }
 
 /** Postgres's own types have lower oids, and never change. */
-const FIRST_USER_OID = 16384;
+const FIRST_USER_OID = raw('16384');
 
 /** Of some rows of a catalog. DDL writes a new version of a row, with another `xmin`; `VACUUM` and `ANALYZE` do not. */
-const versions = (id: string, rows: string): string =>
-  `(select coalesce(sum(hashtextextended(xmin::text, ${id}::int8)), 0) from ${rows})`;
+const version = (id: string): string => `coalesce(sum(hashtextextended(xmin::text, ${id}::int8)), 0)`;
+const versions = (id: string, rows: string): string => `(select ${version(id)} from ${rows})`;
 
 /** A table's row has its file, so a rewrite and a `TRUNCATE` show there. A partition has its parent's columns. */
-const OF_TABLE = [
-  versions('oid', 'pg_class where oid = relation'),
-  versions('oid', `pg_trigger where tgrelid = relation and tgname = '${TRIGGER_NAME}'`),
-  versions('oid', `pg_trigger where tgrelid = relation and tgname = '${TRIGGER_NAME}_truncate'`),
-  versions('oid', 'pg_policy where polrelid = relation'),
-  versions('inhrelid', 'pg_inherits where inhparent = relation'),
-  `case when is_root then ${versions('attnum', 'pg_attribute where attrelid = relation and attnum > 0')} else 0 end`,
+const OF_TABLES = [
+  versions('oid', 'pg_class where oid = any(relations)'),
+  versions(
+    'oid',
+    `pg_trigger where tgrelid = any(relations) and tgname::text in ('${TRIGGER_NAME}', '${TRIGGER_NAME}_truncate')`,
+  ),
+  versions('oid', 'pg_policy where polrelid = any(relations)'),
+  versions('inhrelid', 'pg_inherits where inhparent = any(relations)'),
+  'columns',
 ].join(' + ');
 
 const OF_TYPE = [
@@ -58,16 +60,22 @@ export const fingerprintsSql = (alongside: readonly string[], named: readonly st
     union all select relation, relation, true from unnest(${alongside}::text[]) name, lateral (
       select ${raw(relationNamed('name'))}::oid as relation) found where relation is not null
     union all select subject, unnest(array(select inhrelid from pg_inherits where inhparent = relation)), false from tables
+  ), subjects as materialized (
+    select * from (
+      select subject, array_agg(relation) as relations, array_agg(relation) filter (where is_root) as roots
+      from tables group by subject
+    ) grouped, lateral (
+      select ${raw(version('attnum'))} as columns, array_agg(atttypid) filter (where atttypid >= ${FIRST_USER_OID}) as own_types
+      from pg_attribute where attrelid = any(roots) and attnum > 0
+    ) attributes
   ), types (subject, type) as (
-    select subject, unnest(array(
-      select atttypid from pg_attribute where attrelid = relation and attnum > 0 and atttypid >= ${raw(String(FIRST_USER_OID))}
-    )) from tables where is_root
+    select subject, unnest(own_types) from subjects
     union select subject, unnest((
       select array[typelem, typbasetype]
         || array(select atttypid from pg_attribute where attrelid = typrelid and attnum > 0)
         || array(select rngsubtype from pg_range where type in (rngtypid, rngmultitypid))
       from pg_type where oid = type
-    )) from types where type >= ${raw(String(FIRST_USER_OID))}
+    )) from types where type >= ${FIRST_USER_OID}
   ), widths as (
     select unnest((
       select array[relnatts, (select count(*) from pg_attribute where attrelid = relation and attnum > 0 and not attisdropped)]
@@ -78,8 +86,8 @@ export const fingerprintsSql = (alongside: readonly string[], named: readonly st
     (select fingerprint from change_log_catalog stored where stored.subject = parts.subject) as stored,
     (select sum(${raw(relationNamed('name'))}::oid::int8)::text from unnest(${named}::text[]) name) as resolved
   from (
-    select subject, ${raw(OF_TABLE)} as part from tables
-    union all select subject, ${raw(OF_TYPE)} from types where type >= ${raw(String(FIRST_USER_OID))}
+    select subject, ${raw(OF_TABLES)} as part from subjects
+    union all select subject, ${raw(OF_TYPE)} from types where type >= ${FIRST_USER_OID}
     union all select 0, ${raw(OF_FORMER_PARTITIONS)}
   ) parts group by parts.subject order by parts.subject`;
 
