@@ -27,6 +27,8 @@ services:
       JWT_ROLES_CLAIM:
       JWT_ADMIN_ROLE:
       JWT_PAYMENTS_ROLE:
+      JWT_ALLOW_GUESTS:
+      # Without it, /metrics is not served.
       METRICS_TOKEN:
     ports:
       - 127.0.0.1:4000:4000

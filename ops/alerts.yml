@@ -1,4 +1,5 @@
 # Prometheus rules. Each alert has a section of the same name in docs/runbook.md.
+# ops/alerts.test.yml tests them: promtool test rules ops/alerts.test.yml
 # They expect the scrape job to be called `breakwater`.
 groups:
   - name: breakwater
@@ -12,6 +13,15 @@ groups:
           summary: 'Prometheus cannot scrape {{ $labels.instance }}.'
           runbook: docs/runbook.md#breakwaterinstancedown
 
+      - alert: BreakwaterNoInstances
+        expr: absent(up{job="breakwater"})
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Prometheus finds no instance to scrape, so no other alert can fire.'
+          runbook: docs/runbook.md#breakwaternoinstances
+
       - alert: BreakwaterPostgresUnreachable
         expr: breakwater_breaker_open{service="postgres"} == 1 or ignoring (service) breakwater_poll_age_seconds > 5
         for: 15s
@@ -20,6 +30,28 @@ groups:
         annotations:
           summary: '{{ $labels.instance }} cannot reach Postgres. Writes fail, and reads are stale.'
           runbook: docs/runbook.md#breakwaterpostgresunreachable
+
+      - alert: BreakwaterWritesFailing
+        # `unless`, because an instance on which no write has succeeded has no breakwater_mutations_total.
+        expr: >-
+          sum without (code) (increase(breakwater_mutation_failures_total[5m])) > 2
+          unless sum without (code) (increase(breakwater_mutation_failures_total[5m]))
+          < 0.05 * sum without (field, outcome, replayed) (increase(breakwater_mutations_total[5m]))
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Writes are failing on {{ $labels.instance }}.'
+          runbook: docs/runbook.md#breakwaterwritesfailing
+
+      - alert: BreakwaterJobFailing
+        expr: breakwater_job_failures_in_a_row >= 3
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'The background job "{{ $labels.name }}" keeps failing on {{ $labels.instance }}.'
+          runbook: docs/runbook.md#breakwaterjobfailing
 
       - alert: BreakwaterStaleAnswers
         expr: rate(breakwater_stale_answers_total[1m]) > 0
@@ -99,6 +131,24 @@ groups:
           summary: 'The loader {{ $labels.loader }} served a value that Postgres does not have.'
           runbook: docs/runbook.md#breakwatercachedvaluewaswrong
 
+      - alert: BreakwaterTableUntracked
+        expr: breakwater_untracked_tables > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A table has lost its trigger, so {{ $labels.instance }} caches nothing that reads it.'
+          runbook: docs/runbook.md#breakwatertableuntracked
+
+      - alert: BreakwaterClockOff
+        expr: abs(breakwater_clock_offset_seconds) > 5
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'The clocks of {{ $labels.instance }} and Postgres are over five seconds apart.'
+          runbook: docs/runbook.md#breakwaterclockoff
+
       - alert: BreakwaterBloomFilterBypassed
         expr: breakwater_bloom_ready == 0
         for: 15m
@@ -125,3 +175,12 @@ groups:
         annotations:
           summary: 'Webhooks to {{ $labels.receiver }} are over five minutes behind.'
           runbook: docs/runbook.md#breakwaterwebhooklagging
+
+      - alert: BreakwaterWebhookBacklogAging
+        expr: max by (receiver) (breakwater_webhook_retention_used_ratio) > 0.1
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Events for {{ $labels.receiver }} will be deleted unless it takes them.'
+          runbook: docs/runbook.md#breakwaterwebhookbacklogaging

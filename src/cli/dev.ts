@@ -1,11 +1,9 @@
 import { sales } from '../sales/index.js';
 import { type Development, readSettings, type Settings, startServer } from '../server/index.js';
-import { SetupError } from '../core/index.js';
+import { isLocal, SetupError } from '../core/index.js';
 import { developmentSecret, startPrivateServices } from './services/index.js';
 import { stopSignal } from './signals.js';
 import { signToken } from './token.js';
-
-const LOOPBACK = /^(localhost|::1|127(\.\d+){3})$/i;
 
 export async function dev(): Promise<void> {
   const root = process.cwd();
@@ -39,7 +37,7 @@ export async function dev(): Promise<void> {
 
 function developmentSettings(root: string): Settings {
   const settings = readSettings({ LOG_LEVEL: 'warn', ...process.env });
-  if (!LOOPBACK.test(settings.HOST)) {
+  if (!isLocal(settings.HOST)) {
     console.log('HOST is ignored: dev hands out tokens, so it serves on loopback only.');
     settings.HOST = '127.0.0.1';
   }

@@ -28,7 +28,7 @@ function ownRoutes(instance: WholeInstance, features: readonly Feature[]): Recor
     // this: it would take every instance, and all that they have cached, out at once.
     '/readyz': (_request, response) =>
       instance.draining ? writeText(response, 503, 'draining\n') : writeText(response, 200, 'ready\n'),
-    '/metrics': guarded(instance.settings.METRICS_TOKEN, async (_request, response) =>
+    '/metrics': guarded(instance.settings, async (_request, response) =>
       writeText(response, 200, await metrics(), { 'content-type': prometheusContentType }),
     ),
   };

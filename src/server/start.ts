@@ -134,6 +134,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       finishedResponses,
     });
     opened.push(instance.breakwater.stop, instance.hooks.dispose);
+    instance.onMutationError((failure) => instance.traffic.countMutationFailure(failure));
     const router = createRouter(instance, features);
     // Before the instance follows the log, so that the two never hold a connection for that at once.
     await warmUpWrites({ mutations: options.warmUpWrites, features, settings, logger, orm, redis });
@@ -143,7 +144,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       instance.breakwater.every(name, job.everyMs, (signal) => job.run(instance, signal), {
         lease: job.lease,
       });
-    await atMost(WARM_UP_WAIT_MS, warmUp(instance, features));
+    await atMost(WARM_UP_WAIT_MS, Promise.all([warmUp(instance, features), tokens.ready]));
     const { url, drain } = await listen(instance, router);
     for (const listener of whenListening) listener(url);
     let stopped: Promise<void> | undefined;

@@ -27,7 +27,7 @@ export async function startProvider(site: string, nameOf: (user: string) => stri
   }
   // As at some providers, tokens come from another origin than the issuer's.
   const [issuer, tokenOrigin] = [await listen(), await listen()];
-  const state = { tokenSeconds: 3600, renewals: 0, banned: '' };
+  const state = { tokenSeconds: 3600, renewals: 0, banned: '', refreshTokens: true, scopes: new Set() };
 
   const provider = new Provider(issuer, {
     jwks: {
@@ -51,7 +51,7 @@ export async function startProvider(site: string, nameOf: (user: string) => stri
       email: `${user}@shop.example`,
       roles: user === 'boss' ? ['admin'] : [],
     }),
-    issueRefreshToken: () => true,
+    issueRefreshToken: () => state.refreshTokens,
     ttl: {
       AccessToken: () => state.tokenSeconds,
       IdToken: 3600,
@@ -72,6 +72,7 @@ export async function startProvider(site: string, nameOf: (user: string) => stri
     },
   });
   provider.use(async (context, next) => {
+    if (context.path === '/auth') state.scopes.add(context.query.scope);
     await next();
     if (context.oidc?.route === 'discovery') context.body.token_endpoint = `${tokenOrigin}/token`;
   });

@@ -266,4 +266,19 @@ test('a token is renewed, by one tab at a time, until the provider ends the sess
   for (const page of [ada, second]) await says(page, /^(?![^]*Storm jacket)[^]*Sign in/);
 });
 
+test('no page asks for offline access, and one whose token cannot be renewed says when it has ended', async () => {
+  Object.assign(provider.state, { tokenSeconds: 6, refreshTokens: false });
+  await press(desk, 'Sign out');
+  await signIn(desk, 'boss');
+  // This screen asks the server nothing, so the page must notice by itself.
+  await says(desk, 'User id');
+  await says(desk, 'Please sign in again. The token has expired.');
+
+  // The provider still knows who it is, so one click leads back to the same screen.
+  provider.state.tokenSeconds = 3600;
+  await press(desk, 'Sign in');
+  await says(desk, 'User id');
+  assert.equal([...provider.state.scopes], ['openid profile email']);
+});
+
 test.run();

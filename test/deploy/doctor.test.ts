@@ -5,12 +5,12 @@ import { sales } from '../../src/sales/index.js';
 import { examine } from '../../src/server/doctor/index.js';
 import { judgeTls } from '../../src/server/doctor/postgres.js';
 import { judgeAccess } from '../../src/server/doctor/redis.js';
-import { judgeKeysUrl } from '../../src/server/doctor/tokens.js';
 import { provider } from '../server/identity.js';
 import {
   createDatabase,
   dedicatedPostgres,
   dedicatedRedis,
+  eventually,
   JWT_SECRET,
   onCleanup,
   redisClient,
@@ -160,12 +160,33 @@ test('each fault in the database fails, and says what to do', async () => {
   const { now } = Date;
   Date.now = () => now() - 60_000;
   onCleanup(() => (Date.now = now));
-  assert.match(await doctor(env, /Clock/), /^fail Clock: It is (5\d|60)\.\d s from/);
+  assert.match(await doctor(env, /Clock/), /^warn Clock: It is (5\d|60)\.\d s from/);
 });
 
 test('a standby fails', async () => {
   const standby = await (await dedicatedPostgres()).standby();
   assert.match(await doctor({ DATABASE_URL: standby.url }, /Postgres/), /^fail Postgres: It is a standby/m);
+});
+
+test('standbys of which none is synchronous get a warning, also for a role that cannot see their state', async () => {
+  const primary = await dedicatedPostgres();
+  await primary.query(`create role app login password 'hunter2'`);
+  const app = Object.assign(new URL(primary.url), { username: 'app', password: 'hunter2' }).href;
+  const says = async (expected: RegExp) => {
+    for (const DATABASE_URL of [primary.url, app])
+      await eventually(async () => assert.match(await doctor({ DATABASE_URL }, /Standbys/), expected));
+  };
+  const set = async (setting: string) => {
+    await primary.query(`alter system set ${setting}`);
+    await primary.query('select pg_reload_conf()');
+  };
+  await says(/^$/);
+  await primary.standby();
+  await says(/^warn Standbys: It has 1, and none is synchronous.*synchronous_standby_names/);
+  await set(`synchronous_standby_names = '*'`);
+  await says(/^ok Standbys/);
+  await primary.query('set synchronous_commit = local; alter role all set synchronous_commit = local');
+  await says(/^warn Standbys:.*Set synchronous_commit to on/);
 });
 
 test("Redis's policy, rights and role are checked", async () => {
@@ -186,19 +207,20 @@ test("Redis's policy, rights and role are checked", async () => {
 });
 
 test('what would cross a network in the clear is said', () => {
-  const url = 'postgres://db.example/app';
   const levels = [
-    judgeTls('none', 'db.example', url),
-    judgeTls('none', 'localhost.example', url),
-    judgeTls('none', 'db.example', `${url}?sslmode=disable`),
-    judgeTls('unverified', 'db.example', url),
-    judgeTls('verified', 'db.example', url),
-    judgeTls('none', '/run/postgresql', url),
+    judgeTls('none', 'db.example'),
+    judgeTls('none', 'localhost.example'),
+    judgeTls('unverified', 'db.example'),
+    judgeTls('verified', 'db.example'),
+    judgeTls('none', '/run/postgresql'),
     ...judgeAccess({ host: 'cache.example' }),
-    ...judgeKeysUrl('JWKS_URL', new URL('http://login.example/keys')),
-    ...judgeKeysUrl('JWKS_URL', new URL('https://login.example/keys')),
   ].map(({ level }) => level);
-  assert.is(levels.join(' '), 'fail fail warn warn ok ok warn warn fail');
+  assert.is(levels.join(' '), 'warn warn warn ok ok warn warn');
+});
+
+test('behind a proxy it says that /metrics needs its token', async () => {
+  assert.match(await doctor({ TRUST_PROXY: 'on' }, /Settings/), /^warn Settings: \/metrics is not served/);
+  assert.is(await doctor({}, /Settings/), '');
 });
 
 test('--token says what a token is taken for, or why not', async () => {
@@ -219,6 +241,8 @@ test('--token says what a token is taken for, or why not', async () => {
     [await login.sign({ ...good, exp: 1e9 }), /^fail.*expired. That was at 2001/],
     [await login.sign({ ...good, nbf: 4e9 }), /^fail.*begins at 2096/],
     [await login.sign(good, 'gone'), /^fail.*None of the provider's keys.*"gone"/],
+    [await login.sign({ ...good, is_anonymous: true }), /^fail.*a guest.*JWT_ALLOW_GUESTS/],
+    [await login.sign({ ...good, email: 'a@b.example', email_verified: false }), /^warn.*email is left out/m],
     ['opaque', /^fail.*not a signed JWT/],
     ['', /^fail.*not a signed JWT/],
   ])

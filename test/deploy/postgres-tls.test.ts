@@ -7,9 +7,11 @@ import pg from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import * as assert from 'uvu/assert';
 import { connectionFor } from '../../src/core/postgres/options.js';
+import { serveHere } from '../server/in-process.js';
 import { newAuthority } from '../support/certificates.js';
 import { shared } from '../support/environment.js';
 import { dedicatedPostgres, eventually, suite, tempFolder } from '../support/index.js';
+import { resolveToLoopback } from '../support/lookup.js';
 
 const test = suite('TLS to Postgres');
 const ASK = `select case when ssl then 'tls' else 'plain' end as way from pg_stat_ssl where pid = pg_backend_pid()`;
@@ -96,6 +98,40 @@ test('a host name is verified, and the root may come from a variable or the usua
   assert.equal(await both(`${servers.trusted.url}?sslmode=require`, { HOME }), ['tls', 'tls']);
   assert.equal(await both(`${servers.untrusted.url}?sslmode=require`, { HOME }), ['refused', 'refused']);
   assert.equal(await both(servers['no TLS'].url, { PGSSLMODE: 'require' }), ['refused', 'refused']);
+});
+
+test('off this machine the default is verify-full, whose refusal names the other choices', async () => {
+  const away = ({ url }) => url.replace('127.0.0.1', resolveToLoopback('db.test'));
+  const { cert, key } = authority.sign('db.test', 'DNS:db.test');
+  const named = await dedicatedPostgres({ ssl: 'on', ssl_cert_file: cert, ssl_key_file: key });
+  const PGSSLROOTCERT = authority.root;
+  assert.is(await ours(away(named), { PGSSLROOTCERT }), 'tls');
+
+  for (const server of [servers['no TLS'], servers.untrusted, servers['another name']]) {
+    const client = new pg.Client(connectionFor(away(server), {}, { ...environment, PGSSLROOTCERT }).config);
+    const refusal = await client.connect().catch(({ message }) => message);
+    client.on('error', () => {}).connection.stream.destroy();
+    assert.match(refusal, /sslrootcert=.*sslmode=verify-ca.*sslmode=require.*sslmode=disable/);
+  }
+  for (const [server, query, variables, expected] of [
+    ['no TLS', '?sslmode=disable', {}, 'plain'],
+    ['no TLS', '', { PGSSLMODE: 'disable' }, 'plain'],
+    ['no TLS', '', { PGSSLMODE: 'allow' }, 'plain'],
+    ['untrusted', '?sslmode=require', {}, 'tls'],
+    ['untrusted', '', { PGSSLMODE: 'no-verify' }, 'tls'],
+    ['another name', '?sslmode=verify-ca', { PGSSLROOTCERT }, 'tls'],
+    ['untrusted', '?channel_binding=require', {}, 'refused'],
+  ])
+    assert.is(
+      await ours(away(servers[server]) + query, variables),
+      expected,
+      JSON.stringify([query, variables]),
+    );
+
+  const started = await serveHere({ env: { DATABASE_URL: away(servers.untrusted) } }).catch(
+    ({ message }) => message,
+  );
+  assert.match(started, /^DATABASE_URL: .*certificate.*sslmode=require/);
 });
 
 test("sslrootcert=system trusts the system's authorities, and checks the name", async () => {

@@ -67,12 +67,13 @@ test('the runbook has a section for each alert, and each alert links to its own'
   );
 });
 
-test('promtool accepts the rules and the metrics', async ({ api }) => {
+test('promtool accepts the rules and the metrics, and the alerts fire when they should', async ({ api }) => {
   const promtool = requireTool('promtool');
   // prom-client's own gauges break the naming rules that promtool applies.
   const input = `${all((await api.metrics()).text, /^(?:# \w+ )?breakwater_.*/gm).join('\n')}\n`;
   for (const run of [
     spawnSync(promtool, ['check', 'rules', RULES]),
+    spawnSync(promtool, ['test', 'rules', `${ROOT}/ops/alerts.test.yml`]),
     spawnSync(promtool, ['check', 'metrics'], { input }),
   ]) {
     assert.is(run.status, 0, `${run.stdout}${run.stderr}`);

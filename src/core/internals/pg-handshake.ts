@@ -1,4 +1,5 @@
 import { Socket } from 'node:net';
+import type { TLSSocket } from 'node:tls';
 import type { Connection } from 'pg';
 import type { Tls } from '../postgres/tls.js';
 
@@ -27,7 +28,13 @@ function refuse(connection: Connection, reason: string): void {
   connection.removeAllListeners('readyForQuery').emit('error', new Error(reason));
 }
 
-function negotiate(connection: Insides, socket: Socket, { options, requiredBy }: Tls): void {
+function negotiate(connection: Insides, socket: Socket, { options, requiredBy, advice }: Tls): void {
+  const advised = (reason: string): string =>
+    advice ? `${reason.replace(/[.:\s]*$/, '.')} ${advice}` : reason;
+  connection.prependOnceListener('error', (error: Error) => {
+    const { authorizationError } = connection.stream as Partial<TLSSocket>;
+    if (authorizationError) error.message = advised(error.message);
+  });
   const requestSsl = connection.requestSsl.bind(connection);
   connection.requestSsl = () => {
     // Not in pg's options, which MikroORM and knex copy in depth.
@@ -36,7 +43,10 @@ function negotiate(connection: Insides, socket: Socket, { options, requiredBy }:
     socket.removeAllListeners('data').once('data', (answer: Buffer) => {
       if (answer.toString() !== 'N') return startTls(answer);
       if (requiredBy)
-        return refuse(connection, `The server does not support SSL, which ${requiredBy} requires here.`);
+        return refuse(
+          connection,
+          advised(`The server does not support SSL, which ${requiredBy} requires here.`),
+        );
       connection.attachListeners(socket);
       connection.emit('sslconnect');
     });

@@ -2,13 +2,22 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type ConnectionOptions, createSecureContext, type SecureVersion } from 'node:tls';
+import { isLocal } from '../support/loopback.js';
 import { type Address, refuseUrl } from './url.js';
 
 export interface Tls {
   options: ConnectionOptions;
   /** Why a server without TLS is refused, if it is. */
   requiredBy: string | undefined;
+  /** Added to a refusal, when nobody has chosen the mode that led to it. */
+  advice?: string;
 }
+
+const BY_DEFAULT = 'the default sslmode';
+const CHOICES =
+  'Off this machine, sslmode is verify-full unless the URL says otherwise. Add sslrootcert=<file> to trust ' +
+  "your provider's authority; or sslmode=verify-ca to skip the check of the name, sslmode=require to take any " +
+  'certificate, or sslmode=disable for no TLS.';
 
 /** Where OpenSSL finds the system's authorities on Debian, Red Hat, and Alpine or macOS. */
 const SYSTEM_ROOTS = [
@@ -47,7 +56,9 @@ function modeOf({ parameters, inUrl }: Address): [Mode, string] {
   if (parameters.sslmode && parameters.sslmode !== 'allow')
     return [parameters.sslmode === 'no-verify' ? 'require' : 'verify-full', 'PGSSLMODE'];
   if (parameters.sslrootcert === 'system') return ['verify-full', 'PGSSLROOTCERT=system'];
-  return [ssl || parameters.host!.startsWith('/') ? 'disable' : 'if offered', ''];
+  if (ssl || parameters.host!.startsWith('/')) return ['disable', ''];
+  // psql would take any certificate, or none, so anyone on the way could read the password and every row.
+  return parameters.sslmode || isLocal(parameters.host!) ? ['if offered', ''] : ['verify-full', BY_DEFAULT];
 }
 
 export function tlsFor(address: Address, environment: NodeJS.ProcessEnv): Tls | undefined {
@@ -98,5 +109,6 @@ export function tlsFor(address: Address, environment: NodeJS.ProcessEnv): Tls | 
   } catch (error) {
     throw refuseUrl(`has an sslcert, sslkey or sslcrl that cannot be used: ${(error as Error).message}`);
   }
-  return { options, requiredBy: askedBy || (mustBind ? 'channel_binding=require' : undefined) };
+  const requiredBy = askedBy || (mustBind ? 'channel_binding=require' : undefined);
+  return { options, requiredBy, advice: askedBy === BY_DEFAULT ? CHOICES : undefined };
 }

@@ -1,8 +1,11 @@
 import { Cluster, type ClusterNode, Redis, type RedisOptions } from 'ioredis';
+import { SetupError } from '../errors.js';
 import { clusterTls, withServerName } from './tls.js';
 
 /** A URL, ioredis options (those with `sentinels` too), or the seed nodes of a Cluster. */
 export type RedisTarget = string | RedisOptions | { cluster: ClusterNode[]; options?: RedisOptions };
+
+const URL_PARAMETERS = ['db', 'family', 'username', 'password', 'connectionName', 'keyPrefix'];
 
 const reconnectDelayMs = (attempt: number): number => Math.min(attempt * 50, 500);
 
@@ -37,6 +40,7 @@ export function connectRedis(target: RedisTarget): Redis | Cluster {
     return new Redis({ ...options, ...target, tls });
   }
   const url = target.trim();
+  checkParameters(url);
   // In any letter case: ioredis would take `REDISS://` for a connection in the clear.
   const tls = /^rediss:/i.test(url) ? withServerName({}, addressOf(url).host) : undefined;
   return new Redis(url, { ...options, tls });
@@ -63,6 +67,15 @@ export function connectCluster(nodes: readonly ClusterNode[], options: RedisOpti
   return cluster.on('error', (error: Error & { lastNodeError?: Error }) => {
     if (error.lastNodeError) error.message += ` ${error.lastNodeError.message}`;
   });
+}
+
+/** ioredis takes any parameter as an option, and as text. So `ssl=true` does nothing, and `tls=false` turns TLS on. */
+function checkParameters(url: string): void {
+  const names = [...new URLSearchParams(/\?(.*)/s.exec(url)?.[1]).keys()];
+  if (names.some((name) => !URL_PARAMETERS.includes(name)))
+    throw new SetupError(
+      `A Redis URL takes no parameters but ${URL_PARAMETERS.join(', ')}. Use rediss:// for TLS, and connectRedis({ … }) for other options.`,
+    );
 }
 
 /** As ioredis reads it. A lazy client opens nothing. */

@@ -1,9 +1,16 @@
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { andThen, type Caller, type Logger, SetupError, unauthenticated } from '../../core/index.js';
+import {
+  andThen,
+  type Caller,
+  type Logger,
+  postgresNow,
+  SetupError,
+  unauthenticated,
+} from '../../core/index.js';
 import type { Settings } from '../settings.js';
 import { claimsReader, isGuest } from './claims.js';
-import { keysSetting, openToOthers, providerKeys } from './provider.js';
+import { keysSetting, providerKeys } from './provider.js';
 import { providerVerifier, secretVerifier, type Verifier } from './verifiers.js';
 
 const CACHE_BYTES = 24 * 1024 * 1024;
@@ -19,7 +26,7 @@ export interface VerifiedToken {
   expiresAtMs: number;
 }
 
-/** Each call takes the whole `Authorization` header. */
+/** Each call takes the whole `Authorization` header. Times are by Postgres's clock. */
 export interface Tokens {
   /** A token that was verified lately and has not expired. */
   known(header: string, nowMs: number): VerifiedToken | undefined;
@@ -34,20 +41,20 @@ export interface Tokens {
   verify(header: string): VerifiedToken | Promise<VerifiedToken>;
 }
 
-function verifierOf(settings: Settings, logger: Logger): Verifier {
+function verifierOf(settings: Settings, logger: Logger): { claimsOf: Verifier; ready?: Promise<void> } {
   const { JWT_SECRET: secret } = settings;
   if (secret && settings.JWKS_URL) throw new SetupError('Set only one of JWT_SECRET and JWKS_URL.');
-  if (secret) return secretVerifier(secret, settings);
+  if (secret) return { claimsOf: secretVerifier(secret, settings) };
   if (!keysSetting(settings))
     throw new SetupError('Set JWT_ISSUER, JWT_SECRET or JWKS_URL, so that tokens can be checked.');
-  const danger = openToOthers(settings);
-  if (danger) logger.warn({}, `UNSAFE. ${danger}`);
-  return providerVerifier(providerKeys(settings, logger), settings);
+  const { keyFor, ready } = providerKeys(settings, logger);
+  return { claimsOf: providerVerifier(keyFor, settings), ready };
 }
 
-export function createTokens(settings: Settings, logger: Logger): Tokens {
+/** `ready` settles when a provider's keys have been asked for, and rejects if they would come without TLS. */
+export function createTokens(settings: Settings, logger: Logger): Tokens & { ready: Promise<void> } {
   const callerOf = claimsReader(settings);
-  const claimsOf = verifierOf(settings, logger);
+  const { claimsOf, ready = Promise.resolve() } = verifierOf(settings, logger);
 
   const verified = new LRUCache<string, VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>({
     maxSize: CACHE_BYTES,
@@ -63,7 +70,7 @@ export function createTokens(settings: Settings, logger: Logger): Tokens {
       serial: ++count,
       caller,
       expiresAtMs,
-      trustedUntilMs: Math.min(expiresAtMs, Date.now() + RECHECK_MS),
+      trustedUntilMs: Math.min(expiresAtMs, postgresNow() + RECHECK_MS),
       // Anyone can make any number of guests, and each would have every limit for a user to itself.
       signedOut: !settings.JWT_ALLOW_GUESTS && isGuest(claims),
     };
@@ -78,7 +85,7 @@ export function createTokens(settings: Settings, logger: Logger): Tokens {
 
   const identify: Tokens['identify'] = (header) => {
     const seen = verified.get(header);
-    if (seen && Date.now() < seen.trustedUntilMs) return seen.signedOut ? undefined : seen;
+    if (seen && postgresNow() < seen.trustedUntilMs) return seen.signedOut ? undefined : seen;
     const token = /^bearer\s+(\S+)$/i.exec(header)?.[1];
     if (!token) throw unauthenticated('The Authorization header must be "Bearer", a space and a token.');
     const claims = claimsOf(token);
@@ -86,6 +93,7 @@ export function createTokens(settings: Settings, logger: Logger): Tokens {
   };
 
   return {
+    ready,
     known,
     isKnownGuest(header, nowMs) {
       const token = verified.get(header);

@@ -1,7 +1,7 @@
-import { createVerifier, TokenError } from 'fast-jwt';
+import { createVerifier } from 'fast-jwt';
 import { GraphQLError } from 'graphql';
 import { errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
-import { unauthenticated } from '../../core/index.js';
+import { postgresNow, unauthenticated } from '../../core/index.js';
 import type { Settings } from '../settings.js';
 
 /**
@@ -15,9 +15,16 @@ function refusal(expired: boolean, claim?: string): GraphQLError {
   return unauthenticated(claim ? `The token's "${claim}" is not accepted.` : 'The token is not valid.');
 }
 
-/** Both libraries stretch `exp` by the clock's tolerance too, which is meant for `nbf` alone. */
-function unexpired(claims: JWTPayload): JWTPayload {
-  if (claims.exp !== undefined && claims.exp * 1000 <= Date.now()) throw refusal(true);
+/**
+ * By Postgres's clock, so that every instance judges alike. The tolerance is for `nbf` alone, where both libraries
+ * would stretch `exp` by it too.
+ */
+function inTime(claims: JWTPayload, { JWT_CLOCK_TOLERANCE_SECONDS: toleranceSeconds }: Settings): JWTPayload {
+  const { exp = Infinity, nbf = -Infinity } = claims;
+  const nowSeconds = postgresNow() / 1000;
+  if (typeof exp !== 'number') throw refusal(false, 'exp');
+  if (typeof nbf !== 'number' || nbf > nowSeconds + toleranceSeconds) throw refusal(false, 'nbf');
+  if (exp <= nowSeconds) throw refusal(true);
   return claims;
 }
 
@@ -29,16 +36,16 @@ export function secretVerifier(secret: string, settings: Settings): Verifier {
     allowedIss: settings.JWT_ISSUER,
     // It checks a claim's value only when the token has that claim.
     requiredClaims: settings.JWT_ISSUER ? ['iss'] : [],
-    clockTolerance: settings.JWT_CLOCK_TOLERANCE_SECONDS * 1000,
+    // It can be given no clock, so `inTime` checks these.
+    ignoreExpiration: true,
+    ignoreNotBefore: true,
   });
   return (token) => {
     try {
-      return unexpired(verify(token) as JWTPayload);
+      return inTime(verify(token) as JWTPayload, settings);
     } catch (error) {
       if (error instanceof GraphQLError) throw error;
-      const { code, message } = error as TokenError;
-      const claim = code === TokenError.codes.inactive ? 'nbf' : /\b(iss|exp|nbf) claim/.exec(message)?.[1];
-      throw refusal(code === TokenError.codes.expired, claim);
+      throw refusal(false, /\b(iss|exp|nbf) claim/.exec((error as Error).message)?.[1]);
     }
   };
 }
@@ -47,7 +54,8 @@ export function providerVerifier(keys: JWTVerifyGetKey, settings: Settings): Ver
   const expected = { issuer: settings.JWT_ISSUER, clockTolerance: settings.JWT_CLOCK_TOLERANCE_SECONDS };
   return async (token) => {
     try {
-      return unexpired((await jwtVerify(token, keys, expected)).payload);
+      const { payload } = await jwtVerify(token, keys, { ...expected, currentDate: new Date(postgresNow()) });
+      return inTime(payload, settings);
     } catch (error) {
       if (error instanceof GraphQLError) throw error;
       const claim = error instanceof errors.JWTClaimValidationFailed ? error.claim : undefined;

@@ -49,6 +49,3 @@ export function reasonOf(error: unknown, settings: Settings): string {
     .replace(/\.? ?$/, '.')
     .slice(-300);
 }
-
-/** A host, or a socket's folder, that no network leads to. */
-export const isLocal = (host: string): boolean => /^(localhost|\[?::1\]?|127(\.\d+){3}|\/.*)$/i.test(host);

@@ -1,8 +1,11 @@
 // Checks a deployment with its real settings. Every check only reads.
+import { isLocal } from '../../core/index.js';
+import { isPrivate } from '../auth/guard.js';
 import { configureFeatures } from '../features/configure.js';
 import type { Feature } from '../features/feature.js';
+import { tracingVariables } from '../observe/tracing-variables.js';
 import { readSettings, SETTING_NAMES, type Settings } from '../settings.js';
-import { fail, type Finding, isLocal, ok, runChecks, type Verdict, warn } from './finding.js';
+import { fail, type Finding, ok, quiet, runChecks, type Verdict, warn } from './finding.js';
 import { examinePostgres } from './postgres.js';
 import { examineRedis } from './redis.js';
 import { examineTokens } from './tokens.js';
@@ -44,6 +47,14 @@ export async function examine({ features, env, instances, token }: Examination):
           ? ok(`Version ${process.versions.node}.`)
           : fail(`Version ${process.versions.node} is too old. Use ${OLDEST_NODE} or later.`),
       Settings: () => [...wrong.values(), ...exposure(settings)],
+      Tracing() {
+        const ignored: Verdict[] = [];
+        tracingVariables(settings, env, {
+          ...quiet,
+          warn: (_details, message) => ignored.push(warn(message)),
+        });
+        return ignored;
+      },
       Features() {
         configureFeatures(features, env);
         return [];
@@ -55,17 +66,15 @@ export async function examine({ features, env, instances, token }: Examination):
   ];
 }
 
-function exposure({ HOST, METRICS_TOKEN, TRUST_PROXY, RATE_LIMIT }: Settings): Verdict[] {
+function exposure(settings: Settings): Verdict[] {
+  const { HOST, METRICS_TOKEN, TRUST_PROXY, RATE_LIMIT } = settings;
   const verdicts: Verdict[] = [];
   if (!RATE_LIMIT) verdicts.push(warn('RATE_LIMIT is off, which is for load tests. Unset it before a sale.'));
   if (METRICS_TOKEN && METRICS_TOKEN.length < SHORTEST_METRICS_TOKEN)
     verdicts.push(warn('METRICS_TOKEN is short enough to guess. Make one with: openssl rand -hex 32'));
-  if (isLocal(HOST)) return verdicts;
-  if (!METRICS_TOKEN)
-    verdicts.push(
-      warn('/metrics shows sales volumes to anyone. Set METRICS_TOKEN, or block it at the proxy.'),
-    );
-  if (!TRUST_PROXY)
+  if (!METRICS_TOKEN && !isPrivate(settings))
+    verdicts.push(warn('/metrics is not served, so no alert can fire. Set METRICS_TOKEN.'));
+  if (!TRUST_PROXY && !isLocal(HOST))
     verdicts.push(
       warn('Behind a proxy, all who are signed out share one limit. If there is one, set TRUST_PROXY.'),
     );

@@ -1,15 +1,14 @@
 import type { MikroORM } from '@mikro-orm/postgresql';
 import type { ClientConfig } from 'pg';
-import { type ConnectionFacts, SetupError, verifyConnection } from '../../core/index.js';
+import { type ConnectionFacts, isLocal, SetupError, verifyConnection } from '../../core/index.js';
 import type { Feature } from '../features/feature.js';
 import type { Settings } from '../settings.js';
 import { connectDatabase } from '../stores/database.js';
 import { OLDEST_POSTGRES } from '../stores/migrate.js';
-import { fail, type Finding, isLocal, ok, runChecks, type Verdict, warn } from './finding.js';
+import { fail, type Finding, ok, runChecks, type Verdict, warn } from './finding.js';
 import { rowsOf, schemaChecks } from './schema.js';
 
 const CLOCK_WARN_MS = 250;
-const CLOCK_FAIL_MS = 2000;
 
 export async function examinePostgres(
   settings: Settings,
@@ -34,11 +33,12 @@ export async function examinePostgres(
       const facts = await verifyConnection(orm);
       pooler = facts.pooler;
       return [
-        judgeTls(facts.tls, host, settings.DATABASE_URL!),
+        judgeTls(facts.tls, host),
         ok(pooler ? `Through a pooler. Give it ${needed} server connections for this role.` : 'Direct.'),
         ...(facts.readOnly ? [fail('default_transaction_read_only is on, so writes fail. Reset it.')] : []),
       ];
     },
+    Standbys: () => standbys(orm),
     Pool: () => room(orm, { instances, needed, pooler }),
     Clock: () => clock(orm),
     ...schemaChecks(orm, features),
@@ -74,16 +74,35 @@ async function server(orm: MikroORM): Promise<Verdict[]> {
   return verdicts;
 }
 
-export function judgeTls(tls: ConnectionFacts['tls'], host: string, url: string): Verdict {
+async function standbys(orm: MikroORM): Promise<Verdict[]> {
+  // Without pg_monitor a role sees that each standby is there, but not its state. The setting then has to do.
+  const [row] = await rowsOf<{ count: number; synchronous: boolean; waits: boolean }>(
+    orm,
+    `select count(*)::int as count,
+      coalesce(bool_or(sync_state in ('sync', 'quorum')), current_setting('synchronous_standby_names') <> '') as synchronous,
+      current_setting('synchronous_commit') <> 'local' as waits
+    from pg_stat_replication
+    where state is distinct from 'backup'
+      and not exists(select from pg_replication_slots where active_pid = pid and slot_type = 'logical')`,
+  );
+  const { count, synchronous, waits } = row!;
+  if (count === 0) return [];
+  if (synchronous && waits) return [ok(`It has ${count}, and commits wait for a synchronous one.`)];
+  const remedy = synchronous ? 'Set synchronous_commit to on' : 'Name one in synchronous_standby_names';
+  return [
+    warn(
+      `It has ${count}, and none is synchronous, so a failover may lose sign-ups and orders that were acknowledged. ${remedy}, unless you never fail over to them.`,
+    ),
+  ];
+}
+
+/** Off this machine, a connection is less than verified only if its sslmode asks for that. */
+export function judgeTls(tls: ConnectionFacts['tls'], host: string): Verdict {
   if (tls === 'verified') return ok('TLS, with a trusted certificate.');
   if (isLocal(host)) return ok(`${tls === 'none' ? 'No TLS' : 'TLS'}, within this machine.`);
   const advice = 'Put sslmode=verify-full and sslrootcert in DATABASE_URL';
   if (tls === 'unverified') return warn(`TLS, but any certificate is accepted. ${advice}.`);
-  if (/[?&]sslmode=disable(&|$)/i.test(url))
-    return warn(`No TLS, as sslmode=disable asks. ${advice}, unless the network is your own.`);
-  return fail(
-    `Data crosses the network without TLS. ${advice}; or sslmode=disable, if the network is your own.`,
-  );
+  return warn(`No TLS, as its sslmode allows. ${advice}, unless the network is your own.`);
 }
 
 async function room(
@@ -117,7 +136,7 @@ async function clock(orm: MikroORM): Promise<Verdict> {
   // Only what the round trip cannot explain counts.
   const apartMs = Math.max(0, beforeMs - Number(row!.ms), Number(row!.ms) - Date.now());
   if (apartMs <= CLOCK_WARN_MS) return ok("It agrees with Postgres's.");
-  return (apartMs > CLOCK_FAIL_MS ? fail : warn)(
-    `It is ${(apartMs / 1000).toFixed(1)} s from Postgres's, so a sale is shown as open at one time and opens at another. Put both on NTP.`,
+  return warn(
+    `It is ${(apartMs / 1000).toFixed(1)} s from Postgres's, so the times in its log and on its webhooks are off. Put both on NTP.`,
   );
 }

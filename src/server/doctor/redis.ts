@@ -1,8 +1,8 @@
 import type { RedisOptions } from 'ioredis';
-import { inspectRedis, type RedisFacts, type RedisTarget } from '../../core/index.js';
+import { inspectRedis, isLocal, type RedisFacts, type RedisTarget } from '../../core/index.js';
 import type { Settings } from '../settings.js';
 import { redisTarget } from '../stores/redis-target.js';
-import { fail, type Finding, isLocal, ok, reasonOf, runChecks, type Verdict, warn } from './finding.js';
+import { fail, type Finding, ok, reasonOf, runChecks, type Verdict, warn } from './finding.js';
 
 const OLDEST_VERSION = '6.2';
 const KINDS = { single: 'One server.', sharded: 'Shards behind a proxy.', cluster: 'A Cluster.' };

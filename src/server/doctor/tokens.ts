@@ -1,20 +1,11 @@
 import type { GraphQLError } from 'graphql';
 import { decodeJwt, decodeProtectedHeader, type JWTPayload } from 'jose';
-import { audiencesOf, claimAt, roleNamesOf } from '../auth/claims.js';
-import { keysSetting, openToOthers, remoteKeys } from '../auth/provider.js';
+import { SetupError } from '../../core/index.js';
+import { audiencesOf, claimAt, isEmailUnverified, roleNamesOf } from '../auth/claims.js';
+import { keysSetting, remoteKeys } from '../auth/provider.js';
 import { createTokens, type Tokens } from '../auth/tokens.js';
 import type { Settings } from '../settings.js';
-import {
-  fail,
-  type Finding,
-  isLocal,
-  ok,
-  quiet,
-  reasonOf,
-  runChecks,
-  type Verdict,
-  warn,
-} from './finding.js';
+import { fail, type Finding, ok, quiet, reasonOf, runChecks, type Verdict, warn } from './finding.js';
 
 /** Claims are other people's text, and may hold a terminal's control codes. */
 const shown = (value: unknown): string =>
@@ -25,12 +16,11 @@ export function examineTokens(settings: Settings, token: string | undefined): Pr
   return runChecks(settings, {
     Tokens() {
       tokens = createTokens(settings, quiet);
-      const danger = openToOthers(settings);
       const { claim, admin, payments } = roleNamesOf(settings);
       const issuer = settings.JWT_ISSUER ? shown(settings.JWT_ISSUER) : 'any issuer';
       const audience = audiencesOf(settings).map(shown).join(' or ') || 'any audience';
       return [
-        danger ? fail(danger) : ok(`From ${issuer}, for ${audience}.`),
+        ok(`From ${issuer}, for ${audience}.`),
         ok(
           `In the claim ${shown(claim)}, ${shown(admin)} is an admin and ${shown(payments)} a payment service.`,
         ),
@@ -47,24 +37,19 @@ export function examineTokens(settings: Settings, token: string | undefined): Pr
   });
 }
 
-export function judgeKeysUrl(name: string, { protocol, hostname }: URL): Verdict[] {
-  if (protocol === 'https:' || isLocal(hostname)) return [];
-  return [fail(`${name} has no TLS, so anyone on the way can put in a key of their own. Use https.`)];
-}
-
 async function keys(settings: Settings): Promise<Verdict[]> {
   const name = keysSetting(settings)!;
   const remote = remoteKeys(settings);
-  const verdicts = judgeKeysUrl(name, new URL(settings[name]!));
   try {
     await remote.reload();
   } catch (error) {
+    if (error instanceof SetupError) throw error;
     const advice = `Check ${name}, and that this machine reaches the provider.`;
-    return [...verdicts, fail(`They cannot be fetched: ${reasonOf(error, settings)} ${advice}`)];
+    return [fail(`They cannot be fetched: ${reasonOf(error, settings)} ${advice}`)];
   }
   const count = remote.jwks()!.keys.filter(({ use = 'sig', kty }) => use === 'sig' && kty !== 'oct').length;
-  if (count > 0) return [...verdicts, ok(`The provider publishes ${count} for signatures.`)];
-  return [...verdicts, fail('The provider publishes none for signatures. Have it sign with RS256 or ES256.')];
+  if (count > 0) return [ok(`The provider publishes ${count} for signatures.`)];
+  return [fail('The provider publishes none for signatures. Have it sign with RS256 or ES256.')];
 }
 
 async function judgeToken(typed: string, tokens: Tokens, settings: Settings): Promise<Verdict[]> {
@@ -88,6 +73,9 @@ async function judgeToken(typed: string, tokens: Tokens, settings: Settings): Pr
     return [
       ok(`It is ${what}: ${shown(id)}, with the roles ${shown(roles)}.`),
       ok(`Its name is ${shown(name)}, and its email ${shown(email)}.`),
+      ...(claims.email && isEmailUnverified(claims)
+        ? [warn('Its email is left out, as the provider has not verified it.')]
+        : []),
       claims.exp === undefined
         ? warn('It never expires. Give it an "exp".')
         : ok(`It lasts until ${timeOf(claims.exp)}.`),
@@ -106,6 +94,7 @@ const timeOf = (seconds: unknown): string => new Date(Number(seconds) * 1000).to
 function explain(refusal: string, token: JWTPayload, settings: Settings): string {
   const { JWT_ISSUER, JWT_AUDIENCE, JWT_SECRET } = settings;
   if (refusal.includes('expired')) return `That was at ${timeOf(token.exp)}. Get a new one.`;
+  if (refusal.includes('guest')) return 'To let guests sign up and buy, set JWT_ALLOW_GUESTS=on.';
   if (refusal.includes('"nbf"'))
     return `It begins at ${timeOf(token.nbf)}. Check both clocks, or raise JWT_CLOCK_TOLERANCE_SECONDS.`;
   if (refusal.includes('"sub"')) return 'Have the provider add that claim.';

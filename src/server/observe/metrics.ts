@@ -85,6 +85,10 @@ const METRICS: Record<string, [help: string, read: Read, type?: 'histogram']> = 
         value: count,
       })),
   ],
+  mutation_failures_total: [
+    "Mutations that failed through no fault of the caller's.",
+    ({ traffic }) => by('code', traffic.mutationFailures),
+  ],
   operations_running: ['Operations being executed.', ({ admission }) => admission.running],
   requests_waiting: ['Requests waiting for their turn to execute.', ({ admission }) => admission.waiting],
   requests_shed_total: ['Requests refused because of overload.', ({ admission }) => admission.shed],
@@ -165,6 +169,21 @@ const METRICS: Record<string, [help: string, read: Read, type?: 'histogram']> = 
   log_gaps_total: [
     'Times that changes may have been missed, so the caches were voided.',
     ({ stats }) => stats.log.gaps,
+  ],
+  untracked_tables: [
+    'Tables whose trigger is missing or off, so that nothing that reads them is cached.',
+    ({ stats }) => stats.untrackedTables.length,
+  ],
+  clock_offset_seconds: ["This machine's clock, less Postgres's.", ({ stats }) => stats.clockOffsetSeconds],
+
+  // Prometheus keeps the label `job` for itself.
+  job_failures_total: [
+    'Runs of background work that failed.',
+    ({ stats }) => by('name', stats.jobs, (job) => job.failures),
+  ],
+  job_failures_in_a_row: [
+    'Runs of background work that have failed since its last good one.',
+    ({ stats }) => by('name', stats.jobs, (job) => job.failuresInARow),
   ],
 };
 

@@ -1,4 +1,5 @@
-import type { MutationEvent } from '../../core/index.js';
+import { GraphQLError } from 'graphql';
+import type { MutationEvent, MutationFailure } from '../../core/index.js';
 
 export const LATENCY_BOUNDS_MS = [1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000];
 
@@ -46,6 +47,13 @@ export class Traffic {
   readonly errors = new Map(ERROR_CODES.map((code) => [code, 0]));
   /** Bounded by the schema's mutations and outcomes. */
   readonly mutations = new Map<string, MutationCount>();
+  /** Both are there from the start: Prometheus sees no increase in a series that begins above zero. */
+  readonly mutationFailures = { UNAVAILABLE: 0, INTERNAL_SERVER_ERROR: 0 };
+
+  countMutationFailure({ error }: MutationFailure): void {
+    if (!(error instanceof GraphQLError)) this.mutationFailures.INTERNAL_SERVER_ERROR++;
+    else if (error.extensions.code === 'UNAVAILABLE') this.mutationFailures.UNAVAILABLE++;
+  }
 
   countError(code: unknown): void {
     const label = typeof code === 'string' && this.errors.has(code) ? code : 'OTHER';

@@ -1,6 +1,7 @@
 // What the pages need in order to sign in.
 import { type Logger, SetupError } from '../../core/index.js';
 import { audiencesOf } from '../auth/claims.js';
+import { discoveryUrl, requireTls } from '../auth/provider.js';
 import type { Settings } from '../settings.js';
 import { type Development, tokensFor } from './development.js';
 import { type Route, writeJson } from './page.js';
@@ -22,7 +23,7 @@ export interface PageHost {
 interface Provider {
   issuer: string;
   clientId: string;
-  scope?: string;
+  scope: string;
   audience?: string;
 }
 
@@ -32,6 +33,7 @@ function providerOf({ settings, development }: PageHost): Provider | undefined {
   if (!clientId || development) return undefined;
   if (!isWebAddress(issuer))
     throw new SetupError("OIDC_CLIENT_ID needs JWT_ISSUER to be the provider's URL.");
+  requireTls(new URL(issuer), 'With OIDC_CLIENT_ID, JWT_ISSUER');
   return { issuer, clientId, scope, audience: audiencesOf(settings)[0] };
 }
 
@@ -59,19 +61,20 @@ function discoverOrigins(instance: PageHost): () => string[] {
   const issuer = providerOf(instance)?.issuer;
   if (!issuer) return () => [];
   let origins = [new URL(issuer).origin];
+  const discovery = discoveryUrl(issuer);
   let dueAtMs = 0;
 
-  async function discover(url: string): Promise<void> {
+  async function discover(url: URL): Promise<void> {
     dueAtMs = Date.now() + RETRY_MS;
-    const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
     const { token_endpoint: endpoint } = (await response.json()) as Record<string, unknown>;
-    if (!isWebAddress(endpoint)) throw new Error(`${url} has no "token_endpoint".`);
-    origins = [...new Set([origins[0]!, new URL(endpoint).origin])];
+    if (!isWebAddress(endpoint)) throw new Error(`${url.href} has no "token_endpoint".`);
+    origins = [...new Set([origins[0]!, requireTls(new URL(endpoint), 'Its "token_endpoint"').origin])];
     dueAtMs = Date.now() + MAX_AGE_MS;
   }
   const current = (): string[] => {
     if (Date.now() >= dueAtMs)
-      discover(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`).catch((err: unknown) =>
+      discover(discovery).catch((err: unknown) =>
         instance.logger.warn({ err }, 'the provider at JWT_ISSUER cannot be asked where the pages sign in'),
       );
     return origins;

@@ -11,12 +11,16 @@ interface Access {
   tls?: { ca?: string };
 }
 
+type Name = keyof Settings;
+
+const WAYS: Name[] = ['REDIS_URL', 'REDIS_SENTINELS', 'REDIS_CLUSTER_NODES'];
+
 /** Where the settings say that Redis is, if anywhere. */
 export function redisTarget(settings: Settings): RedisTarget | undefined {
-  const ways = (['REDIS_URL', 'REDIS_SENTINELS', 'REDIS_CLUSTER_NODES'] as const).filter(
-    (name) => settings[name],
-  );
+  const ways = WAYS.filter((name) => settings[name]);
   if (ways.length > 1) throw new SetupError(`Set only one of ${ways.join(' and ')}.`);
+  refuseUnused(settings, ['REDIS_SENTINEL_NAME', 'REDIS_SENTINEL_PASSWORD'], ['REDIS_SENTINELS']);
+  refuseUnused(settings, ['REDIS_USERNAME', 'REDIS_PASSWORD', 'REDIS_TLS', 'REDIS_CA_FILE'], WAYS);
 
   const ca = settings.REDIS_CA_FILE && readCaFile(settings.REDIS_CA_FILE);
   const secure = settings.REDIS_TLS || ca !== undefined || settings.REDIS_URL?.startsWith('rediss:');
@@ -39,7 +43,28 @@ export function redisTarget(settings: Settings): RedisTarget | undefined {
   };
 }
 
+/** Whoever set one of `names` believes that it has an effect. */
+function refuseUnused(settings: Settings, names: Name[], needed: Name[]): void {
+  const unused = names.find((name) => settings[name]);
+  if (unused && !needed.some((name) => settings[name]))
+    throw new SetupError(
+      `${unused} does nothing without ${needed.join(' or ')}. Set that, or unset ${unused}.`,
+    );
+}
+
 function singleServer(url: URL, { tls, ...options }: Access): RedisOptions {
+  // Other clients take ?tls=true or ?ssl=true. To pass over one would be to send the password in the clear.
+  if (url.search || url.hash) {
+    const [name = ''] = url.searchParams.keys();
+    // With an @ further on, the "parameter" is the rest of a password.
+    const what =
+      /^\w{1,40}$/.test(name) && !(url.search + url.hash).includes('@')
+        ? `the parameter ${name}`
+        : 'a ? or a #';
+    throw new SetupError(
+      `REDIS_URL has ${what}, which is not supported. Write redis://user:password@host:6379/0, with rediss:// for TLS and any ? or # in the password percent-encoded.`,
+    );
+  }
   const db = Number(url.pathname.slice(1));
   if (!Number.isInteger(db) || db < 0)
     throw new SetupError('REDIS_URL must have a database number as its path, or no path.');

@@ -6,7 +6,7 @@ import { slot } from './storage.js';
 export interface Provider {
   issuer: string;
   clientId: string;
-  scope?: string;
+  scope: string;
   audience?: string;
 }
 
@@ -51,13 +51,12 @@ export async function leaveToSignIn(provider: Provider, anew: boolean): Promise<
   const server = await discover(provider);
   const [verifier, state] = [oauth.generateRandomCodeVerifier(), oauth.generateRandomState()];
   attempt.write({ verifier, state, search: location.search });
-  const offline = server.scopes_supported?.includes('offline_access') ? ' offline_access' : '';
   const url = new URL(server.authorization_endpoint!);
   const parameters = {
     client_id: provider.clientId,
     redirect_uri: redirectUri(),
     response_type: 'code',
-    scope: provider.scope ?? `openid profile email${offline}`,
+    scope: provider.scope,
     state,
     code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
     code_challenge_method: 'S256',

@@ -18,6 +18,9 @@ interface Setup {
   salePage?: boolean;
 }
 
+/** Timers stand still while a device sleeps, so a long wait is made of short ones. */
+const EXPIRY_CHECK_MS = 10_000;
+
 /** Who is signed in, with a token that is renewed as it is needed. */
 export class Session extends Store<Who> implements Credentials {
   readonly #grant: Slot<Grant>;
@@ -25,6 +28,7 @@ export class Session extends Store<Who> implements Credentials {
   readonly #left: Slot<true>;
   #setup: Setup = {};
   #renewing: Promise<void> | undefined;
+  #expiry: ReturnType<typeof setTimeout> | undefined;
 
   /** A visitor is signed in in all their tabs. A token for staff can do more, so it goes with its tab. */
   constructor(private readonly role: 'visitor' | 'staff') {
@@ -133,9 +137,24 @@ export class Session extends Store<Who> implements Credentials {
     this.#publish(reason);
   }
 
+  /** A token that cannot be renewed ends the session on time, and not at the click for which someone has waited. */
+  #endAtExpiry(): void {
+    clearTimeout(this.#expiry);
+    const grant = this.#grant.read();
+    const exp = grant && !grant.refreshToken ? claimsOf(grant.token)?.exp : undefined;
+    if (!grant || typeof exp !== 'number') return;
+    const leftMs = (): number => exp * 1000 - serverNow();
+    const check = (): void =>
+      leftMs() <= 0 && this.#grant.read()?.token === grant.token
+        ? this.#end('Please sign in again. The token has expired.')
+        : this.#endAtExpiry();
+    this.#expiry = setTimeout(check, Math.min(leftMs(), EXPIRY_CHECK_MS));
+  }
+
   #publish(reason?: string): void {
     const grant = this.#grant.read();
     const claims = grant && claimsOf(grant.token);
+    this.#endAtExpiry();
     if (!claims) return this.set({ kind: 'out', by: this.#setup.provider ? 'provider' : 'token', reason });
     const guest = this.role === 'visitor' && this.#setup.adminToken !== undefined;
     this.set({ kind: 'in', userId: claims.sub, name: grant.name ?? claims.name ?? claims.sub, guest });

@@ -63,4 +63,13 @@ test('what version 0.1 verified in full still is', () => {
   }
 });
 
+test('without an sslmode, only a host on this machine goes unverified', () => {
+  const verifies = (host) =>
+    Boolean(tlsFor(parseUrl(`postgres://ann@${host}/shop`, {}), { HOME })?.options.rejectUnauthorized);
+  const local = ['', 'LocalHost', '127.0.0.1', '127.8.9.1:6432', '[::1]', '[::ffff:127.0.0.1]', '%2Frun'];
+  const away = ['db', '10.0.0.1', '[fd00::1]', 'localhost.example', '127.0.0.1.example', '127.0.0.999'];
+  assert.equal([...local, ...away].filter(verifies), away);
+  assert.ok(tlsFor(parseUrl('postgres:///shop', { PGHOST: 'db' }), { HOME }).options.rejectUnauthorized);
+});
+
 test.run();
