@@ -1,8 +1,9 @@
 # promtool test rules ops/alerts.test.yml
-# Each series has one value a minute. A check without exp_alerts expects none.
+# A check without exp_alerts expects none.
 rule_files: [alerts.yml]
 tests:
   - name: every instance vanishes from discovery, and one comes back
+    interval: 1m
     input_series:
       - series: up{job="breakwater", instance="a"}
         values: 1 1 stale _x5 1 1
@@ -22,6 +23,7 @@ tests:
       - { eval_time: 8m, alertname: BreakwaterNoInstances }
 
   - name: writes fail, on an instance that had served some and on one that had not
+    interval: 1m
     input_series:
       - series: breakwater_mutation_failures_total{instance="was-serving", code="UNAVAILABLE"}
         values: 0 0 0+20x5 100x10
@@ -51,6 +53,7 @@ tests:
       - { eval_time: 14m, alertname: BreakwaterWritesFailing }
 
   - name: a job keeps failing, and another fails now and then
+    interval: 1m
     input_series:
       - series: breakwater_job_failures_in_a_row{instance="a", name="draw"}
         values: 0 60 120 180 0
@@ -68,6 +71,7 @@ tests:
       - { eval_time: 4m, alertname: BreakwaterJobFailing }
 
   - name: a table loses its trigger
+    interval: 1m
     input_series:
       - series: breakwater_untracked_tables{instance="a"}
         values: 0 1 1 0
@@ -83,6 +87,7 @@ tests:
       - { eval_time: 3m, alertname: BreakwaterTableUntracked }
 
   - name: a clock is fast or slow
+    interval: 1m
     input_series:
       - series: breakwater_clock_offset_seconds{instance="fast"}
         values: 60x6
@@ -105,6 +110,7 @@ tests:
               runbook: docs/runbook.md#breakwaterclockoff
 
   - name: a receiver's backlog has used a tenth of its time
+    interval: 1m
     input_series:
       - series: breakwater_webhook_retention_used_ratio{instance="a", receiver="mail"}
         values: 0.11x11

@@ -74,12 +74,14 @@ async function openIdProvider() {
   return { state, env, useKeys, tokenOf };
 }
 
-/** jose reads the clock for itself. */
+/** jose reads the machine's clock for itself, and Postgres's is carried on by the monotonic one. */
 function movableClock() {
   const { now } = Date;
+  const monotonic = performance.now.bind(performance);
   let aheadMs = 0;
   Date.now = () => now() + aheadMs;
-  onCleanup(() => (Date.now = now));
+  performance.now = () => monotonic() + aheadMs;
+  onCleanup(() => ([Date.now, performance.now] = [now, monotonic]));
   return (seconds: number) => (aheadMs += seconds * 1000);
 }
 

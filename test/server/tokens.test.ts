@@ -1,7 +1,8 @@
 import { generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
 import * as assert from 'uvu/assert';
-import { JWT_SECRET, suite } from '../support/index.js';
+import { JWT_SECRET, onCleanup, suite } from '../support/index.js';
 import { provider, tokensFor, verdict } from './identity.js';
+import { serveHere } from './in-process.js';
 import { codeOf, serve } from './support.js';
 
 const test = suite('tokens');
@@ -39,6 +40,8 @@ test('a wrong signature, algorithm, time or user is UNAUTHENTICATED', async () =
     await sign({ sub: 'ada' }, 'HS256', `another ${JWT_SECRET}`),
     await sign({ sub: 'ada' }, 'HS512'),
     await sign({ sub: 'ada', exp: 1 }),
+    await sign({ sub: 'ada', exp: '4000000000' }),
+    await sign({ sub: 'ada', exp: null }),
     await sign({ sub: 'ada', nbf: Date.now() }),
     ...(await Promise.all([undefined, '', 7, 'a\0', '\ud800', 'x'.repeat(256)].map((sub) => sign({ sub })))),
   ];
@@ -93,6 +96,34 @@ test("the clock's tolerance lets in a token from just ahead, and never an expire
     assert.is(await judge({ nbf: now + 60 }), 'UNAUTHENTICATED');
     assert.is(await judge({ nbf: now + 60 }, '120'), 'ada');
     assert.is(await judge({ exp: now - 1 }, '120'), 'UNAUTHENTICATED');
+  }
+});
+
+test("a token's times are judged by Postgres's clock, whatever this machine's says", async () => {
+  const login = await provider();
+  const { now } = Date;
+  onCleanup(() => (Date.now = now));
+  for (const [env, signer] of [
+    [{}, sign],
+    [{ JWT_SECRET: undefined, ...login.env }, login.sign],
+  ]) {
+    const { api } = await serveHere({ env });
+    for (const aheadMs of [60_000, -60_000]) {
+      Date.now = () => now() + aheadMs;
+      const seconds = Math.floor(now() / 1000);
+      const judge = async (times: object) =>
+        codeOf(
+          await api.gql(
+            '{ viewer { userId } }',
+            {},
+            { token: await signer({ sub: `${aheadMs}`, ...times }) },
+          ),
+        );
+      assert.is(await judge({ nbf: seconds, exp: seconds + 30 }), undefined);
+      assert.is(await judge({ exp: seconds - 10 }), 'UNAUTHENTICATED');
+      assert.is(await judge({ nbf: seconds + 30 }), 'UNAUTHENTICATED');
+    }
+    Date.now = now;
   }
 });
 
