@@ -44,7 +44,7 @@ test('a wrong setting is named in one line, without its value', () => {
     { REDIS_URL: 'redis://cache', REDIS_CLUSTER_NODES: 'a:1' },
     { REDIS_SENTINELS: 'hunter2' },
     { REDIS_SENTINELS: 'a:26379' },
-    { REDIS_CA_FILE: '/missing/hunter2' },
+    { REDIS_CA_FILE: '/missing/hunter2', REDIS_URL: 'redis://cache' },
     { REDIS_PREFIX: '{hunter2}' },
     { JWT_SECRET: 'hunter2' },
     { JWKS_URL: 'hunter2' },
