@@ -1,7 +1,6 @@
 // A shell takes the quotes off NAME="value", but `docker run --env-file` keeps them. A secret with its quotes
 // still looks like a secret, so it would start the server and then match nothing.
 import { SetupError } from '../core/index.js';
-import type { Configured } from './features/feature.js';
 
 const QUOTED = /^\s*(".*"|'.*'|[“„].*[”“]|‘.*’)\s*$/s;
 
@@ -17,31 +16,29 @@ export function refuseQuotes(name: string, value: string | undefined): void {
  * holds other programs' variables, which may be. So a variable counts as the feature's when the feature reads it
  * by name, or lists its value among its secrets.
  */
-export function configureUnquoted(
+export function configureUnquoted<Configured extends { secrets?: readonly string[] }>(
   configure: (env: NodeJS.ProcessEnv) => Configured | undefined,
   env: NodeJS.ProcessEnv,
-): Configured {
-  // A copy such as `{ ...env }` reads every variable, each straight after asking for its descriptor.
+): Partial<Configured> {
+  const read = new Set<string>();
   let listed = false;
-  let copying: string | symbol | undefined;
-  const watched = new Proxy(env, {
-    ownKeys(target) {
-      listed = true;
-      return Reflect.ownKeys(target);
-    },
-    getOwnPropertyDescriptor(target, name) {
-      if (listed) copying = name;
-      return Reflect.getOwnPropertyDescriptor(target, name);
-    },
-    get(target, name: string) {
-      if (name !== copying && Object.hasOwn(target, name)) refuseQuotes(name, target[name]);
-      copying = undefined;
-      return target[name];
-    },
-  });
-  const configured = configure(watched) ?? {};
+  const configured: Partial<Configured> =
+    configure(
+      new Proxy(env, {
+        ownKeys(target) {
+          listed = true;
+          return Reflect.ownKeys(target);
+        },
+        get(target, name: string) {
+          read.add(name);
+          return target[name];
+        },
+      }),
+    ) ?? {};
+  // A copy such as `{ ...env }` reads every variable, and says nothing of which are the feature's.
+  const copied = listed && Object.keys(env).every((name) => read.has(name));
   const secrets = new Set(configured.secrets?.map((secret) => secret?.trim()));
   for (const [name, value = ''] of Object.entries(env))
-    if (secrets.has(value.trim())) refuseQuotes(name, value);
+    if ((read.has(name) && !copied) || secrets.has(value.trim())) refuseQuotes(name, value);
   return configured;
 }

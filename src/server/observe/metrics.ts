@@ -9,6 +9,7 @@ export interface MetricSources {
   traffic: Traffic;
   admission: Admission;
   subscriptions: Subscriptions;
+  unread: { bytes: number };
   featureMetrics: Record<string, FeatureMetric>;
 }
 
@@ -93,6 +94,16 @@ const METRICS: Record<string, [help: string, read: Read, type?: 'histogram']> = 
   requests_waiting: ['Requests waiting for their turn to execute.', ({ admission }) => admission.waiting],
   requests_shed_total: ['Requests refused because of overload.', ({ admission }) => admission.shed],
   subscriptions_open: ['Open subscriptions.', ({ subscriptions }) => subscriptions.size],
+  large_operations: [
+    'Operations with large answers, which run in steps.',
+    ({ admission }) => admission.heavy.size,
+  ],
+  large_operations_bytes: ['Memory that those hold.', ({ admission }) => admission.heavy.bytes],
+  subscriptions_held_bytes: [
+    'Memory that large subscriptions hold.',
+    ({ subscriptions }) => subscriptions.holdings.bytes,
+  ],
+  unread_bytes: ['Answers and events that clients have not read.', ({ unread }) => unread.bytes],
   watchers: ['Subscriptions that are waiting for a change.', ({ stats }) => stats.watchers],
 
   loads_total: [
