@@ -24,6 +24,8 @@ export class Dependencies {
   /** It holds a cached value that could not be confirmed. */
   stale = false;
   loadFailed = false;
+  /** The JSON length of the values that came from Redis or Postgres. They stay in memory until the answer is made. */
+  loadedLength = 0;
 
   constructor(
     readonly stamp: Snapshot,

@@ -14,11 +14,13 @@ export function meteredSteps(
   documents: Documents,
 ): Pick<Steps, 'execute' | 'subscribe'> {
   function run(args: ExecutionArgs, meter: Meter | undefined): MaybePromise<ExecutionResult> {
+    const operation = findOperation(args.contextValue as Context)!;
+    meter?.operations.push(operation);
     const result = execute(args, meter);
     if (documents.isParsedHere(args.document)) return result;
     // A plugin has made this document, perhaps for this caller alone. Kept answers and feeds go by the request's text.
     return andThen(result, (made) => {
-      const { dependencies } = findOperation(args.contextValue as Context)!;
+      const { dependencies } = operation;
       dependencies.lookedAtCaller = dependencies.uncached = true;
       return made;
     });

@@ -1,3 +1,4 @@
+import type { Operation } from '../../core/index.js';
 import { type LimitName, maxOf } from './limits.js';
 
 const MAX_VALUES = maxOf('values');
@@ -26,6 +27,8 @@ export class Meter {
   /** Of the keys and the text in the answer. */
   length = 0;
   stoppedBy: Stop | undefined = undefined;
+  /** Its operations' loads count too: a row can be long though only its id is selected. */
+  readonly operations: Operation[] = [];
   #waited = 0;
   #waiting = 0;
   #pausedFor: 'fuel' | 'resolvers' | undefined = undefined;
@@ -38,7 +41,9 @@ export class Meter {
 
   /** An estimate of the memory that its operations hold. */
   get bytes(): number {
-    const made = this.values * BYTES.value + Math.min(this.length, MAX_LENGTH) * BYTES.character;
+    let length = Math.min(this.length, MAX_LENGTH);
+    for (const { dependencies } of this.operations) length += dependencies.loadedLength;
+    const made = this.values * BYTES.value + length * BYTES.character;
     return made + this.#waited * BYTES.waited + this.#waiting * BYTES.waiting;
   }
 

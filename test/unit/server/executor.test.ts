@@ -11,6 +11,7 @@ import {
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { execute } from '../../../src/server/executor/index.js';
+import { Meter } from '../../../src/server/limits/meter.js';
 
 const schema = buildSchema(`
   interface Named { name: String }
@@ -150,7 +151,10 @@ const variables = fc.record(
   { requiredKeys: [] },
 );
 
-async function runBoth(document, variableValues, seed, faulty) {
+/** Runs out of fuel after every few values, and gets more in the next turn. */
+const stutteringMeter = (fuel) => new Meter(1, (meter) => (setImmediate(() => meter.give(fuel)), 0));
+
+async function runBoth(document, variableValues, seed, faulty, meter?) {
   const run = async (executor) => {
     const log = [];
     const { data, errors = [] } = await executor({
@@ -161,7 +165,7 @@ async function runBoth(document, variableValues, seed, faulty) {
     });
     return { data: JSON.stringify(data), errors: errors.map(({ path }) => String(path)).sort(), log };
   };
-  return [await run(execute), await run(reference)];
+  return [await run((args) => execute(args, meter)), await run(reference)];
 }
 
 /** Where a null stands for each error. Which of two errors that race for one null is told is left open by the specification. */
@@ -197,6 +201,21 @@ test('gives the data and the nulls of graphql-js, and calls resolvers as it does
   );
   await fc.assert(property, { seed: 1, numRuns: 500 });
   assert.ok(seen.failing > 150 && seen.same > seen.failing * 0.85, JSON.stringify(seen));
+});
+
+test('gives the same data when it is made to pause', async () => {
+  const property = fc.asyncProperty(operation, fc.nat(), fc.boolean(), async (text, seed, faulty) => {
+    const [ours, theirs] = await runBoth(
+      parse(text),
+      { n: 1 },
+      seed,
+      faulty,
+      stutteringMeter(1 + (seed % 9)),
+    );
+    assert.is(ours.data, theirs.data);
+    assert.equal(nulled(ours), nulled(theirs));
+  });
+  await fc.assert(property, { seed: 2, numRuns: 150 });
 });
 
 test('introspection is the same', async () => {

@@ -1,0 +1,72 @@
+import { EventEmitter } from 'node:events';
+import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { buildSchema, parse } from 'graphql';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { execute } from '../../../src/server/executor/index.js';
+import { HeavyOperations } from '../../../src/server/limits/heavy.js';
+import { Place } from '../../../src/server/limits/place.js';
+import { Unread } from '../../../src/server/limits/unread.js';
+import { Holdings } from '../../../src/server/subscriptions/holdings.js';
+
+const MB = 2 ** 20;
+const schema = buildSchema('type Item { id: Int } type Query { items: [Item] }');
+const document = parse('{ items { id } }');
+
+test('a large execution gives back its place and takes turns, and a modest one overtakes it', async () => {
+  const [lane, heavy] = [{ running: 0, maxRunning: 2500, onRoom() {} }, new HeavyOperations()];
+  const ended = [];
+  let made = 0;
+  const run = async (count) => {
+    const place = new Place(lane, heavy, 1);
+    const rootValue = { items: Array(count).fill({ id: () => ++made }) };
+    const { data } = await execute({ schema, document, rootValue }, place.meter(11, false));
+    place.end();
+    ended.push(data.items.length);
+  };
+  const all = Promise.all([run(40_000), run(40_000), run(1000)]);
+  assert.equal([lane.running, heavy.size], [0, 3]);
+  for (let before = made; ended.length < 3; before = made) {
+    await endOfTurn();
+    assert.ok(made - before <= 2000, `${made - before} fields in one turn`);
+  }
+  await all;
+  assert.equal([ended, heavy.size], [[1000, 40_000, 40_000], 0]);
+});
+
+function slowReader() {
+  const socket = { destroyed: false, destroy: () => (socket.destroyed = true), off() {} };
+  return Object.assign(new EventEmitter(), { socket, req: { socket }, write: () => false });
+}
+
+test("an event counts once for all its readers, and it or a mutation's answer displaces the slowest", () => {
+  const unread = new Unread(2 * MB);
+  const readers = Array.from({ length: 5 }, slowReader);
+  const shared = Buffer.alloc(MB);
+  for (const reader of readers.slice(0, 2)) unread.writeEvent(reader, shared);
+  assert.equal(
+    [unread.holdAnswer(readers[2], MB, false), unread.holdAnswer(readers[3], MB, false)],
+    [true, false],
+  );
+  assert.ok(unread.holdAnswer(readers[3], MB, true));
+  unread.writeEvent(readers[4], Buffer.alloc(MB));
+  assert.equal(
+    readers.map(({ socket }) => socket.destroyed),
+    [true, true, true, false, false],
+  );
+  readers[3].emit('close');
+  assert.is(unread.bytes, MB);
+});
+
+test('large subscriptions may hold half of the room, and ordinary ones the rest', () => {
+  const holdings = new Holdings(4 * MB);
+  const [first, second] = [{}, {}];
+  assert.equal(
+    [holdings.set(first, 2 * MB), holdings.set(second, MB), holdings.set({}, 100_000)],
+    [true, false, true],
+  );
+  holdings.set(first, 0);
+  assert.ok(holdings.set(second, MB));
+});
+
+test.run();
