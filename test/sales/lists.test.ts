@@ -51,8 +51,8 @@ test('so is one in a line, among those who were drawn and those who came later',
   const [drawn, passed] = [CROWD / 2, CROWD - 3];
   const find = await finderAfter(`
     insert into activity_seats (activity_id, capacity, remaining, passed) values ('${SALE}', 0, 0, ${passed - 1});
-    insert into waitlist (sale_id, activity_id, mode, seed, drawn, drawn_tickets, drawn_count)
-    values ('${SALE}', '${SALE}', 'DRAW', 'seed', true, ${drawn}, ${drawn - 1});
+    insert into waitlist (sale_id, activity_id, mode, seed, drawn, drawn_tickets, drawn_count, bucket_bits)
+    values ('${SALE}', '${SALE}', 'DRAW', 'seed', true, ${drawn}, ${drawn - 1}, 0);
     insert into waitlist_entry (sale_id, user_id, ticket, status)
     select '${SALE}', n, n, case when n > ${passed} then 'WAITING' when n in (1, 2, ${passed}) then 'LEFT'
       when n = 3 then 'SKIPPED' else 'SERVED' end from ${crowd};

@@ -7,8 +7,9 @@ import { holderOf } from '../shared/external-id.js';
 import { NOT_FOUND } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
 import { checkWindow, openingNow } from '../shared/sale.js';
-import { setWaitlistMode } from '../waitlists/mode.js';
-import { Activity, ActivitySeats, Registration } from './entities.js';
+import { changeLine } from '../waitlists/mode.js';
+import { hasOpenLine } from '../waitlists/places.js';
+import { Activity, ActivitySeats } from './entities.js';
 import type { ActivityChanges, NewActivity } from './input.js';
 import { lockSeats } from './seats.js';
 import type { ActivityPayloadValue } from './values.js';
@@ -26,7 +27,8 @@ export async function createActivity(
   if (series === null) return NOT_FOUND;
   await em.insert(Activity, { ...activity, seriesId: series?.id });
   await em.insert(ActivitySeats, { activityId: activity.id, capacity, remaining: capacity });
-  if (waitlist !== 'OFF') await setWaitlistMode(query, 'activity', activity.id, waitlist);
+  if (waitlist !== 'OFF')
+    await changeLine(query, { kind: 'activity', sale: activity, mode: waitlist, path: 'input' });
   return { outcome: 'OK', activityId: activity.id };
 }
 
@@ -47,7 +49,10 @@ export async function updateActivity(
   if (holder !== activityId) return { outcome: 'ALREADY_EXISTS', activityId: holder };
   const taken = seats.capacity - seats.remaining;
   if (capacity !== undefined && capacity < taken) return { outcome: 'IN_USE', activityId };
-  if (waitlist && !(await setWaitlistMode(query, 'activity', activityId, waitlist)))
+  const { opensAt } = changes;
+  if (
+    !(await changeLine(query, { kind: 'activity', sale: activity, mode: waitlist, opensAt, path: 'input' }))
+  )
     return { outcome: 'IN_USE', activityId };
 
   if (capacity !== undefined)
@@ -66,9 +71,9 @@ export async function deleteActivity(
   const seats = await lockSeats(query, id);
   if (!seats) return NOT_FOUND;
   const { activityId } = seats;
-  if (await em.findOne(Registration, { activityId, status: 'CONFIRMED' }, { fields: ['id'] })) {
-    return { outcome: 'IN_USE', activityId };
-  }
+  const inUse = await query(sql`select from activity where id = ${activityId} and (${hasOpenLine('activity')}
+    or exists(select from registration where activity_id = ${activityId} and status = 'CONFIRMED'))`);
+  if (inUse.length > 0) return { outcome: 'IN_USE', activityId };
   await logOnceIfMany(
     query,
     sql`select from registration where activity_id = ${activityId}

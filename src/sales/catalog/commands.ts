@@ -7,7 +7,8 @@ import { MAX_INT } from '../shared/input.js';
 import { NOT_FOUND } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
 import { checkWindow, openingNow } from '../shared/sale.js';
-import { setWaitlistMode } from '../waitlists/mode.js';
+import { changeLine } from '../waitlists/mode.js';
+import { hasOpenLine } from '../waitlists/places.js';
 import { Product, Sku, SkuStock } from './entities.js';
 import {
   MAX_SKUS_PER_PRODUCT,
@@ -60,8 +61,10 @@ export async function deleteProduct(
   const ofProduct = sql`sku_id in (${skuIdsOf(productId)})`;
   // Counters before SKUs, as for an order. Left to the cascade, it would be the other way round, and deadlock.
   await lockCounters(query, productId);
-  const active = await query(sql`select from sku_order where ${ofProduct} and ${activeOrderSql} limit 1`);
-  if (active.length > 0) return { outcome: 'IN_USE', productId };
+  // A refunded order is the shop's record of its money.
+  const inUse = await query(sql`select from sku where product_id = ${productId} and ${hasOpenLine('sku')}
+    union all select from sku_order where ${ofProduct} and (${activeOrderSql} or confirmed_at is not null) limit 1`);
+  if (inUse.length > 0) return { outcome: 'IN_USE', productId };
   await logOnceIfMany(
     query,
     sql`select from sku_order where ${ofProduct}
@@ -95,7 +98,15 @@ export async function updateSku(
   const sku = (await lockStock(query, id)) && (await findRow(em, Sku, id));
   if (!sku) return NOT_FOUND;
   checkWindow({ ...sku, ...changes }, 'input');
-  if (waitlist && !(await setWaitlistMode(query, 'sku', sku.id, waitlist)))
+  if (
+    !(await changeLine(query, {
+      kind: 'sku',
+      sale: sku,
+      mode: waitlist,
+      opensAt: changes.opensAt,
+      path: 'input',
+    }))
+  )
     return { outcome: 'IN_USE', skuId: sku.id };
   await changeRow(em, Sku, sku.id, changes);
   return { outcome: 'OK', skuId: sku.id };
@@ -152,7 +163,8 @@ async function insertSkus(
     SkuStock,
     rows.map(({ counter }) => counter),
   );
-  for (const { sku, waitlist } of rows)
-    if (waitlist !== 'OFF') await setWaitlistMode(query, 'sku', sku.id, waitlist);
+  for (const [index, { sku, waitlist }] of rows.entries())
+    if (waitlist !== 'OFF')
+      await changeLine(query, { kind: 'sku', sale: sku, mode: waitlist, path: pathOf(index) });
   return rows.map(({ sku }) => sku.id);
 }

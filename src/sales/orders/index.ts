@@ -18,7 +18,7 @@ export const orders = defineOwnFeature({
       return row && ifOrderVisible(row, caller());
     },
   },
-  jobs: { 'sweep holds': { everyMs: 1000, run: ({ breakwater }) => sweepHolds(breakwater) } },
+  jobs: { 'sweep holds': sweepHolds },
   // A hold that is due but not yet swept is still in `held`, and is counted here too.
   // A lower limit cancels nothing, so only a user who has ordered since it was set can be at fault.
   audit: sql`

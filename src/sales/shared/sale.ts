@@ -52,14 +52,14 @@ export const windowRefusalSql = sql`case
 /** Closing takes no lock, so a claim that was just in time may still be committing. */
 export const isClosed = ({ outcome }: { outcome: string }): boolean => outcome === 'CLOSED';
 
-/** The time for an `opensAt` that was left out. Reads go by this clock and writes by Postgres's: both must agree that it has come. */
+/** The time for an `opensAt` that was left out, by Postgres's clock. */
 export async function openingNow(em: EntityManager): Promise<Date> {
   const { ms } = await em.execute<{ ms: number }>(
     'select floor(extract(epoch from clock_timestamp()) * 1000)::float8 as ms',
     [],
     'get',
   );
-  return new Date(Math.min(ms, Date.now()));
+  return new Date(ms);
 }
 
 /** `path` names the input object in the message. */

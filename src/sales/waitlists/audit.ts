@@ -7,8 +7,9 @@ export const audit = sql`
     select 'activity_seats' as "table", activity_id as sale_id, waiting, passed from activity_seats
     union all select 'sku_stock', sku_id, waiting, passed from sku_stock
   ), drawn as (
-    select sale_id, id, places_before + n as place, row_number() over (partition by sale_id order by ${hashSql(sql`id`)}) as rank
+    select sale_id, id, places_before + n as place, row_number() over (partition by sale_id order by ${hashSql(sql`seed`, sql`id`)}) as rank
     from waitlist join waitlist_draw using (sale_id), unnest(entry_ids) with ordinality as entry (id, n)
+    where waitlist.drawn
   ), waits as (
     select sale_id, count(*) as entries, count(*) filter (where
       case when ticket > drawn_tickets then ticket - drawn_tickets + drawn_count else coalesce(place, 0) end <= passed) as behind

@@ -25,7 +25,7 @@ export interface Leave extends Scoped {
   saleId?: string;
 }
 
-/** Asks for the draw if that is due, and otherwise for what is free to go to the first in line. */
+/** Asks for what is free to go to the first in line. */
 export interface Serve extends Scoped {
   kind: 'serve';
   saleId: string;
@@ -43,7 +43,7 @@ export interface Line extends Pick<Waitlist, 'saleId' | 'mode'> {
   undrawn: number;
 }
 
-export interface Next extends Person, Pick<WaitlistEntry, 'id' | 'saleId' | 'answers'> {
+export interface Next extends Person, Pick<WaitlistEntry, 'id' | 'saleId' | 'status' | 'answers'> {
   place: number;
 }
 
@@ -54,7 +54,7 @@ export interface LineState {
   joined?: [saleId: string, userId: string, entryId: string][] | null;
   /** The entries that are to leave. */
   leaving?: Pick<WaitlistEntry, 'id' | 'saleId' | 'userId' | 'status'>[] | null;
-  /** The first in each line that is to be served, in order. */
+  /** The first who wait in each line that is to be served, in order. One who has ended marks where the read gave up. */
   next?: Next[] | null;
 }
 
@@ -66,13 +66,13 @@ export interface Counter<Sale> {
   give(sale: Sale, entry: Next): { registrationId: string } | { orderId: string };
 }
 
-type Ending = { status: WaitlistEntry['status']; registrationId?: string; orderId?: string };
+type Ending = Pick<WaitlistEntry, 'status'> &
+  Partial<Pick<WaitlistEntry, 'registrationId' | 'orderId' | 'leftAfterOpening'>>;
 
 /** Judges claims on lines for a counter's tally, and keeps what the accepted ones have changed. */
 export class LineTally<Sale extends SaleState & { questions?: Question[] }> {
   readonly made: (Person & Pick<WaitlistEntry, 'id' | 'saleId' | 'ticket' | 'early' | 'answers'>)[] = [];
   readonly ended = new Map<string, Ending>();
-  readonly drawn = new Set<string>();
   /** What each counter's `waiting` gains or loses, and what its `passed` reaches. */
   readonly changes = new Map<string, LineCounts>();
   readonly #lines;
@@ -125,24 +125,24 @@ export class LineTally<Sale extends SaleState & { questions?: Question[] }> {
     const { status } = this.ended.get(entry.id) ?? entry;
     if (status !== 'WAITING')
       return { outcome: status === 'SERVED' ? 'ALREADY_CONFIRMED' : 'ALREADY_CANCELLED', entryId: entry.id };
-    this.ended.set(entry.id, { status: 'LEFT' });
+    const leftAfterOpening = this.#lines.get(sale.id)?.awaitsDraw && sale.phase !== 'UPCOMING';
+    this.ended.set(entry.id, { status: 'LEFT', leftAfterOpening });
     this.#change(sale, -1);
     return { outcome: 'OK', entryId: entry.id };
   }
 
   /** OK if it made progress. */
   #serve(sale: Sale): WaitlistPayloadValue {
-    if (this.#lines.get(sale.id)?.awaitsDraw) {
-      if (sale.phase === 'UPCOMING') return { outcome: 'NOT_OPEN' };
-      this.drawn.add(sale.id);
-      return { outcome: 'OK' };
-    }
-    if (windowRefusal(sale)) return NOT_FOUND;
+    if (this.#lines.get(sale.id)?.awaitsDraw || windowRefusal(sale)) return NOT_FOUND;
     const next = this.#next.get(sale.id);
     if (!next) return this.#recount(sale);
     const endedBefore = this.ended.size;
     for (const entry of next) {
       if (this.ended.has(entry.id)) continue;
+      if (entry.status !== 'WAITING') {
+        this.#change(sale, 0, entry.place);
+        return { outcome: 'OK' };
+      }
       this.#change(sale, 0, entry.place - 1);
       if (this.counter.free(sale) === 0) break;
       this.ended.set(

@@ -13,19 +13,22 @@ import {
 
 /** A sale has this row once its waitlist has been turned on. It changes seldom: the counts are on the counter. */
 export interface Waitlist {
-  [OptionalProps]?: 'drawn' | 'drawnTickets' | 'drawnCount';
+  [OptionalProps]?: 'drawn' | 'drawnTickets' | 'drawnCount' | 'bucketBits';
   /** The same as whichever of the next two is set. */
   saleId: string;
   activityId: string | null;
   skuId: string | null;
   mode: 'OFF' | 'IN_ORDER' | 'DRAW';
-  /** Secret until `drawn`. */
+  /** Only a line that was or will be drawn has one. Secret until `drawn`. */
   seed: string | null;
+  /** The last step of its draw is done. */
   drawn: boolean;
   /** The draw was among the tickets up to this one. */
   drawnTickets: number;
-  /** How many of those were still waiting. They have the first places in the line. */
+  /** How many of those were waiting at the opening. They have the first places in the line. */
   drawnCount: number;
+  /** How many of the first bits of an entry's hash name its bucket. */
+  bucketBits: number;
 }
 
 const sale = { kind: 'm:1', ...parentColumn, nullable: true, index: true } as const;
@@ -41,13 +44,9 @@ export const Waitlist = new EntitySchema<Waitlist>({
     drawn: { type: 'boolean', default: false },
     drawnTickets: { type: 'integer', default: 0 },
     drawnCount: { type: 'integer', default: 0 },
+    bucketBits: { type: 'integer', default: 8 },
   },
-  indexes: [
-    {
-      name: 'waitlist_undrawn_index',
-      expression: `create index waitlist_undrawn_index on waitlist (sale_id) where mode = 'DRAW' and not drawn`,
-    },
-  ],
+  indexes: [index('waitlist', 'undrawn', '(sale_id) where seed is not null and not drawn')],
   checks: [
     {
       name: 'waitlist_sale_check',
@@ -59,8 +58,10 @@ export const Waitlist = new EntitySchema<Waitlist>({
 
 const ofWaitlist = { kind: 'm:1', entity: 'Waitlist', fieldName: 'sale_id', ...parentColumn } as const;
 
+const entryIdsColumn = { type: 'string[]', columnType: 'uuid[]' } as const;
+
 export interface WaitlistEntry extends Contact {
-  [OptionalProps]?: 'status' | 'early' | 'answers' | 'createdAt';
+  [OptionalProps]?: 'status' | 'early' | 'leftAfterOpening' | 'answers' | 'createdAt';
   id: string;
   saleId: string;
   userId: string;
@@ -69,6 +70,8 @@ export interface WaitlistEntry extends Contact {
   ticket: number;
   /** It was made before the opening. `createdAt` cannot tell, as the opening may be moved. */
   early: boolean;
+  /** It left between the opening and the last step of the draw, and so is in the draw. */
+  leftAfterOpening: boolean;
   answers: Answer[];
   registrationId: string | null;
   orderId: string | null;
@@ -84,6 +87,7 @@ export const WaitlistEntry = new EntitySchema<WaitlistEntry>({
     status: { enum: true, items: ['WAITING', 'SERVED', 'LEFT', 'SKIPPED'], default: 'WAITING' },
     ticket: { type: 'integer' },
     early: { type: 'boolean', default: false },
+    leftAfterOpening: { type: 'boolean', default: false },
     ...contactColumns,
     answers: jsonList,
     // No foreign keys: they go with the same sale, and deleting each would search this table.
@@ -104,8 +108,8 @@ export const WaitlistEntry = new EntitySchema<WaitlistEntry>({
 });
 
 /**
- * The result of a draw, split by the first byte of each entry's hash. So a draw of any size writes at most 256
- * rows, and as many cached values tell a whole crowd their places.
+ * The result of a draw, split by the first bits of each entry's hash. One cached row tells hundreds of entrants
+ * their places. The rows count only once the line is `drawn`.
  */
 export interface WaitlistDraw {
   saleId: string;
@@ -122,6 +126,47 @@ export const WaitlistDraw = new EntitySchema<WaitlistDraw>({
     saleId: { ...ofWaitlist, primary: true },
     bucket: { type: 'integer', primary: true, autoincrement: false },
     placesBefore: { type: 'integer' },
-    entryIds: { type: 'string[]', columnType: 'uuid[]' },
+    entryIds: entryIdsColumn,
+  },
+  indexes: [{ properties: ['saleId', 'placesBefore'] }],
+});
+
+/** A draw has this row from its first step to its last. Whoever takes a step locks it. */
+export interface WaitlistDrawProgress {
+  saleId: string;
+  /** The draw is among the tickets up to this one. */
+  tickets: number;
+  hashedTickets: number;
+  sortedParts: number;
+  /** How many entries the sorted parts had. */
+  places: number;
+}
+
+export const WaitlistDrawProgress = new EntitySchema<WaitlistDrawProgress>({
+  name: 'WaitlistDrawProgress',
+  properties: {
+    saleId: { ...ofWaitlist, kind: '1:1', primary: true },
+    tickets: { type: 'integer' },
+    hashedTickets: { type: 'integer', default: 0 },
+    sortedParts: { type: 'integer', default: 0 },
+    places: { type: 'integer', default: 0 },
+  },
+});
+
+/** The entrants that one step has found for one range of hashes, until that range is sorted. */
+export interface WaitlistDrawPart {
+  saleId: string;
+  part: number;
+  throughTicket: number;
+  entryIds: string[];
+}
+
+export const WaitlistDrawPart = new EntitySchema<WaitlistDrawPart>({
+  name: 'WaitlistDrawPart',
+  properties: {
+    saleId: { ...ofWaitlist, primary: true },
+    part: { type: 'integer', primary: true, autoincrement: false },
+    throughTicket: { type: 'integer', primary: true, autoincrement: false },
+    entryIds: entryIdsColumn,
   },
 });

@@ -2,6 +2,7 @@ import { defineOwnFeature, ifVisible } from '../../server/index.js';
 import { audit } from './audit.js';
 import * as entities from './entities.js';
 import * as loaders from './loaders.js';
+import { makeDraws } from './make-draws.js';
 import { type Context, resolvers } from './resolvers.js';
 import { serveLines } from './serve-lines.js';
 
@@ -16,6 +17,6 @@ export const waitlists = defineOwnFeature({
       return row && ifVisible(row, caller());
     },
   },
-  jobs: { 'serve lines': { everyMs: 250, run: ({ breakwater }) => serveLines(breakwater) } },
+  jobs: { 'make draws': makeDraws, 'serve lines': serveLines },
   audit,
 });

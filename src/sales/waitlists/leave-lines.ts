@@ -1,4 +1,5 @@
 import { type Query, raw, sql } from '../../core/index.js';
+import { awaitsDrawSql, hasOpenedSql } from './draw.js';
 
 /** In lock order. */
 const COUNTERS = { activity_seats: 'activity_id', sku_stock: 'sku_id' };
@@ -15,7 +16,8 @@ export async function leaveLines(query: Query, userId: string): Promise<void> {
       where ${saleId} = any(array(select sale_id from waitlist_entry where ${waits})) order by ${saleId} for update`);
     if (locked.length === 0) continue;
     await query(sql`with gone as (
-        update waitlist_entry set status = 'LEFT'
+        update waitlist_entry set status = 'LEFT', left_after_opening = exists(
+          select from waitlist where sale_id = waitlist_entry.sale_id and ${awaitsDrawSql} and ${hasOpenedSql})
         where ${waits} and sale_id = any(${locked.map(({ id }) => id)}::uuid[]) returning sale_id
       )
       update ${counter} set waiting = greatest(waiting - 1, 0) from gone where ${saleId} = gone.sale_id`);

@@ -1,6 +1,7 @@
-import { defineLoader, entityLoader, groupBy, indexBy, sql } from '../../core/index.js';
+import { defineLoader, entityLoader, indexBy, sql } from '../../core/index.js';
 import { pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
+import { DRAWN_PER_PAGE, drawnAfter } from './draw.js';
 import { type Waitlist, type WaitlistDraw, WaitlistEntry } from './entities.js';
 import { type LinePageKey, loadLinePages } from './pages.js';
 
@@ -9,12 +10,14 @@ const bySale = (table: string) => ({ table, by: 'sale_id', key: 'uuid' }) as con
 /** Not from the entity: until the draw, the seed must reach no cache. */
 export const waitlist = defineLoader({
   name: 'waitlist',
+  version: 2,
   shared: true,
   reads: bySale('waitlist'),
   async load(saleIds, _em, query) {
     const rows = await query<Waitlist & { commitment: string | null }>(sql`
       select sale_id as "saleId", activity_id as "activityId", sku_id as "skuId", mode, drawn,
-        drawn_tickets as "drawnTickets", drawn_count as "drawnCount", case when drawn then seed end as seed,
+        drawn_tickets as "drawnTickets", drawn_count as "drawnCount", bucket_bits as "bucketBits",
+        case when drawn then seed end as seed,
         encode(sha256(convert_to(seed, 'UTF8')), 'hex') as commitment
       from waitlist where sale_id = any(${saleIds}::uuid[])`);
     return indexBy(rows, ({ saleId }) => saleId);
@@ -23,16 +26,21 @@ export const waitlist = defineLoader({
 
 type BucketKey = Pick<WaitlistDraw, 'saleId' | 'bucket'>;
 
-/** Which places each bucket of a draw has, in order. */
-export const drawBuckets = defineLoader({
-  name: 'drawBuckets',
+type DrawnPageKey = { saleId: string; page: number };
+
+/** A stretch of the order drawn. Pages count from 0. */
+export const drawnPage = defineLoader({
+  name: 'drawnPage',
   shared: true,
-  reads: bySale('waitlist_draw'),
-  async load(saleIds, _em, query) {
-    const rows = await query<BucketKey & { from: number; to: number }>(sql`
-      select sale_id as "saleId", bucket, places_before as "from", places_before + cardinality(entry_ids) as "to"
-      from waitlist_draw where sale_id = any(${saleIds}::uuid[]) order by bucket`);
-    return groupBy(rows, ({ saleId }) => saleId);
+  reads: { ...bySale('waitlist_draw'), of: ({ saleId }: DrawnPageKey) => saleId },
+  async load(keys: DrawnPageKey[], _em, query) {
+    const rows = await query<{ ids: string[] }>(sql`select to_json(array(
+        select drawn_id from (${drawnAfter(sql`wanted_sale`, sql`skipped`)}) as drawn limit ${DRAWN_PER_PAGE}
+      )) as ids
+      from unnest(${keys.map(({ saleId }) => saleId)}::uuid[], ${keys.map(({ page }) => page * DRAWN_PER_PAGE)}::int[])
+        with ordinality as wanted (wanted_sale, skipped, position)
+      order by position`);
+    return new Map(keys.map((key, index) => [key, rows[index]!.ids]));
   },
 });
 
@@ -50,7 +58,11 @@ export const drawBucket = defineLoader({
   },
 });
 
-export const waitlistEntry = entityLoader(WaitlistEntry, 'id', { name: 'waitlistEntry', shared: true });
+export const waitlistEntry = entityLoader(WaitlistEntry, 'id', {
+  name: 'waitlistEntry',
+  shared: true,
+  personal: true,
+});
 
 export const entriesOfUser = pagesWithin('entriesOfUser', {
   table: 'waitlist_entry',
@@ -63,6 +75,7 @@ const saleOfPage = ({ within }: LinePageKey): string => within;
 export const entriesInLine = defineLoader({
   name: 'entriesInLine',
   shared: true,
+  personal: false,
   reads: [
     { ...bySale('waitlist_entry'), of: saleOfPage },
     { ...bySale('waitlist'), of: saleOfPage },

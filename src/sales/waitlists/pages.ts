@@ -1,8 +1,9 @@
 import { type BatchFunction, canonicalUuid, type Sql, sql } from '../../core/index.js';
 import { badCursor, type Cursors } from '../shared/cursor.js';
 import type { PageKey } from '../shared/pages.js';
+import { hashSql, prefixSql } from './draw.js';
 import type { WaitlistEntry } from './entities.js';
-import { entriesAfter, WAITING, type Wanted } from './places.js';
+import { ANY, entriesAfter, type Wanted } from './places.js';
 
 export interface Place {
   id: string;
@@ -27,8 +28,8 @@ export const placeCursors: Cursors<Place> = {
  * drawn id. Postgres expects little of an `unnest`, and so hashes them however many they are.
  */
 function wantedBy({ within, filter }: LinePageKey): Wanted {
-  if (!filter) return { entry: sql`true` };
-  if (filter === 'WAITING') return WAITING;
+  if (!filter) return ANY;
+  if (filter === 'WAITING') return { entry: sql`(status = 'WAITING') is true` };
   const entry = sql`status = ${filter}`;
   const ids = sql`array(select id from waitlist_entry where sale_id = ${within} and ${entry})`;
   return { entry, drawnId: sql`(drawn_id in (select unnest(${ids}))) is true` };
@@ -36,6 +37,10 @@ function wantedBy({ within, filter }: LinePageKey): Wanted {
 
 const passed = (saleId: string): Sql => sql`coalesce(
   (select passed from activity_seats where activity_id = ${saleId}), (select passed from sku_stock where sku_id = ${saleId}))`;
+
+/** Of an entry in `line`. It looks in the one bucket that could have it. */
+const wasDrawn = sql`exists(select from waitlist_draw where sale_id = line.sale_id and waitlist_entry.id = any(entry_ids)
+  and bucket = ${prefixSql(hashSql(sql`line.seed`, sql`waitlist_entry.id`), sql`line.bucket_bits`)} offset 0)`;
 
 function pageSql(key: LinePageKey): Sql {
   const { within, after, limit, filter } = key;
@@ -48,7 +53,7 @@ function pageSql(key: LinePageKey): Sql {
         where ${from < 0 && filter !== 'WAITING'} and line.drawn_count < line.drawn_tickets and sale_id = ${within}
           and status <> 'WAITING' and ${wanted.entry}
           and ticket <= line.drawn_tickets and ticket > ${from}::bigint + line.drawn_tickets
-          and id not in (select unnest(entry_ids) from waitlist_draw where sale_id = ${within})
+          and case when status = 'SERVED' then false else not ${wasDrawn} end
         order by ticket limit ${limit})
       union all
       select id, place from (${entriesAfter(start, wanted, sql`${limit}`)}) as placed

@@ -3,7 +3,7 @@ import type { LoadersOf } from '../../server/index.js';
 import type { activities } from '../activities/index.js';
 import type { catalog } from '../catalog/index.js';
 import type { LineCounts } from '../shared/columns.js';
-import { bucketOf } from './draw.js';
+import { bucketOf, DRAWN_PER_PAGE } from './draw.js';
 import type * as own from './loaders.js';
 import type { WaitlistEntryValue, WaitlistValue } from './values.js';
 
@@ -25,6 +25,7 @@ export async function waitlistOf(saleId: string, loaders: Loaders<LineLoaders>):
     waiting: (line && (await countsOf(line, loaders))?.waiting) ?? 0,
     drawCommitment: line?.commitment ?? null,
     drawSeed: line?.seed ?? null,
+    drawnCount: line?.drawnCount ?? 0,
   };
 }
 
@@ -34,10 +35,13 @@ export async function positionOf(
   loaders: Loaders<LineLoaders>,
 ): Promise<number | null> {
   const line = status === 'WAITING' && (await loaders.waitlist.load(saleId));
-  if (!line || (line.mode === 'DRAW' && !line.drawn)) return null;
+  if (!line || (line.commitment && !line.drawn)) return null;
   let place = ticket - line.drawnTickets + line.drawnCount;
   if (ticket <= line.drawnTickets) {
-    const bucket = await loaders.drawBucket.load({ saleId, bucket: bucketOf(line.seed!, id) });
+    const bucket = await loaders.drawBucket.load({
+      saleId,
+      bucket: bucketOf(line.seed!, line.bucketBits, id),
+    });
     if (!bucket?.entryIds.includes(id)) return null;
     place = bucket.placesBefore + bucket.entryIds.indexOf(id) + 1;
   }
@@ -46,15 +50,19 @@ export async function positionOf(
 }
 
 export async function drawnIdsOf(
-  { saleId, drawSeed }: WaitlistValue,
+  { saleId, drawnCount }: WaitlistValue,
   { skip, count }: { skip: number; count: number },
   loaders: Loaders<LineLoaders>,
 ): Promise<string[]> {
   if (skip < 0) throw badInput('skip must not be negative.');
   if (count < 1 || count > MAX_DRAWN_IDS) throw badInput(`count must be from 1 to ${MAX_DRAWN_IDS}.`);
-  const all = drawSeed ? await loaders.drawBuckets.load(saleId) : null;
-  const wanted = (all ?? []).filter(({ from, to }) => to > skip && from < skip + count);
-  const buckets = await loaders.drawBucket.loadMany(wanted.map(({ bucket }) => ({ saleId, bucket })));
-  const start = skip - (wanted[0]?.from ?? 0);
-  return buckets.flatMap((bucket) => bucket?.entryIds ?? []).slice(start, start + count);
+  const end = Math.min(skip + count, drawnCount);
+  if (skip >= end) return [];
+  const first = Math.floor(skip / DRAWN_PER_PAGE);
+  const length = Math.ceil(end / DRAWN_PER_PAGE) - first;
+  const pages = await loaders.drawnPage.loadMany(
+    Array.from({ length }, (_, n) => ({ saleId, page: first + n })),
+  );
+  const start = skip % DRAWN_PER_PAGE;
+  return pages.flatMap((ids) => ids ?? []).slice(start, start + count);
 }

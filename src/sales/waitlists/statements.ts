@@ -4,13 +4,15 @@ import { answersJson } from '../questions/answers.js';
 import { distinct } from '../shared/counters.js';
 import type { SaleState } from '../shared/rules.js';
 import type { LineClaim, LineTally } from './claims.js';
-import { writeDraws } from './draw.js';
-import { entriesAfter, WAITING } from './places.js';
+import { awaitsDrawSql } from './draw.js';
+import { ANY, entriesAfter } from './places.js';
 
 /** Claims wait while a line is served, so a transaction stays short. */
 const MOST_SERVED = 500;
 /** Read beyond what is free, for those who are skipped. */
 const SPARE = 50;
+/** However many have left a line, one transaction looks at no more places than this. */
+const MOST_LOOKED_AT = raw('1000');
 
 const NOTHING = raw('');
 
@@ -47,7 +49,7 @@ export function readLines(claims: LineClaim[], askers: Asker[], counter: Counter
 
   const columns = [
     sql`(select json_agg(found) from (
-      select sale_id as "saleId", mode, mode = 'DRAW' and not drawn as "awaitsDraw", drawn_tickets - drawn_count as undrawn,
+      select sale_id as "saleId", mode, ${awaitsDrawSql} as "awaitsDraw", drawn_tickets - drawn_count as undrawn,
         greatest((select max(ticket) from waitlist_entry where sale_id = wanted), passed + drawn_tickets - drawn_count, drawn_tickets) as "lastTicket"
       from unnest(${saleIdsOf(claims)}::uuid[]) as claim (wanted),
       lateral (select * from waitlist where sale_id = wanted limit 1) line, ${counterOf(counter)}
@@ -65,10 +67,13 @@ export function readLines(claims: LineClaim[], askers: Asker[], counter: Counter
   const most = raw(`least(free, ${MOST_SERVED}) + ${SPARE}`);
   return {
     with: sql`with next as materialized (
-      select id, entry.sale_id as "saleId", user_id as "userId", name, email, answers, place
+      select id, entry.sale_id as "saleId", user_id as "userId", status, name, email, answers, place
       from unnest(${saleIdsOf(serves)}::uuid[]) as claim (wanted), ${counterOf(counter)},
-      lateral (select * from waitlist where sale_id = wanted and (drawn or mode <> 'DRAW') limit 1) line,
-      lateral (${entriesAfter(sql`passed`, WAITING, most)}) entry
+      lateral (select * from waitlist where sale_id = wanted and not ${awaitsDrawSql} limit 1) line,
+      lateral (
+        select * from (select *, row_number() over () as n from (${entriesAfter(sql`passed`, ANY, MOST_LOOKED_AT)}) ahead) ahead
+        where status = 'WAITING' or n = ${MOST_LOOKED_AT} limit ${most}
+      ) entry
     )`,
     columns: sql`, ${join(columns)}, (select json_agg(next order by place) from next) as next`,
     askers: sql`(select * from ${asked} union all select "saleId", "userId" from next) as claim`,
@@ -80,7 +85,7 @@ const saleIdsOf = (claims: LineClaim[]): unknown[] => distinct(claims.map(({ sal
 const counterOf = ({ table, by, free }: CounterTable): Sql =>
   raw(`lateral (select passed, ${free} as free from ${table} where ${by} = wanted limit 1) counter`);
 
-type Tally = Pick<LineTally<SaleState>, 'made' | 'ended' | 'drawn' | 'changes'>;
+type Tally = Pick<LineTally<SaleState>, 'made' | 'ended' | 'changes'>;
 
 /** For the update of a counter's row, which one statement may change only once: `to_waiting` and `to_passed`. */
 export const lineChanges = ({ changes }: Tally, saleIds: string[]): Sql =>
@@ -88,8 +93,8 @@ export const lineChanges = ({ changes }: Tally, saleIds: string[]): Sql =>
 
 export const setLineCounts = sql`waiting = waiting + to_waiting, passed = greatest(passed, to_passed)`;
 
-export function writeLines({ made, ended, drawn }: Tally): Sql[] {
-  const parts = drawn.size > 0 ? writeDraws([...drawn]) : [];
+export function writeLines({ made, ended }: Tally): Sql[] {
+  const parts: Sql[] = [];
   if (made.length > 0) {
     parts.push(sql`insert into waitlist_entry (id, sale_id, user_id, ticket, early, name, email, answers)
       select id, sale_id, user_id, ticket, early, name, email, coalesce(answers, '[]') from unnest(
@@ -105,13 +110,15 @@ export function writeLines({ made, ended, drawn }: Tally): Sql[] {
   }
   if (ended.size > 0) {
     const [ids, endings] = [[...ended.keys()], [...ended.values()]];
-    parts.push(sql`update waitlist_entry set status = to_status, registration_id = to_registration, order_id = to_order
+    parts.push(sql`update waitlist_entry
+      set status = to_status, registration_id = to_registration, order_id = to_order, left_after_opening = is_in_draw
       from unnest(
         ${ids}::uuid[],
         ${endings.map(({ status }) => status)}::text[],
         ${endings.map(({ registrationId }) => registrationId)}::uuid[],
-        ${endings.map(({ orderId }) => orderId)}::uuid[]
-      ) as ended (entry_id, to_status, to_registration, to_order)
+        ${endings.map(({ orderId }) => orderId)}::uuid[],
+        ${endings.map(({ leftAfterOpening }) => leftAfterOpening ?? false)}::boolean[]
+      ) as ended (entry_id, to_status, to_registration, to_order, is_in_draw)
       where id = entry_id and id = any(${ids}::uuid[])`);
   }
   return parts;

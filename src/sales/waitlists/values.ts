@@ -8,6 +8,7 @@ export interface WaitlistValue {
   waiting: number;
   drawCommitment: string | null;
   drawSeed: string | null;
+  drawnCount: number;
 }
 
 export type WaitlistEntryValue = Plain<WaitlistEntry>;

@@ -87,12 +87,12 @@ function Summary({ activity }: { activity: Api.SettingsFragment }): VNode {
     const deleted = await task.run({
       ask: {
         title: `Delete ${title}?`,
-        text: 'Its waitlist and cancelled registrations go with it. This cannot be undone.',
+        text: 'Its past waitlist and cancelled registrations go with it. This cannot be undone.',
         action: 'Delete',
       },
       send: () => mutations.send(Api.DeleteActivityDocument, { id }),
       done: 'Deleted.',
-      inUse: 'People still have places in it. Cancel those first.',
+      inUse: 'People still have places in it, or wait for one. Close it, and cancel the places first.',
     });
     if (deleted) location.replace('?activities');
   }
@@ -148,7 +148,7 @@ function Settings({ activity }: { activity: Api.SettingsFragment }): VNode {
           done: 'Saved.',
           inUse: [
             edited.capacity !== undefined && 'Places cannot be fewer than are taken.',
-            edited.waitlist && field.WAITLIST_IN_USE,
+            (edited.waitlist || edited.opensAt) && field.WAITLIST_IN_USE,
           ]
             .filter(Boolean)
             .join(' '),

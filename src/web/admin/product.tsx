@@ -49,12 +49,13 @@ function Product({ product }: { product: NonNullable<Api.ProductQuery['product']
     const deleted = await task.run({
       ask: {
         title: `Delete ${name}?`,
-        text: 'Its sizes, waitlists and ended orders go with it. This cannot be undone.',
+        text: 'Its sizes, past waitlists and unpaid orders go with it. This cannot be undone.',
         action: 'Delete',
       },
       send: () => mutations.send(Api.DeleteProductDocument, { id }),
       done: 'Deleted.',
-      inUse: 'It has orders that are held or paid. Cancel those first.',
+      inUse:
+        'Someone holds a unit or waits for one, or an order was once paid. You can close its sizes and unlist it.',
     });
     if (deleted) location.replace('?products');
   }

@@ -212,9 +212,10 @@ export async function regulars(run: Run, random: Random) {
 export const organiser = (run: Run, random: Random) => async () => {
   const go = (name: string, args: Json, as = ADMIN) => act(run, random, name, args, as);
   const [seriesId] = (await go('createSeries', { input: { title: 'Draw', perUserLimit: 1 } }))!;
-  const opensAt = new Date(Date.now() + 700).toISOString();
-  const input = { title: '0', capacity: 2, seriesId, opensAt, waitlist: 'DRAW' };
+  // A fault may delay the request past a near opening, and a draw cannot be chosen then.
+  const input = { title: '0', capacity: 2, seriesId, opensAt: '2101-01-01T00:00:00Z', waitlist: 'DRAW' };
   const [id] = (await go('createActivity', { input }))!;
+  assert.ok(await go('updateActivity', { id, input: { opensAt: new Date(Date.now() + 700).toISOString() } }));
   // Some enter before it opens and some after, while others try to walk in.
   await Promise.all(
     times(8, async (index) => {

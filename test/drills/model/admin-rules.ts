@@ -1,7 +1,7 @@
 /** The mutations of an organiser. */
 import type { Json } from '../../support/index.js';
 import { awaitsDraw, claimsOn, entriesOf, ERASED, isStanding, named, setStatus } from './state.js';
-import { type State, unitsIn } from './state.js';
+import { hasCome, type State, unitsIn, waitingFor } from './state.js';
 import { refuseIf, type Rule } from './verdict.js';
 
 const LISTED = { unlisted: false, externalId: null };
@@ -16,13 +16,26 @@ const namesake = (things: Json[], self: Json, { externalId }: Json) =>
 
 const isBadLimit = ({ perUserLimit }: Json) => (perUserLimit ?? 1) < 1;
 
+const reopensDraw = (sale: Json, { opensAt }: Json) =>
+  sale.drawn && opensAt && opensAt !== sale.opensAt && !hasCome(opensAt);
+
 function saleRefusals(state: State, sale: Json, input: Json) {
   const { opensAt, closesAt, waitlist } = { ...sale, ...input };
   const changesDraw = waitlist !== sale.waitlist && (waitlist === 'DRAW' || awaitsDraw(sale));
   return {
-    BAD_USER_INPUT: isBadLimit(input) || (closesAt && Date.parse(closesAt) <= Date.parse(opensAt)),
-    IN_USE: changesDraw && entriesOf(state, sale).length > 0,
+    BAD_USER_INPUT:
+      isBadLimit(input) ||
+      (closesAt && Date.parse(closesAt) <= Date.parse(opensAt)) ||
+      (changesDraw && waitlist === 'DRAW' && hasCome(opensAt)),
+    IN_USE: (changesDraw || reopensDraw(sale, input)) && entriesOf(state, sale).length > 0,
   };
+}
+
+/** A line that nobody has entered begins anew with its mode, or with a later opening after its draw. */
+function changeSale(state: State, sale: Json, input: Json): void {
+  const isNew = (input.waitlist ?? sale.waitlist) !== sale.waitlist || reopensDraw(sale, input);
+  if (isNew && entriesOf(state, sale).length === 0) sale.drawn = false;
+  Object.assign(sale, input);
 }
 
 function addSale(state: State, fields: Json): Json {
@@ -41,7 +54,7 @@ function changeActivity(state: State, activity: Json, { capacity, seriesId, ...i
     NOT_FOUND: seriesId && !named(state.series, seriesId),
     ALREADY_EXISTS: namesake(state.sales, activity, input),
   });
-  Object.assign(activity, input);
+  changeSale(state, activity, input);
   if (capacity !== undefined) activity.free = capacity - taken;
   if (seriesId !== undefined) activity.group = seriesId;
   return [activity.id];
@@ -49,7 +62,8 @@ function changeActivity(state: State, activity: Json, { capacity, seriesId, ...i
 
 function changeSku(state: State, sku: Json, input: Json): string[] {
   refuseIf(saleRefusals(state, sku, input));
-  return [Object.assign(sku, input).id];
+  changeSale(state, sku, input);
+  return [sku.id];
 }
 
 function addSku(state: State, id: string, group: string, { stock, ...input }: Json): string[] {
@@ -64,7 +78,9 @@ function changeProduct(state: State, product: Json, input: Json): string[] {
 
 function deleteSales(state: State, sales: Json[]): void {
   const isOfThem = ({ saleId }: Json) => sales.some(({ id }) => id === saleId);
-  refuseIf({ IN_USE: state.claims.filter(isOfThem).some(isStanding) });
+  const isKept = (claim: Json) => isStanding(claim) || (claim.kind === 'order' && claim.wasConfirmed);
+  const isAwaited = (sale: Json) => !hasCome(sale.closesAt) && waitingFor(state, sale).length > 0;
+  refuseIf({ IN_USE: state.claims.filter(isOfThem).some(isKept) || sales.some(isAwaited) });
   state.sales = state.sales.filter((sale) => !sales.includes(sale));
   state.claims = state.claims.filter((claim) => !isOfThem(claim));
   state.entries = state.entries.filter((entry) => !isOfThem(entry));

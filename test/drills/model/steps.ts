@@ -87,7 +87,10 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
   const given = (things: Json[], weight: number) => (things.length > 0 ? weight : 0.1);
   const [held, expired] = [orders.filter(is('HELD')), orders.filter(is('EXPIRED'))];
   const unsold = state.products.filter(({ id }) =>
-    skus.every((sku) => sku.group !== id || !claimsOn(state, sku).some(isStanding)),
+    skus.every(
+      (sku) =>
+        sku.group !== id || !claimsOn(state, sku).some((order) => isStanding(order) || order.wasConfirmed),
+    ),
   );
   const remove = (things: Json[]): Choice => [given(things, 0.8), () => ['admin', { id: one(things).id }]];
 
@@ -246,8 +249,8 @@ export function nextStep(state: State, earlier: Step[], random: Random, unmet: s
   if (sent.length > 0 && random.chance(0.08)) return { ...random.pick(sent), at };
 
   const choices = Object.entries(choicesFor(state, random, at));
-  // Only a product that nobody has ordered can go, so that takes a new one.
-  const wanted = unmet.includes('deleteProduct OK') ? [...unmet, 'createProduct OK'] : unmet;
+  // Only a sale that nobody has ordered or waits for can go, so that takes a new one.
+  const wanted = unmet.flatMap((each) => [each, each.replace(/^delete(?=Product|Activity)/, 'create')]);
   const tickets = choices.flatMap(([name, [weight, make]]) =>
     Array(Math.ceil(weight * (wanted.includes(`${name} OK`) ? 200 : 10))).fill([name, make]),
   );

@@ -70,8 +70,6 @@ test('a product is deleted only when no order stands, and takes its rows along',
   const { skuId, productId: id } = await service.newSku();
   const { order } = await service.user('ann').placeOrder({ skuId });
   assert.is((await admin.deleteProduct({ id })).outcome, 'IN_USE');
-  await admin.confirmOrder({ id: order.id });
-  assert.is((await admin.deleteProduct({ id })).outcome, 'IN_USE');
   await admin.cancelOrder({ id: order.id });
   await service.lapse((await service.user('bob').placeOrder({ skuId })).order.id);
 
@@ -81,6 +79,16 @@ test('a product is deleted only when no order stands, and takes its rows along',
     node: null,
   });
   assert.equal(await db.query('select from sku_stock where sku_id = $1', [skuId]), []);
+});
+
+test('a product is never deleted once an order was paid, though that was refunded', async () => {
+  const { admin } = service;
+  const { skuId, productId: id } = await service.newSku();
+  const { order } = await service.user('ann').placeOrder({ skuId });
+  for (const mutate of [admin.confirmOrder, admin.cancelOrder]) {
+    assert.is((await mutate({ id: order.id })).outcome, 'OK');
+    assert.is((await admin.deleteProduct({ id })).outcome, 'IN_USE');
+  }
 });
 
 test('of a deletion and an order at once, only one wins', async () => {

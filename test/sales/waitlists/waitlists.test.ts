@@ -2,7 +2,16 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import * as assert from 'uvu/assert';
 import { eventually, suite } from '../../support/index.js';
-import { assertRefused, FUTURE, PAST, type Service, startService, tally, UNKNOWN_ID } from '../service.js';
+import {
+  assertRefused,
+  FUTURE,
+  LATER_PAST,
+  PAST,
+  type Service,
+  startService,
+  tally,
+  UNKNOWN_ID,
+} from '../service.js';
 
 const test = suite('waitlists on two instances');
 let service: Service;
@@ -158,6 +167,7 @@ test('joining is refused like a sign-up, and a mode changes only as far as entra
     );
 
   const [{ id: entryId }] = await entriesOf(id);
+  await change(id, { closesAt: LATER_PAST });
   assert.is(await outcome(service.admin.deleteActivity({ id })), 'OK');
   assert.is(await entry(entryId), null);
 });
