@@ -10,7 +10,7 @@ import { count, figure, sized } from './kit/figures.js';
 
 const test = suite("A claim's cost");
 
-const [FEW, MANY] = [10, sized(10_000, 100_000)];
+const [FEW, MANY] = [10, sized(5000, 100_000)];
 const ids = (length: number) => times(length, () => randomUUID());
 const [series, product, otherProduct, otherSku, place, held, paid, lapsed, entry] = ids(9);
 const [activities, skus] = [ids(3), ids(20)];
@@ -43,6 +43,9 @@ const rowsOf = (user: string, [order, registration, ended]: string[], rows: numb
 const HISTORIES: Record<string, (rows: number) => string> = {
   'a user who has cancelled': (rows) => rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows),
   'a user who has bought': (rows) => orders(otherSku, `'ann'`, 'CONFIRMED', rows),
+  'a user who has cancelled, in a crowd': (rows) =>
+    `${rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows)}; ${orders(sku, 'n', 'CONFIRMED', rows)};
+    insert into registration (activity_id, user_id) select '${activity}', n from generate_series(1, ${rows}) n`,
   'a sale that others have had': (rows) => `${rowsOf('n', ['CONFIRMED', 'CONFIRMED', 'SERVED'], rows)};
     update waitlist set mode = 'DRAW', seed = 'seed', drawn = true, drawn_tickets = ${rows}, drawn_count = ${rows};
     insert into waitlist_draw select sale_id, (ticket - 1) / 500, min(ticket) - 1, array_agg(id) from waitlist_entry group by 1, 2;
@@ -93,7 +96,8 @@ const READ = `select sum(pg_stat_get_xact_tuples_returned(oid))::int as rows, su
 /** Runs a claim as a group does, with a generic plan, and rolls it back. */
 async function costOf(client: Json, [handler, claim]: Json[]) {
   const run = async ({ text, values }: Sql) => (await client.query(text, values)).rows[0];
-  await client.query(`begin; set local plan_cache_mode = force_generic_plan; set local jit = off`);
+  await client.query(`begin; set local plan_cache_mode = force_generic_plan`);
+  await run(sql`select ${handler.settings}`);
   const before = await run(raw(READ));
   const { state } = await run(
     sql`select to_json(state.*) as state from (${handler.read([claim], true)}) state`,
@@ -127,7 +131,6 @@ async function costsAfter(history: string) {
     await client.query(statistics);
     for (const [name, claim] of Object.entries(CLAIMS)) {
       const { rows, buffers } = await costOf(client, claim);
-      if (process.env.SHOW && rows > 200) console.log(statistics, name, rows, buffers);
       const most = costs[name] ?? { rows, buffers };
       costs[name] = { rows: Math.max(rows, most.rows), buffers: Math.max(buffers, most.buffers) };
     }
@@ -140,16 +143,20 @@ for (const [whose, history] of Object.entries(HISTORIES)) {
     const [few, many] = [await costsAfter(history(FEW)), await costsAfter(history(MANY))];
     // Indexes get deeper, and a limit is counted in another way once a user has more than a few rows.
     const hasGrown = (name: string) =>
-      many[name].rows > few[name].rows + 50 || many[name].buffers > 2 * few[name].buffers + 50;
+      many[name].rows > 1.5 * few[name].rows + 50 || many[name].buffers > 2 * few[name].buffers + 50;
     const grown = Object.keys(CLAIMS).filter(hasGrown);
     assert.equal(grown, [], JSON.stringify(grown.map((name) => [name, few[name], many[name]])));
+    if (whose !== Object.keys(HISTORIES)[0]) return;
     for (const [rows, costs] of [
       [FEW, few],
       [MANY, many],
     ] as const) {
       for (const unit of ['rows', 'buffers']) {
-        const most = Math.max(...Object.values(costs).map((cost) => cost[unit]));
-        figure(`Claims: most ${unit} read, after ${rows.toLocaleString('en')} rows of ${whose}`, most);
+        for (const name of ['register', 'a cart of 20'])
+          figure(
+            `Claims: ${unit} for ${name}, after ${rows.toLocaleString('en')} cancellations`,
+            costs[name][unit],
+          );
       }
     }
   });

@@ -1,4 +1,8 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import * as assert from 'uvu/assert';
 import { createDatabase, type Database, eventually, FULL_DRILLS, type Instance } from '../support/index.js';
 import { type Json, spawnNode, startInstance, suite, tokenFor } from '../support/index.js';
@@ -160,5 +164,121 @@ test('one instance is killed as it draws and the next as it serves, and the resu
   await assertFair(third, draw);
   figure('Draw: from the second kill until 500 have a place', elapsedMs, 'ms');
 });
+
+/** What the docs' script prints: an entry's id on each line, in the order in which they must be served. */
+async function rankedByScript(api: Instance, field: string, id: string): Promise<string> {
+  const script = readFileSync('test/sales/waitlists/check-draw.js', 'utf8').replace(
+    '{ activity(',
+    `{ activity: ${field}(`,
+  );
+  const args = ['--input-type=module', '--eval', script, 'script', `${api.url}/graphql`, id];
+  return (await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 27 })).stdout.trim();
+}
+
+/** Frees one place after another in a line of its own, and gives a function that stops and tells the longest wait. */
+async function serveAnotherLine(api: Instance) {
+  const create = `mutation { createActivity(idempotencyKey: "other", input: { title: "Yoga", capacity: 0, waitlist: IN_ORDER }) {
+    activity { id } } }`;
+  const { id } = fieldOf(await api.gql(create, {}, ADMIN)).activity;
+  const waitsMs: number[] = [];
+  const loop = startLoops([
+    async () => {
+      const user = { token: await tokenFor(`bystander ${waitsMs.length}`) };
+      const { entry } = fieldOf(
+        await mutation('joinWaitlist(idempotencyKey: $key, id: $id) { entry { id } }', { id }, user)(api),
+      );
+      const input = `{ capacity: ${waitsMs.length + 1} }`;
+      await mutation(`updateActivity(idempotencyKey: $key, id: $id, input: ${input}) { outcome }`, { id })(
+        api,
+      );
+      const isServed = `select from waitlist_entry where id = '${entry.id}' and status = 'SERVED'`;
+      waitsMs.push((await timed(() => eventually(async () => (await db.query(isServed)).length > 0)))[0]);
+    },
+  ]);
+  return async () => (await loop.stop(), Math.max(...waitsMs));
+}
+
+/** Both make their sales in one go, and give the ids. */
+const CROWDED = {
+  'one draw': {
+    field: 'activity',
+    entrants: sized(70_000, 2_000_000),
+    make: async (api: Instance) => [(await newDraw(api)).id],
+  },
+  'twenty draws of a limited product': {
+    field: 'sku',
+    entrants: sized(2100, 100_000),
+    async make(api: Instance): Promise<string[]> {
+      const sku = `{ name: "Size", priceCents: 1, stock: ${PLACES}, opensAt: "2101-01-01T00:00:00Z", waitlist: DRAW }`;
+      const create = `mutation { createProduct(idempotencyKey: "k", input: {
+        name: "Boots", perUserLimit: 1, skus: [${times(20, () => sku)}] }) { product { skus { id } } } }`;
+      return fieldOf(await api.gql(create, {}, ADMIN)).product.skus.map(({ id }: Json) => id);
+    },
+  },
+};
+
+for (const [name, { field, entrants, make }] of Object.entries(CROWDED)) {
+  test(`a crowd is drawn in steps as ${name}, though an instance is killed, while another line is served`, async () => {
+    db = await createDatabase();
+    const [doomed, api] = (await Promise.all(times(2, start))) as [Instance, Instance];
+    const ids = await make(api);
+    // These settings skip the events and the change log. Postgres gets no statistics, as when a crowd has just come.
+    await db.query(`alter table waitlist_entry set (autovacuum_enabled = off)`);
+    await db.query(`set local session_replication_role = replica;
+      select invalidate_all(), set_config('breakwater.invalidated_all_in', pg_current_xact_id()::text, true);
+      insert into waitlist_entry (sale_id, user_id, ticket, early)
+      select sale_id, left(sale_id::text, 8) || n, n, true from waitlist, generate_series(1, ${entrants}) n;
+      update activity_seats set waiting = ${entrants}; update sku_stock set waiting = ${entrants}`);
+    const longestWaitMs = await serveAnotherLine(api);
+    const undrawn = async () =>
+      (await db.query(`select from waitlist where mode = 'DRAW' and not drawn`)).length;
+    const isSorting = async () => (await db.query('select from waitlist_draw limit 1')).length > 0;
+
+    const [drawnAfterMs] = await timed(async () => {
+      await db.query(`update ${field} set opens_at = now() where id = any($1)`, [ids]);
+      await eventually(isSorting, { timeoutMs: 120_000, intervalMs: 10 });
+      await doomed.kill();
+      if (FULL_DRILLS) assert.ok((await undrawn()) > 0, 'The kill came too late');
+      await eventually(async () => (await undrawn()) === 0, { timeoutMs: 120_000, intervalMs: 50 });
+    });
+    const served = `select id from waitlist_entry where status = 'SERVED' and sale_id = any($1) order by id`;
+    await eventually(async () => (await db.query(served, [ids])).length === ids.length * PLACES, {
+      timeoutMs: 60_000,
+    });
+    const waitedMs = await longestWaitMs();
+
+    let slowestMs = 0;
+    for (const id of sized([ids[0]!], ids)) {
+      const text = await rankedByScript(api, field, id);
+      const ranked = text.split('\n');
+      const stored = `select md5(string_agg(array_to_string(entry_ids, e'\\n'), e'\\n' order by bucket)) from waitlist_draw where sale_id = $1`;
+      assert.equal(await db.query(stored, [id]), [{ md5: createHash('md5').update(text).digest('hex') }]);
+      assert.is(new Set(ranked).size, entrants);
+      assert.equal(
+        (await db.query(served, [[id]])).map((row) => row.id),
+        ranked.slice(0, PLACES).sort(),
+      );
+      for (const place of [PLACES + 1, entrants >> 1, entrants]) {
+        const query = `{ node(id: "${ranked[place - 1]}") { ... on WaitlistEntry { position } }
+          sale: ${field}(id: "${id}") { waitlist { drawnIds(skip: ${place - 1}, count: 1001) } } }`;
+        const [elapsedMs, { data }] = await timed(() => api.gql(query, {}, ADMIN));
+        assert.equal(
+          [data.node.position, data.sale.waitlist.drawnIds],
+          [place - PLACES, ranked.slice(place - 1, place + 1000)],
+        );
+        slowestMs = Math.max(slowestMs, elapsedMs);
+      }
+    }
+    assert.equal(
+      await db.query('select from waitlist_draw_part union all select from waitlist_draw_progress'),
+      [],
+    );
+    figure(`Two million as ${name}: slowest first read of a position`, slowestMs, 'ms');
+    figure(`Two million as ${name}: from opening until drawn`, drawnAfterMs / 1000, 's', 30);
+    figure(`Two million as ${name}: longest wait in another line`, waitedMs, 'ms', 1000);
+    await api.kill();
+    await db.drop();
+  });
+}
 
 test.run();

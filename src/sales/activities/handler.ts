@@ -4,6 +4,7 @@ import { seriesLock } from '../series/lock.js';
 import { distinct } from '../shared/counters.js';
 import { isClosed } from '../shared/sale.js';
 import { noteScopes, rescoped, scoping } from '../shared/scopes.js';
+import { BY_INDEX_ORDER } from '../shared/standing.js';
 import { entryLock } from '../waitlists/lock.js';
 import { lineChanges, setLineCounts, writeLines } from '../waitlists/statements.js';
 import { activityIdsOf, type SeatsClaim, type SeatsResult, type SeatsState, SeatsTally } from './claims.js';
@@ -17,6 +18,7 @@ export const scoped = scoping(activityIdsOf);
 /** Sign-ups, cancellations, swaps, and the lines for activities. */
 export const seatsHandler: ClaimHandler<SeatsClaim, SeatsState, SeatsResult> = {
   name: 'seats',
+  settings: BY_INDEX_ORDER,
 
   locks(claim) {
     const locks = distinct(activityIdsOf(claim)).map(seatsLock);

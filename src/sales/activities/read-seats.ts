@@ -1,11 +1,14 @@
 import { raw, type Sql, sql } from '../../core/index.js';
 import { distinct } from '../shared/counters.js';
 import { saleStateSql } from '../shared/sale.js';
+import { ownedInScope, standingRows } from '../shared/standing.js';
 import { isLineClaim } from '../waitlists/claims.js';
 import { readLines } from '../waitlists/statements.js';
 import { activityIdsOf, type SeatsClaim } from './claims.js';
 
 const COUNTER = { table: 'activity_seats', by: 'activity_id', free: 'remaining' };
+const CONFIRMED = { table: 'registration', sale: 'activity_id', condition: sql`status = 'CONFIRMED'` };
+const IN_SERIES = { table: 'activity', scope: 'series_id', units: sql`1` };
 
 /**
  * The statement that gives a `SeatsState`, with one probe for each claim. With `= any(...)` or a join, statistics
@@ -28,23 +31,12 @@ export function readSeats(claims: SeatsClaim[]): Sql {
       where id = any(${distinct(claims.flatMap(activityIdsOf))}::uuid[])
     ) asked) as activities,
     (select json_agg(json_build_array(sale_id, user_id, id)) from ${lines.askers},
-      lateral (select id from registration
-        where activity_id = claim.sale_id and user_id = claim.user_id and status = 'CONFIRMED' limit 1) own
+      lateral (select id from ${standingRows(CONFIRMED, sql`claim.sale_id`, sql`claim.user_id`)} own limit 1) own
     ) as registered,
     (select json_agg(found) from unnest(${named}::uuid[]) as claim (id),
       lateral (select id, activity_id as "activityId", user_id as "userId", status from registration
         where id = claim.id limit 1) found
     ) as named
-    ${claims.some(({ scopeIds }) => scopeIds) ? inSeries(lines.askers) : raw('')}
+    ${claims.some(({ scopeIds }) => scopeIds) ? sql`, ${ownedInScope(lines.askers, CONFIRMED, IN_SERIES)} as "inScope"` : raw('')}
     ${lines.columns}`;
 }
-
-/** Through the user's own registrations, which are fewer than a series' activities. `is true` keeps the plan to that. */
-const inSeries = (askers: Sql): Sql => sql`,
-  (select json_agg(json_build_array(scope_id, user_id, places)) from ${askers},
-    lateral (select series_id as scope_id from activity where id = claim.sale_id and series_id is not null limit 1) scope,
-    lateral (select count(*) as places from registration
-      where user_id = claim.user_id and (status = 'CONFIRMED') is true
-        and (select series_id from activity where id = activity_id) = scope_id) own
-    where places > 0
-  ) as "inScope"`;

@@ -49,7 +49,10 @@ export const resolvers: Resolvers<Context> = {
   },
 
   Mutation: {
-    createProduct: (_, { input }, { commands }) => commands.createProduct(checked(NewProduct, input)),
+    createProduct: inTurn(
+      () => ({ locks: [] }),
+      (_, { input }, { commands }) => commands.createProduct(checked(NewProduct, input)),
+    ),
     updateProduct: inTurn(
       ({ id }) => turnAt(productLock, id),
       (_, { id, input }, { commands }) => commands.updateProduct({ id, ...checked(ProductChanges, input) }),

@@ -3,6 +3,7 @@ import { productLock, stockLock } from '../catalog/stock.js';
 import { distinct } from '../shared/counters.js';
 import { isClosed } from '../shared/sale.js';
 import { noteScopes, rescoped, scoping } from '../shared/scopes.js';
+import { BY_INDEX_ORDER } from '../shared/standing.js';
 import { entryLock } from '../waitlists/lock.js';
 import { lineChanges, setLineCounts, writeLines } from '../waitlists/statements.js';
 import { skuIdsOf, type StockClaim } from './claims.js';
@@ -17,6 +18,7 @@ export const scoped = scoping(skuIdsOf);
 /** Orders, payments, cancellations, the ends of holds, and the lines for SKUs. */
 export const stockHandler: ClaimHandler<StockClaim, StockState, StockResult> = {
   name: 'stock',
+  settings: BY_INDEX_ORDER,
 
   locks(claim) {
     const locks = distinct(skuIdsOf(claim)).map(stockLock);

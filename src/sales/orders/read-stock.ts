@@ -2,6 +2,7 @@ import { raw, type Sql, sql } from '../../core/index.js';
 import { activeOrderSql } from '../catalog/stock.js';
 import { distinct } from '../shared/counters.js';
 import { saleStateSql } from '../shared/sale.js';
+import { ownedInScope, standingRows } from '../shared/standing.js';
 import { isLineClaim } from '../waitlists/claims.js';
 import { type Asker, readLines } from '../waitlists/statements.js';
 import { isMove, type Item, orderIdsOf, skuIdsOf, type StockClaim } from './claims.js';
@@ -14,6 +15,10 @@ const HOLDS_LOOKED_AT = 20_000;
 const EVERY_UNIT = 2 ** 31;
 
 const COUNTER = { table: 'sku_stock', by: 'sku_id', free: 'stock' };
+const ACTIVE = { table: 'sku_order', sale: 'sku_id', condition: activeOrderSql };
+const IN_PRODUCT = { table: 'sku', scope: 'product_id', units: sql`quantity` };
+/** A user's orders are always counted under a limit up to this. It bounds how many there are. */
+const LOW_LIMIT = raw('100');
 
 /** The units that a claim may take from stock. */
 function wantsOf(claim: StockClaim): (Item & { userId?: string })[] {
@@ -34,6 +39,11 @@ export function readStock(claims: StockClaim[], locked: boolean): Sql {
   const askers = wants
     .map(({ skuId, userId }) => ({ saleId: skuId, userId }))
     .filter((asker): asker is Asker => !!asker.userId);
+  const skuIds = distinct(claims.flatMap(skuIdsOf));
+  // A join is judged as if it took a unit, and a sweep takes none.
+  const mostTaken = claims
+    .flatMap((claim) => (claim.kind === 'sweep' ? [] : wantsOf(claim)))
+    .reduce((sum, { quantity }) => sum + quantity, claims.length);
   const named = claims.filter(isMove).flatMap(orderIdsOf);
   const lines = readLines(claims.filter(isLineClaim), askers, COUNTER);
   return sql`${lines.with} select
@@ -43,33 +53,32 @@ export function readStock(claims: StockClaim[], locked: boolean): Sql {
         per_user_limit as "perUserLimit", price_cents as "priceCents", currency, hold_seconds as "holdSeconds",
         (select json_build_object('id', id, 'limit', per_user_limit) from product
           where id = product_id and per_user_limit is not null) as scope
-      from unnest(${distinct(claims.flatMap(skuIdsOf))}::uuid[]) as claim (wanted),
+      from unnest(${skuIds}::uuid[]) as claim (wanted),
       lateral (select * from sku where id = wanted limit 1) sku
       left join lateral (select * from sku_stock where sku_id = wanted limit 1) counter on true
     ) asked) as skus,
     (select json_agg(json_build_array(sale_id, user_id, units)) from ${lines.askers},
-      lateral (select sum(quantity) as units from sku_order
-        where sku_id = claim.sale_id and user_id = claim.user_id and ${activeOrderSql}) own
-      where units > 0
+      lateral (select sum(quantity) as units from ${standingRows(ACTIVE, sql`claim.sale_id`, sql`claim.user_id`)} own) own
+      where units > 0 and sale_id <> all(${beyondReach(skuIds, mostTaken)})
     ) as ordered,
     (select json_agg(found) from unnest(${named}::uuid[]) as claim (id),
       lateral (select id, sku_id as "skuId", user_id as "userId", status, quantity, ${activeOrderSql} as "isActive"
         from sku_order where id = claim.id limit 1) found
     ) as named,
     (${dueHolds(wants, locked)}) as due
-    ${claims.some(({ scopeIds }) => scopeIds) ? inProduct(lines.askers) : raw('')}
+    ${claims.some(({ scopeIds }) => scopeIds) ? sql`, ${ownedInScope(lines.askers, ACTIVE, IN_PRODUCT)} as "inScope"` : raw('')}
     ${lines.columns}`;
 }
 
-/** Through the user's own orders: one probe, however many SKUs there are. `is true` keeps the plan to that. */
-const inProduct = (askers: Sql): Sql => sql`,
-  (select json_agg(json_build_array(scope_id, user_id, units)) from ${askers},
-    lateral (select product_id as scope_id from sku where id = claim.sale_id limit 1) scope,
-    lateral (select sum(quantity) as units from sku_order
-      where user_id = claim.user_id and (${activeOrderSql}) is true
-        and (select product_id from sku where id = sku_id) = scope_id) own
-    where units > 0
-  ) as "inScope"`;
+/**
+ * The SKUs whose limit nobody could pass, even with all units that are held or sold and all that this group takes.
+ * That is how a shop says "no limit", and one buyer's orders may then be any number.
+ */
+function beyondReach(skuIds: string[], wanted: number): Sql {
+  return sql`array(select wanted from unnest(${skuIds}::uuid[]) as claim (wanted)
+    where (select per_user_limit - ${wanted}::bigint >= (select held::bigint + sold from sku_stock where sku_id = wanted)
+      from sku where id = wanted and per_user_limit > ${LOW_LIMIT}))`;
+}
 
 function dueHolds(wants: Item[], locked: boolean): Sql {
   const wanted = new Map<string, number>();

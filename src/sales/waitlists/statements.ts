@@ -3,6 +3,7 @@ import { join, raw, type Sql, sql } from '../../core/index.js';
 import { answersJson } from '../questions/answers.js';
 import { distinct } from '../shared/counters.js';
 import type { SaleState } from '../shared/rules.js';
+import { standingRows } from '../shared/standing.js';
 import type { LineClaim, LineTally } from './claims.js';
 import { awaitsDrawSql } from './draw.js';
 import { ANY, entriesAfter } from './places.js';
@@ -15,6 +16,7 @@ const SPARE = 50;
 const MOST_LOOKED_AT = raw('1000');
 
 const NOTHING = raw('');
+const WAITING = { table: 'waitlist_entry', sale: 'sale_id', condition: sql`status = 'WAITING'` };
 
 export interface CounterTable {
   table: string;
@@ -50,13 +52,12 @@ export function readLines(claims: LineClaim[], askers: Asker[], counter: Counter
   const columns = [
     sql`(select json_agg(found) from (
       select sale_id as "saleId", mode, ${awaitsDrawSql} as "awaitsDraw", drawn_tickets - drawn_count as undrawn,
-        greatest((select max(ticket) from waitlist_entry where sale_id = wanted), passed + drawn_tickets - drawn_count, drawn_tickets) as "lastTicket"
+        greatest((select ticket from waitlist_entry where sale_id = wanted order by ticket desc limit 1), passed + drawn_tickets - drawn_count, drawn_tickets) as "lastTicket"
       from unnest(${saleIdsOf(claims)}::uuid[]) as claim (wanted),
       lateral (select * from waitlist where sale_id = wanted limit 1) line, ${counterOf(counter)}
     ) found) as lines`,
     sql`(select json_agg(json_build_array(sale_id, user_id, id)) from ${pairs(joins)} as claim (sale_id, user_id),
-      lateral (select id from waitlist_entry
-        where sale_id = claim.sale_id and user_id = claim.user_id and status = 'WAITING' limit 1) own
+      lateral (select id from ${standingRows(WAITING, sql`claim.sale_id`, sql`claim.user_id`)} own limit 1) own
     ) as joined`,
     sql`(select json_agg(found) from unnest(${leaves.map(({ id }) => id)}::uuid[]) as claim (id),
       lateral (select id, sale_id as "saleId", user_id as "userId", status from waitlist_entry where id = claim.id limit 1) found
