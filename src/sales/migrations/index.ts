@@ -3,6 +3,7 @@ import { Initial } from './0001-initial.js';
 import { BulkDeletes } from './0002-bulk-deletes.js';
 import { WholeSale } from './0003-whole-sale.js';
 import { ComposedText } from './0004-composed-text.js';
+import { DrawsInSteps } from './0005-draws-in-steps.js';
 
 /** In the order they run. Listed, not found by a glob, so that they are the same from src, dist or a bundle. */
 export const migrations: MigrationObject[] = [
@@ -10,4 +11,5 @@ export const migrations: MigrationObject[] = [
   { name: '0002-bulk-deletes', class: BulkDeletes },
   { name: '0003-whole-sale', class: WholeSale },
   { name: '0004-composed-text', class: ComposedText },
+  { name: '0005-draws-in-steps', class: DrawsInSteps },
 ];
