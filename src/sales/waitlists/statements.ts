@@ -8,12 +8,12 @@ import type { LineClaim, LineTally } from './claims.js';
 import { awaitsDrawSql } from './draw.js';
 import { ANY, entriesAfter } from './places.js';
 
-/** Claims wait while a line is served, so a transaction stays short. */
-const MOST_SERVED = 500;
+/** Claims wait while lines are served, so a transaction stays short. Its lines share this many turns. */
+const MOST_SERVED = 600;
 /** Read beyond what is free, for those who are skipped. */
 const SPARE = 50;
-/** However many have left a line, one transaction looks at no more places than this. */
-const MOST_LOOKED_AT = raw('1000');
+/** They also share this many places to look at, however many people have left. */
+const MOST_LOOKED_AT = 1000;
 
 const NOTHING = raw('');
 const WAITING = { table: 'waitlist_entry', sale: 'sale_id', condition: sql`status = 'WAITING'` };
@@ -65,15 +65,16 @@ export function readLines(claims: LineClaim[], askers: Asker[], counter: Counter
   ];
   if (serves.length === 0) return { with: NOTHING, columns: sql`, ${join(columns)}`, askers: asked };
 
-  const most = raw(`least(free, ${MOST_SERVED}) + ${SPARE}`);
+  const shareOf = (most: number): Sql => sql`${Math.ceil(most / serves.length)}::int`;
+  const [served, lookedAt] = [shareOf(MOST_SERVED), shareOf(MOST_LOOKED_AT)];
   return {
     with: sql`with next as materialized (
       select id, entry.sale_id as "saleId", user_id as "userId", status, name, email, answers, place
       from unnest(${saleIdsOf(serves)}::uuid[]) as claim (wanted), ${counterOf(counter)},
       lateral (select * from waitlist where sale_id = wanted and not ${awaitsDrawSql} limit 1) line,
       lateral (
-        select * from (select *, row_number() over () as n from (${entriesAfter(sql`passed`, ANY, MOST_LOOKED_AT)}) ahead) ahead
-        where status = 'WAITING' or n = ${MOST_LOOKED_AT} limit ${most}
+        select * from (select *, row_number() over () as n from (${entriesAfter(sql`passed`, ANY, lookedAt)}) ahead) ahead
+        where status = 'WAITING' or n = ${lookedAt} limit least(free::bigint + ${SPARE}, ${served})
       ) entry
     )`,
     columns: sql`, ${join(columns)}, (select json_agg(next order by place) from next) as next`,
