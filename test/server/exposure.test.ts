@@ -9,6 +9,7 @@ import { guarded } from '../../src/server/auth/guard.js';
 import { configureFeatures } from '../../src/server/features/configure.js';
 import { readSettings, SETTING_NAMES } from '../../src/server/settings.js';
 import { redisTarget } from '../../src/server/stores/redis-target.js';
+import { shared } from '../support/environment.js';
 import { httpClient, JWT_SECRET, suite, tokenFor } from '../support/index.js';
 import { resolveToLoopback } from '../support/lookup.js';
 import { onLoopback, provider, tokensFor, verdict } from './identity.js';
@@ -78,7 +79,7 @@ test('a Redis setting that would have no effect is refused', () => {
     const isRight = ({ message }) => reason.test(message) && !message.includes('hunter2');
     assert.throws(() => redisTarget(readSettings(env)), isRight, JSON.stringify(env));
   }
-  const own = `redis://${resolveToLoopback('cache.test')}:1?ssl=true`;
+  const own = `${shared().redisUrl}?ssl=true`;
   assert.throws(() => connectRedis(own).disconnect(), /takes no parameters but/);
 });
 
