@@ -1,7 +1,7 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { isUnavailable } from '../errors.js';
 import type { KnownChanges } from '../freshness/known-changes.js';
-import { findJsonLoss } from '../orm/json-loss.js';
+import { findJsonLoss } from '../../adapters/mikro-orm/json-loss.js';
 import type { Session, StatementCount } from '../postgres/database.js';
 import type { Scope } from '../postgres/scope.js';
 import type { Inspector } from '../postgres/tables-read.js';

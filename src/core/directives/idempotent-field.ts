@@ -5,7 +5,7 @@ import { fingerprint } from '../idempotency/fingerprint.js';
 import { type Entry, JOIN, queueingOf } from '../idempotency/queueing.js';
 import { recordKey, type Settlement, type Write } from '../idempotency/record-store.js';
 import type { Session } from '../postgres/database.js';
-import { inTransactionContext } from '../orm/transaction-context.js';
+import { inTransactionContext } from '../../adapters/mikro-orm/transaction-context.js';
 import type { Directives, FieldConfig } from './arguments.js';
 import { keyReader } from './idempotency-key.js';
 import type { Engine } from '../engine/engine.js';

@@ -17,7 +17,7 @@ import { PostgresRecordStore } from '../idempotency/postgres-record-store.js';
 import { pruneRecords } from '../idempotency/records.js';
 import { Database } from '../postgres/database.js';
 import { verifyConnection } from '../postgres/verify-connection.js';
-import { Driver } from '../internals/orm-driver.js';
+import { Driver } from '../../adapters/mikro-orm/driver.js';
 import { connectRedis } from '../redis/connect.js';
 import { RedisStore } from '../redis/redis-store.js';
 import { noStore, type SharedStore } from '../redis/store.js';

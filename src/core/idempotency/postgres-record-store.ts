@@ -1,7 +1,7 @@
 import sql from 'sql-template-tag';
 import { isUnavailable } from '../errors.js';
 import type { Database, Session, Transaction, WorkOptions } from '../postgres/database.js';
-import { flushIfUsed } from '../postgres/flush.js';
+import { flushIfUsed } from '../../adapters/mikro-orm/flush.js';
 import { LockTimeout, refuseIfLocked } from '../postgres/lock-timeout.js';
 import { hasWrittenSince, ROW_COUNTS } from '../postgres/written.js';
 import { MAX_WAIT_MS, type Party } from '../protection/gate.js';

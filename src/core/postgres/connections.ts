@@ -2,7 +2,7 @@ import type { Client } from 'pg';
 import { CURRENT_EPOCH } from '../freshness/epoch.js';
 import type { Follower } from '../freshness/follower.js';
 import { deferred } from '../support/waiting.js';
-import { destroyConnection, type Driver, hasEnded } from '../internals/orm-driver.js';
+import { destroyConnection, type Driver, hasEnded } from '../../adapters/mikro-orm/driver.js';
 import { beginWith } from '../internals/pg-pooler.js';
 import { ConnectionLost, endsConnection, NoConnection } from './faults.js';
 import { type Route, routeOf } from './settings.js';

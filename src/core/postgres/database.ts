@@ -6,7 +6,7 @@ import { Gate, type Lane, type Party } from '../protection/gate.js';
 import type { Logger } from '../support/logger.js';
 import type { Span, Telemetry } from '../support/telemetry.js';
 import { Connections } from './connections.js';
-import { destroyConnection, type Driver, onServerError } from '../internals/orm-driver.js';
+import { destroyConnection, type Driver, onServerError } from '../../adapters/mikro-orm/driver.js';
 import {
   isCancelled,
   isDeadlock,

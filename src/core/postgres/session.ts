@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Client, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
-import type { Driver } from '../internals/orm-driver.js';
+import type { Driver } from '../../adapters/mikro-orm/driver.js';
 import type { Scope } from './scope.js';
 import { type Inspector, tablesRead } from './tables-read.js';
 

@@ -1,7 +1,7 @@
 import type { TLSSocket } from 'node:tls';
 import type { MikroORM } from '@mikro-orm/postgresql';
 import { SetupError } from '../errors.js';
-import { Driver } from '../internals/orm-driver.js';
+import { Driver } from '../../adapters/mikro-orm/driver.js';
 import type { Logger } from '../support/logger.js';
 import { routeOf } from './settings.js';
 

@@ -3,7 +3,7 @@
 // transactions, so they are read before the work and compared afterwards.
 import sql from 'sql-template-tag';
 import { hasFailedEarlier } from './faults.js';
-import { hasUnflushed } from './flush.js';
+import { hasUnflushed } from '../../adapters/mikro-orm/flush.js';
 import type { Transaction } from './session.js';
 
 const ROWS_CHANGED = sql`(pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_updated(oid)

@@ -9,7 +9,7 @@ import {
   sql,
   trackTableSql,
 } from '../../../src/core/index.js';
-import { destroyConnection, Driver, hasEnded } from '../../../src/core/internals/orm-driver.js';
+import { destroyConnection, Driver, hasEnded } from '../../../src/adapters/mikro-orm/driver.js';
 import { createDatabase, eventually, onCleanup, suite } from '../../support/index.js';
 
 const silent = { info() {}, warn() {}, error() {} };

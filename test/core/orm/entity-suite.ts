@@ -2,7 +2,7 @@
 import * as assert from 'uvu/assert';
 import { readsOf } from '../../../src/core/cache/loader.js';
 import { entityLoader, upgradeSql, SetupError, trackSql, trackTableSql } from '../../../src/core/index.js';
-import { findJsonLoss } from '../../../src/core/orm/json-loss.js';
+import { findJsonLoss } from '../../../src/adapters/mikro-orm/json-loss.js';
 import { createDatabase, onCleanup, suite } from '../../support/index.js';
 
 const BIG = '9007199254740993';

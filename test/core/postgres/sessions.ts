@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { Follower } from '../../../src/core/freshness/follower.js';
 import { LogReader } from '../../../src/core/freshness/log-reader.js';
 import { installSql, postgresOptions, sql } from '../../../src/core/index.js';
-import { Driver } from '../../../src/core/internals/orm-driver.js';
+import { Driver } from '../../../src/adapters/mikro-orm/driver.js';
 import { BEGIN, Database } from '../../../src/core/postgres/database.js';
 import { verifyConnection } from '../../../src/core/postgres/verify-connection.js';
 import { createDatabase, onCleanup } from '../../support/index.js';

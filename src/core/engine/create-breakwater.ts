@@ -1,17 +1,17 @@
 import type { YogaInitialContext } from 'graphql-yoga';
 import type { ClaimHandler } from '../idempotency/claim-handler.js';
-import { flushIfUsed } from '../postgres/flush.js';
+import { flushIfUsed } from '../../adapters/mikro-orm/flush.js';
 import type { Stats } from '../stats.js';
 import type { Breakwater } from './breakwater.js';
-import { Engine } from '../engine/engine.js';
-import { executeDirectly } from './execute-directly.js';
-import type { BreakwaterOptions } from '../engine/options.js';
-import { useOperations } from './use-operations.js';
+import { Engine } from './engine.js';
+import { executeDirectly } from '../operation/execute-directly.js';
+import type { BreakwaterOptions } from './options.js';
+import { useOperations } from '../../adapters/yoga/use-operations.js';
 import { useDirectives } from '../directives/apply.js';
-import { scopeOf } from '../engine/scopes.js';
+import { scopeOf } from '../../adapters/mikro-orm/scopes.js';
 import { prefixOf } from '../postgres/scope.js';
-import { useResponses } from './use-responses.js';
-import { RealServices } from '../engine/real-services.js';
+import { useResponses } from '../../adapters/yoga/use-responses.js';
+import { RealServices } from './real-services.js';
 
 /** Gives a Yoga schema `@cache`, `@idempotent` and `@rateLimit`. */
 export const useBreakwater = <Context = YogaInitialContext>(

@@ -1,12 +1,12 @@
 import { handleMaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionResult } from 'graphql';
 import { type GraphQLParams, isAsyncIterable, type Plugin } from 'graphql-yoga';
-import type { EndRevalidation } from '../cache/finished-responses.js';
-import type { BreakwaterServerContext } from '../operation/context.js';
-import type { Engine } from '../engine/engine.js';
-import { findOperation } from '../operation/operation.js';
-import { asksForNoCache, awaitFinished, findKept, publish } from '../operation/publish.js';
-import { TRACE_HEADER } from '../operation/trace.js';
+import type { EndRevalidation } from '../../core/cache/finished-responses.js';
+import type { BreakwaterServerContext } from '../../core/operation/context.js';
+import type { Engine } from '../../core/engine/engine.js';
+import { findOperation } from '../../core/operation/operation.js';
+import { asksForNoCache, awaitFinished, findKept, publish } from '../../core/operation/publish.js';
+import { TRACE_HEADER } from '../../core/operation/trace.js';
 
 type Headers = Record<string, string>;
 

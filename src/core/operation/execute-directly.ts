@@ -1,10 +1,10 @@
 import { type DocumentNode, execute, type ExecutionResult, type GraphQLSchema } from 'graphql';
 import type { Caller } from '../engine/options.js';
 import type { Engine } from '../engine/engine.js';
-import type { Operation } from '../operation/operation.js';
-import { newOperation } from '../operation/start.js';
+import type { Operation } from './operation.js';
+import { newOperation } from './start.js';
 import { andThen } from '../support/waiting.js';
-import { type Publication, publish } from '../operation/publish.js';
+import { type Publication, publish } from './publish.js';
 import { withDirectives } from '../directives/apply.js';
 
 /** A query or mutation that the host has parsed, validated and allowed. */

@@ -1,5 +1,5 @@
 import type { EntityManager, MikroORM } from '@mikro-orm/postgresql';
-import { addedFilters, type Filters } from '../internals/added-filters.js';
+import { addedFilters, type Filters } from './added-filters.js';
 
 const varying = (filters: Filters | undefined): string | undefined =>
   Object.entries(filters ?? {}).find(([, { cond }]) => typeof cond === 'function')?.[0];

@@ -1,9 +1,9 @@
 import type { EntityManager, MikroORM } from '@mikro-orm/postgresql';
-import { SetupError } from '../errors.js';
-import { findRequestFilter, findVaryingFilter } from '../orm/filters.js';
-import { NO_PARTITION, prefixOf, type Scope } from '../postgres/scope.js';
-import type { WarnOnce } from '../support/logger.js';
-import type { Behaviour } from './options.js';
+import { SetupError } from '../../core/errors.js';
+import { findRequestFilter, findVaryingFilter } from './filters.js';
+import { NO_PARTITION, prefixOf, type Scope } from '../../core/postgres/scope.js';
+import type { WarnOnce } from '../../core/support/logger.js';
+import type { Behaviour } from '../../core/engine/options.js';
 
 /** It is stored in an index, beside a user's id and an idempotency key. */
 const MAX_PARTITION_LENGTH = 200;

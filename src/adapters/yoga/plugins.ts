@@ -1,6 +1,6 @@
 import type { Plugin } from 'graphql-yoga';
-import { useDirectives } from '../directives/apply.js';
-import type { Engine } from '../engine/engine.js';
+import { useDirectives } from '../../core/directives/apply.js';
+import type { Engine } from '../../core/engine/engine.js';
 import { useOperations } from './use-operations.js';
 
 /** What an operation needs in order to run. What is kept of its result is up to the caller. */

@@ -1,6 +1,6 @@
 import type { EntityManager, MikroORM } from '@mikro-orm/postgresql';
 import type { Client } from 'pg';
-import { SetupError } from '../errors.js';
+import { SetupError } from '../../core/errors.js';
 import { KnexPool } from './knex-pool.js';
 import { KyselyPool } from './kysely-pool.js';
 import type { OrmPool } from './orm-pool.js';

@@ -5,7 +5,7 @@ import type { ClaimHandler } from '../idempotency/claim-handler.js';
 import type { Query } from '../postgres/database.js';
 import type { Stats } from '../stats.js';
 import type { JobFunction, JobOptions } from '../support/jobs.js';
-import type { DirectAnswer, DirectRequest } from './execute-directly.js';
+import type { DirectAnswer, DirectRequest } from '../operation/execute-directly.js';
 
 /** The Yoga plugin, and the handle on what runs behind it. A `partition` that is left out is null. */
 export interface Breakwater extends Plugin {
