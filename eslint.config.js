@@ -4,6 +4,11 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 import { importsRule } from './scripts/lint-imports.js';
 
+/** All that src/core may import. */
+const ENGINE_PACKAGES =
+  `graphql @graphql-tools/utils pg sql-template-tag dataloader ioredis lru-cache bloomfilter
+  cockatiel denque zod ipaddr.js @opentelemetry/api`.split(/\s+/);
+
 export default defineConfig(
   globalIgnores([
     '**/dist/',
@@ -34,6 +39,22 @@ export default defineConfig(
       // Yoga types its hooks' callbacks as methods, and means them to be destructured.
       '@typescript-eslint/unbound-method': 'off',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  {
+    files: ['src/core/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: `^(?!\\.|node:|(${ENGINE_PACKAGES.join('|')})(/|$))`,
+              message: 'The engine knows no ORM and no GraphQL server. Put this in src/adapters.',
+            },
+          ],
+        },
+      ],
     },
   },
 );

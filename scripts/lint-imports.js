@@ -7,10 +7,11 @@ import ts from 'typescript';
 const BELOW = {
   core: [],
   web: [],
-  testing: ['core'],
-  server: ['core'],
-  sales: ['server', 'core'],
-  cli: ['sales', 'server', 'core'],
+  adapters: ['core'],
+  testing: ['adapters', 'core'],
+  server: ['adapters', 'core'],
+  sales: ['server', 'adapters', 'core'],
+  cli: ['sales', 'server', 'adapters', 'core'],
 };
 
 function targetOf(file, specifier) {
@@ -56,7 +57,11 @@ export const importsRule = {
       const [other, ...rest] = inSource(target);
       if (other !== layer && !BELOW[layer]?.includes(other))
         return `${layer} may not import ${other}: imports go down.`;
-      if (other !== layer && rest.join('/') !== 'index.ts') return `Import ${other} through its index.ts.`;
+      if (
+        other !== layer &&
+        rest.join('/') !== (file.endsWith('public.ts') && rest[0] === 'public.ts' ? 'public.ts' : 'index.ts')
+      )
+        return `Import ${other} through its index.ts.`;
       const circle = pathBetween(target, file);
       return (
         circle && `This import makes a circle: ${circle.map((path) => inSource(path).join('/')).join(' → ')}.`

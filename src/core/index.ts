@@ -1,18 +1,24 @@
-// For the layers above: the package's entry point, and what only the server and the test kit need.
+// For the layers above: the public names, and what only the adapters, the server and the test kit need.
 export * from './public.js';
-export { FinishedResponses } from './cache/finished-responses.js';
-export { type Declared, type DeclaredLoader, resolveLoaders } from './cache/loader.js';
+export { type EndRevalidation, FinishedResponses } from './cache/finished-responses.js';
+export {
+  type Declared,
+  type DeclaredLoader,
+  type ReadsAny,
+  type ReadsColumn,
+  readsOf,
+  resolveLoaders,
+} from './cache/loader.js';
 export { registerLoaders } from './cache/registered-loader.js';
 export { withDirectives } from './directives/apply.js';
 export { Engine } from './engine/engine.js';
-export { withoutStack } from './errors.js';
+export { isUnavailable, withoutStack } from './errors.js';
 export { Follower } from './freshness/follower.js';
 export type { Poll } from './freshness/known-changes.js';
 export { triggerSql } from './freshness/triggers.js';
 export { parseSnapshot, type Snapshot } from './freshness/snapshot.js';
 export { EVERYTHING } from './freshness/tags.js';
 export { verifyTracking } from './freshness/verify.js';
-export { type IsRefusal, refusalRule } from './idempotency/command.js';
 export type { AnyClaimHandler } from './idempotency/claim-handler.js';
 export * from './idempotency/record-store.js';
 export { forgetKeys } from './idempotency/records.js';
@@ -20,7 +26,7 @@ export { privateTablesSql } from './install.js';
 export { DivertibleRequest } from './internals/node-request.js';
 export { writeWhole } from './internals/node-response.js';
 export { ON_WAIT, REQUEST_SPAN } from './operation/context.js';
-export { findOperation, Operation } from './operation/operation.js';
+export { callerOf, findOperation, Operation } from './operation/operation.js';
 export {
   asksForNoCache,
   awaitFinished,
@@ -34,7 +40,7 @@ export {
 export { checkContext, freshnessFor, newOperation } from './operation/start.js';
 export { Trace, TRACE_HEADER } from './operation/trace.js';
 export type { Session } from './postgres/database.js';
-export { MIGRATION_SETTINGS } from './postgres/settings.js';
+export { MIGRATION_SETTINGS, routeOf } from './postgres/settings.js';
 export { type ConnectionFacts, verifyConnection } from './postgres/verify-connection.js';
 export type { Lane } from './protection/gate.js';
 export type { Count } from './protection/window-counter.js';
@@ -44,9 +50,17 @@ export { boundedMap } from './support/bounded-map.js';
 export { throttled } from './support/logger.js';
 export { andThen, isPromise, withDeadline } from './support/waiting.js';
 export { type Finding, inspectDatabase } from './upgrade/inspect.js';
-export { useExecution } from '../adapters/yoga/plugins.js';
-export { createBreakwater } from './engine/create-breakwater.js';
 export type { Span } from './support/telemetry.js';
 export { TOO_BUSY } from './protection/gate.js';
 export { postgresNow } from './support/clock.js';
 export { isLocal } from './support/loopback.js';
+export { createEngine } from './engine/create-engine.js';
+export type { BreakwaterHandle } from './engine/handle.js';
+export type { EngineOptions } from './engine/options.js';
+export { type Driver, queryOutsideGate } from './postgres/driver.js';
+export type { Orm } from './postgres/orm.js';
+export { hasEnded } from './internals/pg-connection.js';
+export { connectionFor } from './postgres/options.js';
+export { quoteName } from './postgres/names.js';
+export type { KeyType } from './cache/keys.js';
+export type { Freshness } from './freshness/follower.js';

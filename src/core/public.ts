@@ -1,4 +1,4 @@
-// The package's entry point `breakwater`. What is exported here keeps working in every later release.
+// The engine's part of the entry point `breakwater`. What is exported here keeps working in every later release.
 export { default as sql, join, raw, type Sql } from 'sql-template-tag';
 export type { FinishedResponse } from './cache/finished-responses.js';
 export { canonicalUuid } from './cache/keys.js';
@@ -20,18 +20,13 @@ export { type Decision, type ClaimHandler, Requeue } from './idempotency/claim-h
 export { defineLock, type Lock } from './idempotency/locks.js';
 export { inGroups, inTurn, type Turn } from './idempotency/queueing.js';
 export { breakwaterTables, installSql, upgradeSql } from './install.js';
-export type { Breakwater } from './engine/breakwater.js';
 export { directiveTypeDefs } from './directives/type-defs.js';
 export type { DirectAnswer, DirectRequest } from './operation/execute-directly.js';
-export { entityLoader, type EntityLoaderOptions } from '../adapters/mikro-orm/entity-loader.js';
-export type { EntityValue } from '../adapters/mikro-orm/entity-value.js';
-export { trackSql } from '../adapters/mikro-orm/track-sql.js';
 export { live } from './operation/live.js';
-export { useBreakwater } from './engine/create-breakwater.js';
 export type { BreakwaterContext, BreakwaterServerContext } from './operation/context.js';
-export type { BreakwaterOptions, Caller, MutationEvent, MutationFailure } from './engine/options.js';
+export type { Caller, MutationEvent, MutationFailure } from './engine/options.js';
 export type { Query } from './postgres/database.js';
-export { type PostgresChoices, postgresOptions } from './postgres/options.js';
+export type { PostgresChoices } from './postgres/options.js';
 export { WindowCounter } from './protection/window-counter.js';
 export { connectRedis, type RedisTarget } from './redis/connect.js';
 export type { Stats } from './stats.js';

@@ -3,9 +3,10 @@ import { Socket } from 'node:net';
 import type { MikroORM } from '@mikro-orm/postgresql';
 import type { Plugin } from 'graphql-yoga';
 import type { Cluster, Redis } from 'ioredis';
+import { OrmDriver } from '../adapters/index.js';
 import {
-  type BreakwaterOptions,
-  createBreakwater,
+  type EngineOptions,
+  createEngine,
   DivertibleRequest,
   type MutationEvent,
   type MutationFailure,
@@ -35,7 +36,7 @@ const MB = 1024 * 1024;
 /** The library's options that a host may set. `transactionContext` is off when every feature is ours. */
 export type HostOptions = Pick<
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a host's plugins add to the context
-  BreakwaterOptions<any>,
+  EngineOptions<any>,
   'partition' | 'prepare' | 'isRefusal' | 'transactionContext'
 >;
 
@@ -80,26 +81,28 @@ export function createInstance({
   const traffic = new Traffic();
   const listeners = [(event: MutationEvent) => traffic.countMutation(event)];
   const errorListeners: ((failure: MutationFailure) => void)[] = [];
-  const { breakwater, engine } = createBreakwater({
-    ...behaviour,
-    ...host,
-    tracer: given.tracing?.tracer,
-    orm,
-    redis,
-    logger,
-    redisPrefix: settings.REDIS_PREFIX,
-    user: (context: Context) => context[REQUEST].token?.caller,
-    address: (context: Context) => context[REQUEST].address,
-    mayTrace: (caller) => development !== undefined || isAdmin(caller),
-    auditRate: settings.AUDIT_RATE,
-    rateLimit: settings.RATE_LIMIT,
-    staleIfErrorSeconds: settings.STALE_IF_ERROR_SECONDS,
-    cdnMaxAgeSeconds: settings.CDN_MAX_AGE_SECONDS,
-    memory: { maxEntries: settings.MEMORY_CACHE_ENTRIES, maxBytes: settings.MEMORY_CACHE_MB * MB },
-    finishedResponses: finishedResponses && { maxBytes: settings.RESPONSE_CACHE_MB * MB },
-    onMutation: (event) => listeners.forEach((listener) => listener(event)),
-    onMutationError: (failure) => errorListeners.forEach((listener) => listener(failure)),
-  });
+  const { handle: breakwater, engine } = createEngine(
+    {
+      ...behaviour,
+      ...host,
+      tracer: given.tracing?.tracer,
+      redis,
+      logger,
+      redisPrefix: settings.REDIS_PREFIX,
+      user: (context: Context) => context[REQUEST].token?.caller,
+      address: (context: Context) => context[REQUEST].address,
+      mayTrace: (caller) => development !== undefined || isAdmin(caller),
+      auditRate: settings.AUDIT_RATE,
+      rateLimit: settings.RATE_LIMIT,
+      staleIfErrorSeconds: settings.STALE_IF_ERROR_SECONDS,
+      cdnMaxAgeSeconds: settings.CDN_MAX_AGE_SECONDS,
+      memory: { maxEntries: settings.MEMORY_CACHE_ENTRIES, maxBytes: settings.MEMORY_CACHE_MB * MB },
+      finishedResponses: finishedResponses && { maxBytes: settings.RESPONSE_CACHE_MB * MB },
+      onMutation: (event) => listeners.forEach((listener) => listener(event)),
+      onMutationError: (failure) => errorListeners.forEach((listener) => listener(failure)),
+    },
+    new OrmDriver(orm),
+  );
   const documents = new Documents();
   const { parse, validate } = documents;
   const admission = new Admission(settings, stopped);

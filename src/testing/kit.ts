@@ -1,15 +1,14 @@
 import type { ExecutionResult, FormattedExecutionResult, GraphQLSchema } from 'graphql';
 import { createYoga, isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { type BreakwaterOptions, useExecution } from '../adapters/index.js';
 import {
   type AnyLoader,
-  type BreakwaterOptions,
   type Caller,
   type Command,
   Engine,
   EVERYTHING,
   Follower,
   SetupError,
-  useExecution,
 } from '../core/index.js';
 import { type Fixtures, StandIns } from './fixtures.js';
 import { MemoryRecordStore } from './memory-record-store.js';

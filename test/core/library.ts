@@ -1,6 +1,7 @@
 /** The library in this process, on a small schema of its own, with hooks to hold a load or a write. */
 import { EntitySchema, MikroORM } from '@mikro-orm/postgresql';
 import { createSchema, createYoga } from 'graphql-yoga';
+import { useBreakwater } from '../../src/adapters/index.js';
 import {
   defineLoader,
   directiveTypeDefs,
@@ -10,7 +11,6 @@ import {
   sql,
   trackTableSql,
   upgradeSql,
-  useBreakwater,
 } from '../../src/core/index.js';
 import { createDatabase, eventually, gate, onCleanup, sharedRedis } from '../support/index.js';
 

@@ -1,6 +1,7 @@
 /** The check of the catalog, through PgBouncer in transaction mode. */
 import * as assert from 'uvu/assert';
-import { postgresOptions, trackTableSql } from '../../src/core/index.js';
+import { postgresOptions } from '../../src/adapters/index.js';
+import { trackTableSql } from '../../src/core/index.js';
 import { shopDatabase, startHost } from '../core/hosts/host.js';
 import { openOrm } from '../core/postgres/sessions.js';
 import { eventually, suite } from '../support/index.js';

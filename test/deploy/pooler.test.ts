@@ -1,7 +1,9 @@
 import { Migration } from '@mikro-orm/migrations';
 import pg from 'pg';
 import * as assert from 'uvu/assert';
-import { postgresOptions, sql } from '../../src/core/index.js';
+import { OrmDriver } from '../../src/adapters/index.js';
+import { postgresOptions } from '../../src/adapters/index.js';
+import { sql } from '../../src/core/index.js';
 import { connectionFor } from '../../src/core/postgres/options.js';
 import { verifyConnection } from '../../src/core/postgres/verify-connection.js';
 import { sales } from '../../src/sales/index.js';
@@ -39,7 +41,11 @@ test('nothing is left on a backend for its next client', async () => {
     ).rows;
   const before = await state();
   const orm = await openOrm(postgresOptions(url));
-  assert.equal(await verifyConnection(orm), { pooler: true, tls: 'verified', readOnly: false });
+  assert.equal(await verifyConnection(new OrmDriver(orm)), {
+    pooler: true,
+    tls: 'verified',
+    readOnly: false,
+  });
   await byEveryWay((await openLibrary(orm)).database, sql`select ${1}::int`);
   assert.equal(await state(), before);
 });
@@ -68,7 +74,8 @@ test("a host's timeouts hold, although the pooler was told to ignore them", asyn
 
 test('statement mode, and a search path for the session, are refused', async () => {
   const { url } = await momentsDatabase();
-  const refusal = async (options) => (await failureOf(verifyConnection(await openOrm(options)))).message;
+  const refusal = async (options) =>
+    (await failureOf(verifyConnection(new OrmDriver(await openOrm(options))))).message;
   assert.match(
     await refusal(postgresOptions(await through(url, { pool_mode: 'statement' }))),
     /transaction or session mode/,

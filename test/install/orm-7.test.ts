@@ -30,7 +30,7 @@ async function loadBoth() {
     external: true,
   });
   await build({
-    entryPoints: [join(ROOT, 'src/core/index.ts')],
+    entryPoints: [join(ROOT, 'src/adapters/index.ts')],
     outfile,
     bundle: true,
     format: 'esm',

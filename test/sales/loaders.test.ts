@@ -8,7 +8,7 @@ import {
   SAMPLE_PRODUCT_ID,
   SAMPLE_SKU_ID,
 } from '../../src/sales/demo/sample-data.js';
-import { useBreakwater } from '../../src/core/index.js';
+import { useBreakwater } from '../../src/adapters/index.js';
 import { createDatabase, onCleanup, suite } from '../support/index.js';
 import { openOrm } from './orm.js';
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { GraphQLError } from 'graphql';
 import { createYoga } from 'graphql-yoga';
 import * as assert from 'uvu/assert';
-import { useBreakwater } from '../../src/core/index.js';
+import { useBreakwater } from '../../src/adapters/index.js';
 import { sales } from '../../src/sales/index.js';
 import { combineFeatures, defineOwnFeature } from '../../src/server/index.js';
 import { openOrm } from '../sales/orm.js';

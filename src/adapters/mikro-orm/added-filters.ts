@@ -1,5 +1,5 @@
 import { type EntityManager, QueryHelper } from '@mikro-orm/postgresql';
-import { SetupError } from '../../core/errors.js';
+import { SetupError } from '../../core/index.js';
 
 export type Filters = Record<string, { cond?: unknown }>;
 

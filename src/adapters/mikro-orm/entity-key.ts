@@ -1,5 +1,5 @@
 import type { Platform } from '@mikro-orm/postgresql';
-import type { KeyType } from '../../core/cache/keys.js';
+import type { KeyType } from '../../core/index.js';
 import { columnTypeOf, hasColumn, isEmbedded, type Meta, ownProps, type Prop, scalarOf } from './metadata.js';
 
 /** The property that a loader finds rows by. */

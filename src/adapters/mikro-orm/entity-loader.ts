@@ -1,8 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { EntityClass, EntitySchema, MikroORM, PrimaryKeyProp } from '@mikro-orm/postgresql';
-import type { KeyType } from '../../core/cache/keys.js';
-import type { DeclaredLoader, EntityLoader, Loader, ReadsAny, ReadsColumn } from '../../core/cache/loader.js';
-import { SetupError } from '../../core/errors.js';
+import {
+  type DeclaredLoader,
+  type EntityLoader,
+  type KeyType,
+  type Loader,
+  type ReadsAny,
+  type ReadsColumn,
+  SetupError,
+} from '../../core/index.js';
 import { entityKey, keyTypeOf } from './entity-key.js';
 import { entityRows, fetchedProps, filterableRelations, type Selection } from './entity-rows.js';
 import type { EntityValue, Value } from './entity-value.js';

@@ -1,7 +1,6 @@
 import type { EntityManager, EventType, Platform } from '@mikro-orm/postgresql';
 import sql, { raw } from 'sql-template-tag';
-import type { Query } from '../../core/postgres/database.js';
-import { quoteName } from '../../core/postgres/names.js';
+import { type Query, quoteName } from '../../core/index.js';
 import type { EntityKey } from './entity-key.js';
 import { propertyOf, scalarValue, type Value, valueOf } from './entity-value.js';
 import {

@@ -1,6 +1,7 @@
 import type { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig } from 'pg';
-import { hasEnded, type OrmPool } from './orm-pool.js';
+import { hasEnded } from '../../core/index.js';
+import type { OrmPool } from './orm-pool.js';
 
 interface KnexClient {
   driver: { Client: new (config: ClientConfig) => Client };

@@ -1,7 +1,7 @@
 import type { MikroORM } from '@mikro-orm/postgresql';
 import pg, { type Client, type Pool, type PoolClient, type PoolConfig } from 'pg';
-import { SetupError } from '../../core/errors.js';
-import { hasEnded, type OrmPool } from './orm-pool.js';
+import { hasEnded, SetupError } from '../../core/index.js';
+import type { OrmPool } from './orm-pool.js';
 
 // Kysely is installed only where MikroORM 7 is, so its few types are spelt out, and its class is the ORM's.
 

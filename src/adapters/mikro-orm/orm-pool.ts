@@ -12,15 +12,3 @@ export interface OrmPool {
   /** What MikroORM takes for an open transaction, and sends an entity manager's statements to. */
   transactionContext(connection: () => Client, inTransaction: boolean): unknown;
 }
-
-/** knex sets the first when a connection ends, and pg the second. A pool then drops it. */
-type Marked = Client & { __knex__disposed?: unknown; _queryable?: boolean };
-
-export const hasEnded = (connection: Marked): boolean =>
-  Boolean(connection.__knex__disposed) || connection._queryable === false;
-
-/** Unlike `end()`, this does not wait for a server that may never answer. */
-export function destroyConnection(connection: Marked): void {
-  connection.__knex__disposed ??= 'Closed by Breakwater';
-  connection.connection.stream.destroy();
-}

@@ -1,7 +1,5 @@
 import type { MikroORM } from '@mikro-orm/postgresql';
-import { type AnyLoader, readsOf, resolveLoaders } from '../../core/cache/loader.js';
-import { SetupError } from '../../core/errors.js';
-import { trackTableSql } from '../../core/freshness/schema.js';
+import { type AnyLoader, readsOf, resolveLoaders, SetupError, trackTableSql } from '../../core/index.js';
 import { columnTypeOf, hasColumn, isEmbedded, type Meta, tableOf } from './metadata.js';
 
 interface Needs {

@@ -1,5 +1,5 @@
 import { type EntityManager, type MikroORM, TransactionContext } from '@mikro-orm/postgresql';
-import { SetupError } from '../../core/errors.js';
+import { SetupError } from '../../core/index.js';
 
 /** Runs `work` so that `orm.em`, and with it every repository and service, means this entity manager. */
 export const inTransactionContext = <T>(

@@ -1,14 +1,20 @@
 import { handleMaybePromise, type MaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionArgs, ExecutionResult, GraphQLError } from 'graphql';
 import { handleStreamOrSingleExecutionResult, type Plugin, type YogaInitialContext } from 'graphql-yoga';
-import { isUnavailable } from '../../core/errors.js';
-import type { Freshness } from '../../core/freshness/follower.js';
-import type { Engine } from '../../core/engine/engine.js';
-import { callerOf, type Operation } from '../../core/operation/operation.js';
-import { asksForNoCache } from '../../core/operation/publish.js';
-import { checkContext, freshnessFor, newOperation } from '../../core/operation/start.js';
-import { Trace, TRACE_HEADER } from '../../core/operation/trace.js';
-import { andThen } from '../../core/support/waiting.js';
+import {
+  andThen,
+  asksForNoCache,
+  callerOf,
+  checkContext,
+  type Engine,
+  type Freshness,
+  freshnessFor,
+  isUnavailable,
+  newOperation,
+  type Operation,
+  Trace,
+  TRACE_HEADER,
+} from '../../core/index.js';
 
 interface Start {
   args: ExecutionArgs & { contextValue: Partial<YogaInitialContext> };

@@ -1,12 +1,17 @@
 import { handleMaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionResult } from 'graphql';
 import { type GraphQLParams, isAsyncIterable, type Plugin } from 'graphql-yoga';
-import type { EndRevalidation } from '../../core/cache/finished-responses.js';
-import type { BreakwaterServerContext } from '../../core/operation/context.js';
-import type { Engine } from '../../core/engine/engine.js';
-import { findOperation } from '../../core/operation/operation.js';
-import { asksForNoCache, awaitFinished, findKept, publish } from '../../core/operation/publish.js';
-import { TRACE_HEADER } from '../../core/operation/trace.js';
+import {
+  asksForNoCache,
+  awaitFinished,
+  type BreakwaterServerContext,
+  type EndRevalidation,
+  type Engine,
+  findKept,
+  findOperation,
+  publish,
+  TRACE_HEADER,
+} from '../../core/index.js';
 
 type Headers = Record<string, string>;
 

@@ -1,8 +1,8 @@
-import type { EntityManager, MikroORM } from '@mikro-orm/postgresql';
 import { SetupError } from '../errors.js';
 import type { Query } from '../postgres/database.js';
 import type { Plain } from '../support/plain.js';
 import { canonicalKey, type KeyType, type KeyTypes } from './keys.js';
+import type { EntityManager, OrmInstance } from '../postgres/orm.js';
 
 /** The rows whose column `by` equals the key. */
 export interface ReadsColumn<T extends KeyType = KeyType> {
@@ -81,7 +81,7 @@ export interface Loader<Input, K, V> extends Declaration<Reads<K>, K, V> {
 /** A loader whose declaration follows from the ORM's metadata. The test kit has no ORM. */
 export interface EntityLoader<Input, K, V> {
   readonly name: string;
-  declare(orm: MikroORM | undefined): Loader<Input, K, V>;
+  declare(orm: OrmInstance | undefined): Loader<Input, K, V>;
 }
 
 /* eslint-disable @typescript-eslint/no-explicit-any -- keys are both taken and given, so `unknown` fits no loader */
@@ -125,7 +125,7 @@ export const readsOf = ({ reads }: DeclaredLoader): [Reads<unknown>, ...AlsoRead
 /** Gives each loader its declaration. One that stands under two names stays one. */
 export function resolveLoaders(
   loaders: Record<string, AnyLoader>,
-  orm: MikroORM | undefined,
+  orm: OrmInstance | undefined,
 ): Record<string, DeclaredLoader> {
   const declared = new Map<AnyLoader, DeclaredLoader>();
   for (const [property, loader] of Object.entries(loaders)) {

@@ -1,5 +1,6 @@
 import type { Follower } from '../freshness/follower.js';
 import { NO_SNAPSHOT } from '../freshness/snapshot.js';
+import type { Orm } from '../postgres/orm.js';
 import type { Logger, WarnOnce } from '../support/logger.js';
 import type { Filters } from './bloom.js';
 import { newEntry } from './entry.js';
@@ -28,6 +29,7 @@ export interface ReadPath {
 
 interface Parts extends SharedParts {
   read: Read;
+  orm?: Orm;
   memory: Memory;
   follower: Follower;
   filters?: Filters;
@@ -38,7 +40,7 @@ interface Parts extends SharedParts {
 /** The layers between a resolver and Postgres, from the last to be asked to the first. */
 export function readPath(parts: Parts): ReadPath {
   const { read, memory, follower, filters, changes, clock, logger } = parts;
-  const postgres = sharedBatches(read, changes, clock, parts.warnOnce);
+  const postgres = sharedBatches(read, changes, clock, parts.warnOnce, parts.orm);
   const mutex = mutexLayer(postgres, parts);
   const redis = redisLayer(mutex, parts);
   const shared: Layer = (batch) =>

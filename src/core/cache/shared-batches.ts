@@ -1,8 +1,8 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { isUnavailable } from '../errors.js';
 import type { KnownChanges } from '../freshness/known-changes.js';
-import { findJsonLoss } from '../../adapters/mikro-orm/json-loss.js';
 import type { Session, StatementCount } from '../postgres/database.js';
+import type { Orm } from '../postgres/orm.js';
 import type { Scope } from '../postgres/scope.js';
 import type { Inspector } from '../postgres/tables-read.js';
 import { outsideRequests } from '../support/async-context.js';
@@ -41,6 +41,7 @@ export function sharedBatches(
   changes: KnownChanges,
   clock: Clock,
   warnOnce: WarnOnce,
+  orm: Orm | undefined,
 ): (batch: Batch) => Promise<LoadResult>[] {
   /** By partition and loader. */
   const open = new Map<string, Gathering>();
@@ -53,7 +54,7 @@ export function sharedBatches(
     for (const value of found.values()) {
       const seen = valuesSeen.get(loader) ?? 0;
       if (seen >= CHECKED_VALUES) return;
-      const loss = findJsonLoss(value);
+      const loss = orm?.findJsonLoss(value);
       valuesSeen.set(loader, loss ? CHECKED_VALUES : seen + 1);
       if (loss) {
         warnOnce(

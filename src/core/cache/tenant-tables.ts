@@ -2,6 +2,7 @@ import sql from 'sql-template-tag';
 import { SetupError } from '../errors.js';
 import type { CatalogCheck } from '../freshness/catalog-check.js';
 import type { Session } from '../postgres/database.js';
+import type { Orm } from '../postgres/orm.js';
 import type { Scope } from '../postgres/scope.js';
 import { boundedMap } from '../support/bounded-map.js';
 
@@ -19,7 +20,7 @@ export class TenantTables {
 
   constructor(
     private readonly catalog: CatalogCheck,
-    private readonly ormSchema: string | undefined,
+    private readonly orm: Orm | undefined,
   ) {}
 
   hasPassed({ prefix, hasOwnSchema }: Scope): boolean {
@@ -28,7 +29,7 @@ export class TenantTables {
 
   /** For a session that has been prepared for the scope. */
   async check({ em, query }: Session, { prefix, hasOwnSchema }: Scope): Promise<void> {
-    if (!hasOwnSchema && em.schema !== this.ormSchema)
+    if (!hasOwnSchema && this.orm?.hasOwnSchema(em))
       throw new SetupError(
         `prepare sets the entity manager's schema, where changes would not be seen. ${REMEDY}`,
       );

@@ -1,6 +1,5 @@
 import { MapperKind, mapSchema } from '@graphql-tools/utils';
 import { defaultFieldResolver, type GraphQLObjectType, GraphQLSchema, isObjectType } from 'graphql';
-import type { Plugin } from 'graphql-yoga';
 import type { Policy } from '../cache/policy.js';
 import { SetupError } from '../errors.js';
 import { queueingOf } from '../idempotency/queueing.js';
@@ -23,13 +22,6 @@ import { idempotentResolver, type Resolver } from './idempotent-field.js';
 const APPLIED = 'breakwater';
 
 /** Gives each field the behaviour that its directives declare. A senseless one stops the start. */
-export const useDirectives = (engine: Engine): Plugin => ({
-  onSchemaChange({ schema, replaceSchema }) {
-    const result = withDirectives(schema, engine);
-    if (result !== schema) replaceSchema(result);
-  },
-});
-
 export function withDirectives(given: unknown, engine: Engine): GraphQLSchema {
   // In production graphql does not notice a second copy of itself, and its type checks just say no.
   if (!(given instanceof GraphQLSchema)) {

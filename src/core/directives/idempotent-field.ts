@@ -5,7 +5,6 @@ import { fingerprint } from '../idempotency/fingerprint.js';
 import { type Entry, JOIN, queueingOf } from '../idempotency/queueing.js';
 import { recordKey, type Settlement, type Write } from '../idempotency/record-store.js';
 import type { Session } from '../postgres/database.js';
-import { inTransactionContext } from '../../adapters/mikro-orm/transaction-context.js';
 import type { Directives, FieldConfig } from './arguments.js';
 import { keyReader } from './idempotency-key.js';
 import type { Engine } from '../engine/engine.js';
@@ -70,9 +69,7 @@ export function idempotentResolver(
       const effect = (session: Session): Promise<unknown> => {
         const run = async (): Promise<unknown> =>
           await entry.run((context) => inTransaction(context, session));
-        return orm && options.transactionContext !== false
-          ? inTransactionContext(orm, session.em, run)
-          : run();
+        return orm && options.transactionContext !== false ? orm.within(session.em, run) : run();
       };
       settle = () => records.settle(write, effect, entry.turn);
     }

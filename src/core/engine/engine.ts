@@ -1,4 +1,3 @@
-import type { MikroORM } from '@mikro-orm/postgresql';
 import type { GraphQLSchema } from 'graphql';
 import { Audit } from '../cache/audit.js';
 import type { DeclaredLoader } from '../cache/loader.js';
@@ -13,6 +12,7 @@ import type { Follower } from '../freshness/follower.js';
 import { Watchers } from '../freshness/watchers.js';
 import type { RecordStore } from '../idempotency/record-store.js';
 import { Idempotency } from '../idempotency/idempotency.js';
+import type { Orm } from '../postgres/orm.js';
 import { RateLimiter } from '../protection/rate-limiter.js';
 import type { SharedStore } from '../redis/store.js';
 import type { Clock } from '../support/clock.js';
@@ -20,14 +20,14 @@ import { type Logger, warningOnce, type WarnOnce } from '../support/logger.js';
 import { Pacer } from '../support/pacer.js';
 import type { Telemetry } from '../support/telemetry.js';
 import type { Behaviour } from './options.js';
-import { Scopes } from '../../adapters/mikro-orm/scopes.js';
+import { Scopes } from './scopes.js';
 import { loadersFactory, type LoadersFactory } from '../cache/request-loaders.js';
 
 /** The outside world: Postgres and Redis, or the test kit's stand-ins. */
 export interface Services {
   /** Undefined once they have started, so that requests need not await anything. */
   starting(): Promise<void> | undefined;
-  orm?: MikroORM;
+  orm?: Orm;
   follower: Follower;
   read: Read;
   /** Writes a tag to the change log. */

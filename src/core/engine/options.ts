@@ -1,11 +1,10 @@
-import type { EntityManager, MikroORM } from '@mikro-orm/postgresql';
 import type { Tracer } from '@opentelemetry/api';
-import type { YogaInitialContext } from 'graphql-yoga';
 import type { Cluster, Redis } from 'ioredis';
 import type { AnyLoader } from '../cache/loader.js';
 import type { Command } from '../idempotency/command.js';
 import type { Clock } from '../support/clock.js';
 import type { Logger } from '../support/logger.js';
+import type { EntityManager } from '../postgres/orm.js';
 
 /** The signed-in user. */
 export interface Caller {
@@ -44,7 +43,7 @@ type Authorize<Verdict> = (
 type MaybeUser = Caller | string | null | undefined;
 
 /** The options that do not name a service. */
-export interface Behaviour<Context = YogaInitialContext> {
+export interface Behaviour<Context> {
   /** Names the request's user, or gives null when signed out. */
   user: (context: Context) => MaybeUser | Promise<MaybeUser>;
   /** Becomes `context.loaders`. */
@@ -102,9 +101,7 @@ export interface Behaviour<Context = YogaInitialContext> {
   logger?: Logger;
 }
 
-export interface BreakwaterOptions<Context = YogaInitialContext> extends Behaviour<Context> {
-  /** Connected to the primary. Its pool (`pool.max`, at least 2) is split between reads and writes. */
-  orm: MikroORM;
+export interface EngineOptions<Context> extends Behaviour<Context> {
   /** A client, best made by `connectRedis`, or a URL. Breakwater closes only a client that it made. */
   redis?: Redis | Cluster | string;
   /** Starts every Redis key. Default `breakwater:`. */

@@ -1,4 +1,3 @@
-import type { MikroORM } from '@mikro-orm/postgresql';
 import type { Cluster, Redis } from 'ioredis';
 import sql from 'sql-template-tag';
 import { Filters } from '../cache/bloom.js';
@@ -17,7 +16,8 @@ import { PostgresRecordStore } from '../idempotency/postgres-record-store.js';
 import { pruneRecords } from '../idempotency/records.js';
 import { Database } from '../postgres/database.js';
 import { verifyConnection } from '../postgres/verify-connection.js';
-import { Driver } from '../../adapters/mikro-orm/driver.js';
+import { type Driver, queryOutsideGate } from '../postgres/driver.js';
+import type { Orm } from '../postgres/orm.js';
 import { connectRedis } from '../redis/connect.js';
 import { RedisStore } from '../redis/redis-store.js';
 import { noStore, type SharedStore } from '../redis/store.js';
@@ -26,7 +26,7 @@ import { Jobs } from '../support/jobs.js';
 import { type Logger, throttled } from '../support/logger.js';
 import type { Telemetry } from '../support/telemetry.js';
 import type { Engine, Services } from './engine.js';
-import type { BreakwaterOptions } from './options.js';
+import type { EngineOptions } from './options.js';
 
 const PRUNE_EVERY_MS = 60_000;
 const PROBE_EVERY_MS = 1000;
@@ -36,7 +36,7 @@ const REDIS_START_WAIT_MS = 500;
 
 /** Postgres and Redis, and the work that runs beside requests. Nothing runs before `start()`. */
 export class RealServices implements Services {
-  readonly orm: MikroORM;
+  readonly orm: Orm | undefined;
   readonly loaders: Record<string, DeclaredLoader>;
   readonly logger: Logger;
   readonly clock: Clock;
@@ -68,16 +68,16 @@ export class RealServices implements Services {
   #rereadUntracked = (): Promise<void> => Promise.resolve();
   #start: Promise<void> | 'done' | undefined;
 
-  constructor(private readonly options: BreakwaterOptions<never>) {
-    const { orm, redis, redisPrefix = 'breakwater:', staleIfErrorSeconds = 300 } = options;
-    if (!orm?.em)
-      throw new SetupError('The option orm must be a MikroORM instance. Was MikroORM.init awaited?');
-    this.orm = orm;
-    this.loaders = resolveLoaders(options.loaders ?? {}, orm);
+  constructor(
+    private readonly options: EngineOptions<never>,
+    private readonly driver: Driver,
+  ) {
+    const { redis, redisPrefix = 'breakwater:', staleIfErrorSeconds = 300 } = options;
+    const orm = (this.orm = driver.orm);
+    this.loaders = resolveLoaders(options.loaders ?? {}, orm?.instance);
     const logger = (this.logger = throttled(options.logger ?? console));
-    const driver = new Driver(orm);
     this.catalog = new CatalogCheck(logger);
-    const tenants = (this.#tenants = options.prepare && new TenantTables(this.catalog, orm.em.schema));
+    const tenants = (this.#tenants = options.prepare && new TenantTables(this.catalog, orm));
     this.logReader = new LogReader(driver, this.catalog);
     const clock = (this.clock = options.clock ?? this.logReader.clock);
     this.follower = new Follower((since) => this.logReader.read(since), clock, staleIfErrorSeconds * 1000)
@@ -146,8 +146,8 @@ export class RealServices implements Services {
       const { Telemetry } = await import('../support/telemetry.js');
       this.database.telemetry = this.telemetry = new Telemetry(tracer);
     }
-    await verifyConnection(this.orm, this.logger);
-    await verifyTracking(this.options.orm.em, Object.values(this.loaders), this.logger);
+    await verifyConnection(this.driver, this.logger);
+    await verifyTracking(queryOutsideGate(this.driver), Object.values(this.loaders), this.logger);
     await this.follower.catchUp();
     await redisReady;
     this.jobs.every('prune the change log', PRUNE_EVERY_MS, () => pruneLog(this.database));

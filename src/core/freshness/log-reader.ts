@@ -1,6 +1,7 @@
 import type { Client, QueryResult } from 'pg';
 import sql, { raw, type Sql } from 'sql-template-tag';
-import { destroyConnection, type Driver } from '../../adapters/mikro-orm/driver.js';
+import { destroyConnection } from '../internals/pg-connection.js';
+import type { Driver } from '../postgres/driver.js';
 import { pipeline, type Statement } from '../internals/pg-pipeline.js';
 import { applyIfDirect, applying } from '../postgres/settings.js';
 import { PostgresClock } from '../support/clock.js';

@@ -1,7 +1,7 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
 import sql from 'sql-template-tag';
 import type { DeclaredLoader } from '../cache/loader.js';
 import { SetupError } from '../errors.js';
+import type { Query } from '../postgres/driver.js';
 import { quoteName } from '../postgres/names.js';
 import type { Logger } from '../support/logger.js';
 import { inspectDatabase } from '../upgrade/inspect.js';
@@ -24,7 +24,7 @@ const ZONED = sql`select json_agg(attname) from pg_attribute where attrelid = re
 
 /** Refuses a database in which some loader's values would never be outdated, and warns of what else is wrong. */
 export async function verifyTracking(
-  em: EntityManager,
+  query: Query,
   loaders: readonly DeclaredLoader[],
   logger: Logger,
 ): Promise<void> {
@@ -35,8 +35,7 @@ export async function verifyTracking(
       select json_object_agg(name, (select to_json(tracking) from (select ${trackingOf('relation')}, (${OTHER_LOG}) as "otherLog", (${ZONED}) as zoned) tracking))
       from json_array_elements_text(${JSON.stringify([...new Set(tables)])}::json) name, to_regclass(name) relation
     ) as tables`;
-  // Not through the gate, which lends no connection until there is a log to check it against.
-  const [catalog] = await em.getConnection('write').execute<Catalog[]>(statement.sql, statement.values);
+  const [catalog] = await query<Catalog>(statement);
   if (catalog?.standby) throw new SetupError('The database is a standby. Breakwater needs the primary.');
   if (!catalog?.installed) {
     throw new SetupError(
@@ -60,7 +59,7 @@ export async function verifyTracking(
     const problem = shortfall(reads, tracking);
     if (problem) throw new SetupError(`Loader ${name} ${problem}`);
   }
-  for (const { topic, fatal, message } of await inspectDatabase(em)) {
+  for (const { topic, fatal, message } of await inspectDatabase(query)) {
     if (fatal) throw new SetupError(message);
     logger.warn({ topic }, message);
   }

@@ -1,5 +1,5 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Query } from '../postgres/database.js';
+import type { EntityManager } from '../postgres/orm.js';
 
 /** A write. It gets the transaction that `@idempotent` opened. Under `inTurn` it may be run again. */
 export type Command<Input = never, Result = unknown> = (

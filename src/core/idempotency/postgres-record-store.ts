@@ -1,7 +1,6 @@
 import sql from 'sql-template-tag';
 import { isUnavailable } from '../errors.js';
 import type { Database, Session, Transaction, WorkOptions } from '../postgres/database.js';
-import { flushIfUsed } from '../../adapters/mikro-orm/flush.js';
 import { LockTimeout, refuseIfLocked } from '../postgres/lock-timeout.js';
 import { hasWrittenSince, ROW_COUNTS } from '../postgres/written.js';
 import { MAX_WAIT_MS, type Party } from '../protection/gate.js';
@@ -62,7 +61,7 @@ async function makeOnce(
     transaction.discard();
     return { kind: 'refused', result };
   }
-  await flushIfUsed(transaction.em);
+  await transaction.flush();
   await transaction.query(insertRecords([{ attempt, result }]));
   return { kind: 'made', result };
 }

@@ -1,7 +1,7 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
 import type { AnyLoader, Loaders } from '../cache/loader.js';
 import type { Caller } from '../engine/options.js';
 import type { Command, Commands } from '../idempotency/command.js';
+import type { EntityManager } from '../postgres/orm.js';
 
 /** What Breakwater adds to every resolver's context. */
 export interface BreakwaterContext<

@@ -5,7 +5,7 @@ import type { Policy } from '../cache/policy.js';
 import type { ReadPath } from '../cache/read-path.js';
 import type { Key, RegisteredLoader } from '../cache/registered-loader.js';
 import type { Caller } from '../engine/options.js';
-import type { OperationScopes } from '../../adapters/mikro-orm/scopes.js';
+import type { OperationScopes } from '../engine/scopes.js';
 import type { Freshness } from '../freshness/follower.js';
 import type { Scope } from '../postgres/scope.js';
 import type { Dependencies } from './dependencies.js';

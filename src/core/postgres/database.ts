@@ -6,7 +6,8 @@ import { Gate, type Lane, type Party } from '../protection/gate.js';
 import type { Logger } from '../support/logger.js';
 import type { Span, Telemetry } from '../support/telemetry.js';
 import { Connections } from './connections.js';
-import { destroyConnection, type Driver, onServerError } from '../../adapters/mikro-orm/driver.js';
+import { destroyConnection, onServerError } from '../internals/pg-connection.js';
+import type { Driver } from './driver.js';
 import {
   isCancelled,
   isDeadlock,
@@ -28,7 +29,8 @@ import {
   type Transaction,
 } from './session.js';
 
-export { BEGIN, type Query, type Session, type Transaction } from './session.js';
+export type { Query } from './driver.js';
+export { BEGIN, type Session, type Transaction } from './session.js';
 
 const MAX_ATTEMPTS = 3;
 

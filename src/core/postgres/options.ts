@@ -1,10 +1,7 @@
-import { createRequire } from 'node:module';
-import { callbackify } from 'node:util';
-import type { Client, ClientConfig } from 'pg';
+import type { ClientConfig } from 'pg';
 import { SetupError } from '../errors.js';
 import { handshake } from '../internals/pg-handshake.js';
-import { withDeadline } from '../support/waiting.js';
-import { DEFAULTS, type PostgresSettings, routeOf, TIMEOUTS } from './settings.js';
+import { DEFAULTS, type PostgresSettings, TIMEOUTS } from './settings.js';
 import { tlsFor } from './tls.js';
 import { parseUrl } from './url.js';
 
@@ -16,31 +13,6 @@ export interface PostgresChoices {
   password?: () => string | Promise<string>;
   /** In place of the timeouts, `TimeZone` and `IntervalStyle`, or beside them. */
   settings?: PostgresSettings;
-}
-
-/** Options for `MikroORM.init`, from a URL as psql reads it. MikroORM's own `clientUrl` drops `sslmode`. */
-export function postgresOptions(
-  url: string,
-  choices: PostgresChoices = {},
-): { dbName: string; driverOptions: Record<string, unknown> } {
-  const { config, settings } = connectionFor(url, choices, process.env);
-  const setUp = async (connection: Client): Promise<void> => {
-    try {
-      await withDeadline(routeOf(connection, settings), config.connectionTimeoutMillis!);
-    } catch (error) {
-      connection.connection.stream.destroy();
-      throw error;
-    }
-  };
-  const { version } = createRequire(import.meta.url)('@mikro-orm/postgresql/package.json') as {
-    version: string;
-  };
-  return {
-    dbName: config.database!,
-    driverOptions: version.startsWith('6.')
-      ? { connection: config, pool: { afterCreate: callbackify(setUp) } }
-      : { ...config, onConnect: setUp },
-  };
 }
 
 /** It sends nothing at login that a pooler refuses, unless the URL has `options`. */

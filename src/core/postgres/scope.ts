@@ -1,4 +1,4 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
+import type { EntityManager } from './orm.js';
 
 /** On whose behalf some work runs. Breakwater's own has none. */
 export interface Scope {

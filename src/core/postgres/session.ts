@@ -1,9 +1,9 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Client, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
-import type { Driver } from '../../adapters/mikro-orm/driver.js';
+import type { Driver, Query } from './driver.js';
 import type { Scope } from './scope.js';
 import { type Inspector, tablesRead } from './tables-read.js';
+import type { EntityManager } from './orm.js';
 
 export const BEGIN = 'begin isolation level read committed';
 
@@ -12,18 +12,20 @@ const WRITING_COMMANDS = ['INSERT', 'UPDATE', 'DELETE', 'MERGE'];
 const changedRows = ({ command, rowCount }: QueryResult): boolean =>
   WRITING_COMMANDS.includes(command) && rowCount !== 0;
 
-/** Runs a statement of the `sql` tag on the same connection as `em`, and gives its rows. */
-export type Query = <Row extends object>(statement: Sql) => Promise<Row[]>;
-
 /** One connection, for as long as the work that it was given to runs. */
 export interface Session {
+  /** Undefined without an ORM. */
   readonly em: EntityManager;
+  /** On the same connection as `em`. */
   readonly query: Query;
 }
 
 export interface Transaction extends Session {
   /** A statement's reply has said that it changed rows. That of a `select` which does so says nothing. */
   readonly hasReportedRows: boolean;
+  /** Whether the entity manager holds changes that `flush` would write. */
+  readonly hasUnflushed: boolean;
+  flush(): Promise<void>;
   /** Makes the transaction end in a rollback, while its work still returns a result. */
   discard(): void;
 }
@@ -58,13 +60,22 @@ export class LentSession implements Transaction {
   }
 
   get em(): EntityManager {
-    if (this.#em) return this.#em;
+    const { orm } = this.driver;
+    if (this.#em || !orm) return this.#em!;
     const client = this.#watchedClient();
-    return (this.#em = this.driver.entityManager(() => client, this.isWrite, this.options.scope?.em));
+    return (this.#em = orm.entityManager(() => client, this.isWrite, this.options.scope?.em));
   }
 
   readonly query: Query = async <Row extends object>({ text, values }: Sql) =>
     (await this.#send(text, (client) => client.query(text, values))).rows as Row[];
+
+  get hasUnflushed(): boolean {
+    return this.#em !== undefined && this.driver.orm!.hasUnflushed(this.#em);
+  }
+
+  async flush(): Promise<void> {
+    if (this.#em) await this.driver.orm!.flush(this.#em);
+  }
 
   discard(): void {
     this.isDiscarded = true;

@@ -1,7 +1,6 @@
 import type { TLSSocket } from 'node:tls';
-import type { MikroORM } from '@mikro-orm/postgresql';
 import { SetupError } from '../errors.js';
-import { Driver } from '../../adapters/mikro-orm/driver.js';
+import type { Driver } from './driver.js';
 import type { Logger } from '../support/logger.js';
 import { routeOf } from './settings.js';
 
@@ -13,17 +12,12 @@ export interface ConnectionFacts {
 }
 
 /** Refuses a way to Postgres that cannot keep the promises. It changes nothing. */
-export async function verifyConnection(orm: MikroORM, logger?: Logger): Promise<ConnectionFacts> {
-  const driver = new Driver(orm);
+export async function verifyConnection(driver: Driver, logger?: Logger): Promise<ConnectionFacts> {
   const connection = await driver.acquire();
   try {
     const pooler = (await routeOf(connection)) !== 'direct';
-    if (pooler && orm.config.get<'driverOptions', { searchPath?: unknown }>('driverOptions').searchPath) {
-      throw new SetupError(
-        'driverOptions.searchPath is set for a session, which a pooler gives to others. Take it out, and run: alter role … set search_path = …',
-      );
-    }
     if (pooler) {
+      driver.checkForPooler?.();
       await connection.query('begin').catch((cause: Error) => {
         throw new SetupError(`The pooler must be in transaction or session mode: ${cause.message}`, {
           cause,

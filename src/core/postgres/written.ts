@@ -3,7 +3,6 @@
 // transactions, so they are read before the work and compared afterwards.
 import sql from 'sql-template-tag';
 import { hasFailedEarlier } from './faults.js';
-import { hasUnflushed } from '../../adapters/mikro-orm/flush.js';
 import type { Transaction } from './session.js';
 
 const ROWS_CHANGED = sql`(pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_updated(oid)
@@ -21,7 +20,7 @@ export const ROW_COUNTS = sql`(
  * with `track_counts` off, there are no counts, and the lock has to do.
  */
 export async function hasWrittenSince(transaction: Transaction, rowCounts: string): Promise<boolean> {
-  if (hasUnflushed(transaction.em)) return true;
+  if (transaction.hasUnflushed) return true;
   try {
     const written = await transaction.query(sql`
       with locked as (select relation from pg_locks where pid = pg_backend_pid() and mode = 'RowExclusiveLock')

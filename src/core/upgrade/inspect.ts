@@ -1,6 +1,7 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
+import { raw } from 'sql-template-tag';
 import { TRIGGER_NAME } from '../freshness/triggers.js';
 import { privateTableSteps, upgradeSteps } from '../install.js';
+import type { Query } from '../postgres/driver.js';
 import { HAS_GUARD } from './guard.js';
 import { HOME } from './step.js';
 import { TRACKED, TRACKED_COLUMNS } from './trigger-function.js';
@@ -75,11 +76,10 @@ const pending = (
 
 /** Reads only the catalog, of a database that has the log. `privateTables` as for `privateTablesSql`. */
 export async function inspectDatabase(
-  em: EntityManager,
+  query: Query,
   privateTables: readonly string[] = [],
 ): Promise<Finding[]> {
-  const connection = em.getConnection('write');
-  const [has] = await connection.execute<{ guard: boolean }[]>(`select ${HAS_GUARD} as guard`);
+  const [has] = await query<{ guard: boolean }>(raw(`select ${HAS_GUARD} as guard`));
   const checks = [
     missingPrivileges,
     hiddenLog,
@@ -88,7 +88,9 @@ export async function inspectDatabase(
     silentChildren,
     pending([...upgradeSteps, ...(privateTables.length > 0 ? privateTableSteps(privateTables) : [])]),
   ];
-  return connection.execute<Finding[]>(
-    `select * from (${checks.map((check) => `(${check})`).join(' union all ')}) findings (topic, fatal, message)`,
+  return query<Finding>(
+    raw(
+      `select * from (${checks.map((check) => `(${check})`).join(' union all ')}) findings (topic, fatal, message)`,
+    ),
   );
 }

@@ -1,4 +1,5 @@
-import { defineLoader, entityLoader, sql } from '../../core/index.js';
+import { entityLoader } from '../../adapters/index.js';
+import { defineLoader, sql } from '../../core/index.js';
 import { conditions, type Filter } from '../lists/filter.js';
 import { activitiesIn, loadPhases } from '../lists/phases.js';
 import { pagesOf, pagesWithin } from '../shared/pages.js';

@@ -1,4 +1,5 @@
-import { defineLoader, entityLoader } from '../../core/index.js';
+import { entityLoader } from '../../adapters/index.js';
+import { defineLoader } from '../../core/index.js';
 import { conditions, type Filter } from '../lists/filter.js';
 import { loadPhases, productsIn } from '../lists/phases.js';
 import { pagesOf } from '../shared/pages.js';

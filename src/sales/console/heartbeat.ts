@@ -1,4 +1,4 @@
-import { type Breakwater, sql } from '../../core/index.js';
+import { type BreakwaterHandle, sql } from '../../core/index.js';
 import { runAlone } from '../shared/run-alone.js';
 import { HISTORY_SECONDS, type History } from './history.js';
 import type { Outcomes, Tallies } from './outcomes.js';
@@ -17,7 +17,7 @@ export class Heartbeat {
   #sending: Promise<void> | undefined;
 
   constructor(
-    private readonly breakwater: Pick<Breakwater, 'read'>,
+    private readonly breakwater: Pick<BreakwaterHandle, 'read'>,
     private readonly identity: Identity,
     private readonly history: History,
     private readonly outcomes: Outcomes,
@@ -52,7 +52,7 @@ export class Heartbeat {
   }
 }
 
-export async function pruneBeats(breakwater: Pick<Breakwater, 'read'>): Promise<void> {
+export async function pruneBeats(breakwater: Pick<BreakwaterHandle, 'read'>): Promise<void> {
   const isOld = sql`heard_at < now() - make_interval(secs => ${HISTORY_SECONDS})`;
   await runAlone(
     breakwater,

@@ -1,4 +1,5 @@
-import { defineLoader, entityLoader, sql } from '../../core/index.js';
+import { entityLoader } from '../../adapters/index.js';
+import { defineLoader, sql } from '../../core/index.js';
 import { pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
 import { Order } from './entities.js';

@@ -1,4 +1,4 @@
-import { entityLoader } from '../../core/index.js';
+import { entityLoader } from '../../adapters/index.js';
 import { pagesOf } from '../shared/pages.js';
 import { Series } from './entities.js';
 

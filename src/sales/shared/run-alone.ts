@@ -1,6 +1,6 @@
-import type { Breakwater, Sql } from '../../core/index.js';
+import type { BreakwaterHandle, Sql } from '../../core/index.js';
 
-export type Store = Pick<Breakwater, 'read'>;
+export type Store = Pick<BreakwaterHandle, 'read'>;
 
 /**
  * Runs one statement outside any transaction, even one that writes. Postgres then commits it without waiting

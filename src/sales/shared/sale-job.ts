@@ -1,4 +1,4 @@
-import type { Breakwater } from '../../core/index.js';
+import type { BreakwaterHandle } from '../../core/index.js';
 import type { Job } from '../../server/index.js';
 
 /** A run looks for this many sales, besides those that are failing. */
@@ -12,7 +12,7 @@ const MAX_BACK_OFF_MS = 10_000;
 const KEEPS_FAILING = 3;
 const MAX_NAMED = 10;
 
-type Store = Pick<Breakwater, 'read' | 'write' | 'settle'>;
+type Store = Pick<BreakwaterHandle, 'read' | 'write' | 'settle'>;
 
 export interface SaleWork<Sale> {
   everyMs: number;

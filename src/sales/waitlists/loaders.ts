@@ -1,4 +1,5 @@
-import { defineLoader, entityLoader, indexBy, sql } from '../../core/index.js';
+import { entityLoader } from '../../adapters/index.js';
+import { defineLoader, indexBy, sql } from '../../core/index.js';
 import { pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
 import { DRAWN_PER_PAGE, drawnAfter } from './draw.js';

@@ -1,6 +1,13 @@
 // What is in the database: migrations, privileges and triggers.
 import type { MikroORM } from '@mikro-orm/postgresql';
-import { breakwaterTables, inspectDatabase, resolveLoaders, verifyTracking } from '../../core/index.js';
+import { OrmDriver } from '../../adapters/index.js';
+import {
+  breakwaterTables,
+  inspectDatabase,
+  queryOutsideGate,
+  resolveLoaders,
+  verifyTracking,
+} from '../../core/index.js';
 import { combineFeatures } from '../features/combine.js';
 import type { Feature } from '../features/feature.js';
 import { listedIndexes } from '../stores/indexes.js';
@@ -28,12 +35,13 @@ export function schemaChecks(orm: MikroORM, features: readonly Feature[]): Recor
         orm,
         `select to_regclass('change_log_epoch') is not null as there`,
       );
-      const found = log!.there ? await inspectDatabase(orm.em, privateTables(orm, features)) : [];
+      const query = queryOutsideGate(new OrmDriver(orm));
+      const found = log!.there ? await inspectDatabase(query, privateTables(orm, features)) : [];
       if (found.length > 0) return found.map(({ message }) => fail(message));
       if (!migrated)
         return warn('Triggers are checked once the migrations are applied. Run doctor again then.');
       const loaders = resolveLoaders(combineFeatures(features).loaders, orm);
-      await verifyTracking(orm.em, Object.values(loaders), quiet);
+      await verifyTracking(query, Object.values(loaders), quiet);
       return ok('Every cached table has its triggers, and they are on.');
     },
   };

@@ -1,9 +1,9 @@
 import type { TypeSource } from '@graphql-tools/utils';
 import type { EntityClass, EntitySchema, MigrationObject, MikroORM } from '@mikro-orm/postgresql';
+import { type BreakwaterOptions } from '../../adapters/index.js';
 import {
   type AnyLoader,
-  type Breakwater,
-  type BreakwaterOptions,
+  type BreakwaterHandle,
   type Command,
   type Logger,
   type MutationEvent,
@@ -21,7 +21,7 @@ import type { Settings } from '../settings.js';
 
 /** The running server, as a feature's jobs and routes see it. */
 export interface Instance {
-  breakwater: Breakwater;
+  breakwater: BreakwaterHandle;
   settings: Settings;
   logger: Logger;
   tokens: Tokens;

@@ -2,7 +2,7 @@ import type { ExecutionResult } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import {
   awaitFinished,
-  type Breakwater,
+  type BreakwaterHandle,
   type Engine,
   findKept,
   findOperation,
@@ -29,7 +29,7 @@ export class KeptAnswers {
   readonly #comesFirst: boolean;
 
   constructor(
-    private readonly breakwater: Breakwater,
+    private readonly breakwater: BreakwaterHandle,
     private readonly engine: Engine,
     maxPrivateBytes: number,
   ) {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
-import type { Breakwater } from '../../core/index.js';
+import type { BreakwaterHandle } from '../../core/index.js';
 import type { Documents } from './documents.js';
 import { badRequest } from './errors.js';
 
@@ -25,7 +25,10 @@ export interface PersistedQueries {
 }
 
 /** Apollo's automatic persisted queries. A query that one instance has been taught, all of them know. */
-export function createPersistedQueries(shared: Breakwater['shared'], documents: Documents): PersistedQueries {
+export function createPersistedQueries(
+  shared: BreakwaterHandle['shared'],
+  documents: Documents,
+): PersistedQueries {
   const local = new LRUCache<string, { query: string; sharedAtMs: number }>({
     maxSize: LOCAL_BYTES,
     sizeCalculation: ({ query }) => 2 * query.length + 200,

@@ -1,11 +1,11 @@
 import { collectDefaultMetrics, type Metric, Registry } from 'prom-client';
-import { type Breakwater, SetupError, type Stats } from '../../core/index.js';
+import { type BreakwaterHandle, SetupError, type Stats } from '../../core/index.js';
 import type { Admission } from '../limits/admission.js';
 import type { Subscriptions } from '../subscriptions/subscriptions.js';
 import { type Latency, LATENCY_BOUNDS_MS, type Traffic } from './traffic.js';
 
 export interface MetricSources {
-  breakwater: Breakwater;
+  breakwater: BreakwaterHandle;
   traffic: Traffic;
   admission: Admission;
   subscriptions: Subscriptions;

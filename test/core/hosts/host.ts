@@ -1,6 +1,7 @@
 /** A host with a schema of each test's own, over one shop's tables, and what it was warned of. */
 import { EntitySchema, MikroORM } from '@mikro-orm/postgresql';
 import { createSchema, createYoga } from 'graphql-yoga';
+import { useBreakwater } from '../../../src/adapters/index.js';
 import {
   defineLoader,
   directiveTypeDefs,
@@ -8,7 +9,6 @@ import {
   sql,
   trackTableSql,
   upgradeSql,
-  useBreakwater,
 } from '../../../src/core/index.js';
 import { createDatabase, onCleanup, sharedRedis } from '../../support/index.js';
 

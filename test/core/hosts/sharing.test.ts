@@ -1,7 +1,8 @@
 /** What one request's loads may share with another's. */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import * as assert from 'uvu/assert';
-import { defineLoader, entityLoader, indexBy, sql, trackTableSql } from '../../../src/core/index.js';
+import { entityLoader } from '../../../src/adapters/index.js';
+import { defineLoader, indexBy, sql, trackTableSql } from '../../../src/core/index.js';
 import { eventually, sharedRedis, suite } from '../../support/index.js';
 import { bikeEntity, namesBy, shopDatabase, startHost } from './host.js';
 

@@ -8,7 +8,8 @@ import {
   inTurn,
   type ClaimHandler,
 } from '../../../src/core/index.js';
-import { ON_WAIT, Requeue, sql, useBreakwater } from '../../../src/core/index.js';
+import { useBreakwater } from '../../../src/adapters/index.js';
+import { ON_WAIT, Requeue, sql } from '../../../src/core/index.js';
 import { eventually, onCleanup, suite } from '../../support/index.js';
 import { notesDatabase, openOrm, silent, times } from '../library.js';
 

@@ -1,6 +1,7 @@
 /** The library on a host's MikroORM. `npm test` runs this on version 6, and the package tests on 7 too. */
 import { createSchema, createYoga } from 'graphql-yoga';
 import * as assert from 'uvu/assert';
+import { OrmDriver } from '../../../src/adapters/index.js';
 import {
   defineLoader,
   directiveTypeDefs,
@@ -9,7 +10,7 @@ import {
   sql,
   trackTableSql,
 } from '../../../src/core/index.js';
-import { destroyConnection, Driver, hasEnded } from '../../../src/adapters/mikro-orm/driver.js';
+import { destroyConnection, hasEnded } from '../../../src/core/internals/pg-connection.js';
 import { createDatabase, eventually, onCleanup, suite } from '../../support/index.js';
 
 const silent = { info() {}, warn() {}, error() {} };
@@ -171,11 +172,11 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
   });
 
   test('every way to send a statement stays in our transaction, and savepoints nest', async () => {
-    const driver = new Driver(await open());
+    const driver = new OrmDriver(await open());
     assert.is(driver.poolSize, 4);
     const connection = await borrow(driver);
     await connection.query('begin');
-    const em = driver.entityManager(() => connection, true);
+    const em = driver.orm.entityManager(() => connection, true);
     await em.insert(Note, { id: 1, title: 'Native' });
     await em.qb(Note).insert({ id: 2, title: 'Built' }).execute();
     await em.transactional(async (outer) => {
@@ -197,11 +198,11 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
   test('an entity manager has the filter parameters of the one that it is from', async () => {
     const orm = await open({ filters: { only: { cond: ({ id }) => ({ id }), default: true } } });
     await database.query(`insert into note values (1, 'A'), (2, 'B')`);
-    const driver = new Driver(orm);
+    const driver = new OrmDriver(orm);
     const connection = await borrow(driver);
     const from = orm.em.fork();
     from.setFilterParams('only', { id: 2 });
-    const notes = await driver.entityManager(() => connection, false, from).findAll(Note);
+    const notes = await driver.orm.entityManager(() => connection, false, from).findAll(Note);
     assert.equal(
       notes.map(({ title }) => title),
       ['B'],
@@ -209,7 +210,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
   });
 
   test('a connection that was cut, by us or by the server, is not lent again', async () => {
-    const driver = new Driver(await open());
+    const driver = new OrmDriver(await open());
     const byServer = (connection) => database.query(`select pg_terminate_backend(${connection.processID})`);
     for (const cut of [destroyConnection, byServer]) {
       const connection = await driver.acquire();
@@ -237,7 +238,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
       await cutConnections(user);
     };
 
-    const driver = new Driver(orm);
+    const driver = new OrmDriver(orm);
     driver.release(await driver.acquire());
     await rotate('second');
     await eventually(async () => {
@@ -255,7 +256,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
     test("the host's hooks run on our connections too", async () => {
       const set = (name) => (connection) =>
         connection.executeQuery({ sql: `set hook.${name} = 1`, parameters: [] });
-      const driver = new Driver(
+      const driver = new OrmDriver(
         await open({ onCreateConnection: set('made'), onReserveConnection: set('lent') }),
       );
       const own = driver.newConnection();
@@ -273,11 +274,11 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
       const orm = await open();
       const from = orm.em.fork({ session: { role: 'reader' } });
       assert.throws(
-        () => new Driver(orm).entityManager(assert.unreachable, true, from),
+        () => new OrmDriver(orm).orm.entityManager(assert.unreachable, true, from),
         /session context.*prepare/,
       );
       const sticky = await open({ sessionContext: 'connection' });
-      assert.throws(() => new Driver(sticky), /sessionContext: 'connection'/);
+      assert.throws(() => new OrmDriver(sticky), /sessionContext: 'connection'/);
     });
   }
 

@@ -1,7 +1,8 @@
 /** Loaders from metadata. `npm test` runs this on MikroORM 6, and the package tests on 7 too. */
 import * as assert from 'uvu/assert';
 import { readsOf } from '../../../src/core/cache/loader.js';
-import { entityLoader, upgradeSql, SetupError, trackSql, trackTableSql } from '../../../src/core/index.js';
+import { entityLoader, trackSql } from '../../../src/adapters/index.js';
+import { upgradeSql, SetupError, trackTableSql } from '../../../src/core/index.js';
 import { findJsonLoss } from '../../../src/adapters/mikro-orm/json-loss.js';
 import { createDatabase, onCleanup, suite } from '../../support/index.js';
 

@@ -1,5 +1,5 @@
 import * as mikro from '@mikro-orm/postgresql';
-import * as library from '../../../src/core/index.js';
+import * as library from '../../../src/adapters/index.js';
 import { testDriver } from './driver-suite.js';
 import { testEntityLoaders } from './entity-suite.js';
 

@@ -3,13 +3,8 @@ import { buildSchema } from 'graphql';
 import { createSchema } from 'graphql-yoga';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import {
-  defineLoader,
-  directiveTypeDefs,
-  inGroups,
-  trackTableSql,
-  useBreakwater,
-} from '../../../src/core/index.js';
+import { useBreakwater } from '../../../src/adapters/index.js';
+import { defineLoader, directiveTypeDefs, inGroups, trackTableSql } from '../../../src/core/index.js';
 import { createTestKit } from '../../../src/testing/index.js';
 
 const start = (sdl, resolvers = {}, loaders = {}, more = {}) =>

@@ -1,9 +1,8 @@
-import type { EntityManager, MikroORM } from '@mikro-orm/postgresql';
-import { SetupError } from '../../core/errors.js';
-import { findRequestFilter, findVaryingFilter } from './filters.js';
-import { NO_PARTITION, prefixOf, type Scope } from '../../core/postgres/scope.js';
-import type { WarnOnce } from '../../core/support/logger.js';
-import type { Behaviour } from '../../core/engine/options.js';
+import { SetupError } from '../errors.js';
+import type { Orm } from '../postgres/orm.js';
+import { NO_PARTITION, prefixOf, type Scope } from '../postgres/scope.js';
+import type { WarnOnce } from '../support/logger.js';
+import type { Behaviour } from './options.js';
 
 /** It is stored in an index, beside a user's id and an idempotency key. */
 const MAX_PARTITION_LENGTH = 200;
@@ -36,10 +35,10 @@ export class Scopes {
 
   constructor(
     private readonly options: Pick<Behaviour<never>, 'partition' | 'prepare'>,
-    private readonly orm: MikroORM | undefined,
+    private readonly orm: Orm | undefined,
     private readonly warnOnce: WarnOnce,
   ) {
-    this.#varyingFilter = orm && !options.partition ? findVaryingFilter(orm) : undefined;
+    this.#varyingFilter = options.partition ? undefined : orm?.findVaryingFilter();
     if (this.#varyingFilter) this.#warn(`filter ${this.#varyingFilter}`);
   }
 
@@ -47,16 +46,14 @@ export class Scopes {
   of(context: object, partition: unknown): OperationScopes {
     const { orm, options } = this;
     const shared = scopeOf(partition);
-    const em = orm && hostEm(orm, context);
+    const em = orm?.managerOf(context);
     const writes = em ? { ...shared, em } : shared;
-    const filter = orm && !options.partition && (this.#varyingFilter ?? findRequestFilter(em ?? orm.em, orm));
+    const filter = orm && !options.partition && (this.#varyingFilter ?? orm.findRequestFilter(em));
     if (filter) return this.#isolated(writes, `filter ${filter}`);
-    if (em && em.schema !== orm.em.schema) {
+    if (em && orm!.hasOwnSchema(em)) {
       if (partition === null) return this.#isolated(writes, 'schema');
       const own = { ...writes, hasOwnSchema: true } as const;
-      const forLoads = options.prepare
-        ? orm.em.fork({ schema: em.schema, disableContextResolution: true })
-        : em;
+      const forLoads = options.prepare ? orm!.withSchemaOf(em) : em;
       return { loads: { ...own, em: forLoads }, writes: own };
     }
     if (writes === NO_PARTITION) return PLAIN;
@@ -77,10 +74,4 @@ export class Scopes {
         (varying === 'schema' ? '.' : ', or pass partition: () => null if there are none.'),
     );
   }
-}
-
-/** The one in the context, unless it is another ORM's, or else that of the RequestContext. */
-function hostEm(orm: MikroORM, { em }: { em?: EntityManager }): EntityManager | undefined {
-  const own = (em?.config === orm.config ? em : orm.em).getContext(false);
-  return own === orm.em ? undefined : own;
 }

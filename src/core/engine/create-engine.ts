@@ -1,40 +1,26 @@
-import type { YogaInitialContext } from 'graphql-yoga';
 import type { ClaimHandler } from '../idempotency/claim-handler.js';
-import { flushIfUsed } from '../../adapters/mikro-orm/flush.js';
 import type { Stats } from '../stats.js';
-import type { Breakwater } from './breakwater.js';
+import type { BreakwaterHandle } from './handle.js';
 import { Engine } from './engine.js';
 import { executeDirectly } from '../operation/execute-directly.js';
-import type { BreakwaterOptions } from './options.js';
-import { useOperations } from '../../adapters/yoga/use-operations.js';
-import { useDirectives } from '../directives/apply.js';
-import { scopeOf } from '../../adapters/mikro-orm/scopes.js';
+import type { EngineOptions } from './options.js';
+import { scopeOf } from './scopes.js';
+import type { Driver } from '../postgres/driver.js';
 import { prefixOf } from '../postgres/scope.js';
-import { useResponses } from '../../adapters/yoga/use-responses.js';
 import { RealServices } from './real-services.js';
 
-/** Gives a Yoga schema `@cache`, `@idempotent` and `@rateLimit`. */
-export const useBreakwater = <Context = YogaInitialContext>(
-  options: BreakwaterOptions<Context>,
-): Breakwater => createBreakwater(options).breakwater;
-
-export function createBreakwater(options: BreakwaterOptions<never>): {
-  breakwater: Breakwater;
-  engine: Engine;
-} {
-  const services = new RealServices(options);
+export function createEngine(
+  options: EngineOptions<never>,
+  driver: Driver,
+): { handle: BreakwaterHandle; engine: Engine } {
+  const services = new RealServices(options, driver);
   const engine = new Engine({ ...options, loaders: services.loaders }, services);
   services.serve(engine);
   const { follower, database, records, store, jobs } = services;
-  const stop = (): Promise<void> => Promise.resolve(services.stop());
 
-  const breakwater: Breakwater = {
-    // Here and not among those added last, so that the plugins after this one wrap the resolvers that it makes.
-    ...useDirectives(engine),
-    onPluginInit: ({ addPlugin }) => [useOperations(engine), useResponses(engine)].forEach(addPlugin),
-    onDispose: stop,
+  const handle: BreakwaterHandle = {
     start: async () => services.starting(),
-    stop,
+    stop: () => Promise.resolve(services.stop()),
     stats: () => statsOf(engine, services),
     finished: (key, partition = null) =>
       follower.isConfirmed ? engine.responses?.find(prefixOf(partition) + key) : undefined,
@@ -49,9 +35,9 @@ export function createBreakwater(options: BreakwaterOptions<never>): {
     async write(work, partition = null) {
       await services.starting();
       const result = await database.write(
-        async ({ em, query }) => {
-          const value = await work(em, query);
-          await flushIfUsed(em);
+        async (transaction) => {
+          const value = await work(transaction.em, transaction.query);
+          await transaction.flush();
           return value;
         },
         { scope: scopeOf(partition) },
@@ -78,7 +64,7 @@ export function createBreakwater(options: BreakwaterOptions<never>): {
         void (await store.release([{ key: `shared:${key}`, keep: { value, ttlMs } }], '')),
     },
   };
-  return { breakwater, engine };
+  return { handle, engine };
 }
 
 function statsOf(engine: Engine, services: RealServices): Stats {

@@ -1,14 +1,13 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
-import type { Plugin } from 'graphql-yoga';
 import type { FinishedResponse } from '../cache/finished-responses.js';
 import type { ClaimHandler } from '../idempotency/claim-handler.js';
 import type { Query } from '../postgres/database.js';
 import type { Stats } from '../stats.js';
 import type { JobFunction, JobOptions } from '../support/jobs.js';
 import type { DirectAnswer, DirectRequest } from '../operation/execute-directly.js';
+import type { EntityManager } from '../postgres/orm.js';
 
-/** The Yoga plugin, and the handle on what runs behind it. A `partition` that is left out is null. */
-export interface Breakwater extends Plugin {
+/** A host's handle on the engine. A `partition` that is left out is null. */
+export interface BreakwaterHandle {
   /**
    * Checks the loaders against the change log, and polls once. Await it before listening to have a mistake
    * stop the start; otherwise the first request starts it.
