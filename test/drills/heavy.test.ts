@@ -26,7 +26,7 @@ let db: Database, api: Instance, sales: LargestSales;
 test.before(async () => {
   db = await createDatabase();
   api = await startInstance({ DATABASE_URL: db.url }, { nodeFlags: ['--max-old-space-size=256'] });
-  sales = await addLargestSales(db, api, { entrants: sized(10_000, 50_000) });
+  sales = await addLargestSales(db, api, { entrants: sized(10_000, 50_000), cancelledEach: sized(20, 50) });
 });
 
 const aliases = (count: number, field: string) => times(count, (index) => `a${index}: ${field}`).join(' ');
@@ -80,6 +80,13 @@ const FLOODS: [name: string, copies: number, query: () => string, verdicts: stri
     ['answered', 'memory'],
   ],
   [
+    'the ids of thousands of long registrations',
+    3,
+    () =>
+      `{ series(id: "${sales.seriesId}") { activities(first: 100) { nodes { registrations(first: 100) { nodes { id } } } } } }`,
+    ['loaded', 'memory'],
+  ],
+  [
     '48 aliases of drawnIds',
     1,
     () =>
@@ -97,7 +104,8 @@ const FLOODS: [name: string, copies: number, query: () => string, verdicts: stri
 
 for (const [name, copies, query, verdicts] of FLOODS) {
   test(`${name}, ${copies} at once`, async () => {
-    const ask = async () => limitOn(await api.gql(query(), {}, NO_CACHE));
+    const ask = async () =>
+      limitOn(await api.gql(query(), {}, { ...NO_CACHE, ...(/registrations/.test(query()) && ADMIN) }));
     const got = await withBystanders(name, db, api, () => Promise.all(times(copies, ask)));
     assert.ok(got.includes(verdicts[0]!), JSON.stringify(tally(got)));
     assert.ok(

@@ -14,6 +14,7 @@ import {
 import { isPromise, withoutStack } from '../../core/index.js';
 import { lengthOf } from '../limits/answer.js';
 import type { Meter } from '../limits/meter.js';
+import { weightOfPage } from './list-calls.js';
 import { ignore, itemsOf } from './lists.js';
 import type { Field, Plan, Shape } from './plan.js';
 
@@ -89,7 +90,8 @@ export class Execution {
       }
       const field = fields[index]!;
       const { key, definition, shape, calls } = field;
-      meter.fuel -= calls ? calls.weight : 1;
+      let weight = calls ? calls.weight : 1;
+      meter.fuel -= weight;
       meter.values++;
       meter.length += key.length;
       object.pending++;
@@ -99,12 +101,13 @@ export class Execution {
       let info: GraphQLResolveInfo | undefined;
       try {
         const args = field.readArguments(this.variables);
+        if (field.isPage) weight = Math.max(weight, weightOfPage(args.first));
         if (definition.resolve)
           value = definition.resolve(source, args, this.context, (info = this.#info(object, field)));
         else if (Object(source) === source) value = (source as Record<string, unknown>)[definition.name];
         if (typeof value === 'function' && !definition.resolve)
           value = value.call(source, args, this.context, (info = this.#info(object, field)));
-        this.#complete(object, key, field, shape, value, info);
+        this.#complete(object, key, field, shape, value, info, weight);
       } catch (error) {
         this.#fail(object, key, field, shape, error);
       }
@@ -143,10 +146,17 @@ export class Execution {
     shape: Shape,
     value: unknown,
     known?: GraphQLResolveInfo,
+    weight = 1,
   ): void {
     if (isPromise(value))
-      return this.#after(value, parent, key, field, shape, (later) =>
-        this.#complete(parent, key, field, shape, later, known),
+      return this.#after(
+        value,
+        parent,
+        key,
+        field,
+        shape,
+        (later) => this.#complete(parent, key, field, shape, later, known),
+        weight,
       );
     if (value instanceof Error) throw value;
     const { leaf, item, object, abstract } = shape;
@@ -194,10 +204,10 @@ export class Execution {
     field: Field,
     shape: Shape,
     use: (value: unknown) => void,
+    weight = 1,
   ): void {
     if (!isPromise(value)) return use(value);
     const { meter } = this;
-    const weight = field.calls && shape === field.shape ? field.calls.weight : 1;
     meter.beginWait(weight);
     // A host's thenable may call back at once, or twice.
     Promise.resolve(value).then(

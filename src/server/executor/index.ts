@@ -21,7 +21,7 @@ const preparedOf = new WeakMap<DocumentNode, Map<OperationDefinitionNode, Prepar
 function prepare({ schema, document, operationName }: ExecutionArgs): Prepared {
   const operation = getOperationAST(document, operationName)!;
   let ofDocument = preparedOf.get(document);
-  if (!ofDocument) preparedOf.set(document, (ofDocument = new Map()));
+  if (!ofDocument) preparedOf.set(document, (ofDocument = new Map<OperationDefinitionNode, Prepared>()));
   let prepared = ofDocument.get(operation);
   if (prepared?.schema !== schema)
     ofDocument.set(operation, (prepared = new Prepared(schema, document, operation)));

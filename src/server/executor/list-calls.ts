@@ -1,9 +1,18 @@
+import { MAX_PAGE_SIZE } from '../limits/limits.js';
+
 const MIN_WEIGHT = 4;
 const MAX_WEIGHT = 500;
 /** An item that has not been opened is little more than a pointer. */
 const ITEMS_PER_VALUE = 16;
 /** So that one long list is soon forgotten, and the field's loads are batched again. */
 const DECAY = 7 / 8;
+
+/** With the meter's bound on resolvers at work, about 500 rows are being loaded at once. */
+const WEIGHT_PER_ROW = 4;
+
+/** A page's resolver may load all its rows, however few of their fields are selected. */
+export const weightOfPage = (first: unknown): number =>
+  WEIGHT_PER_ROW * (typeof first === 'number' ? Math.min(Math.max(first, 1), MAX_PAGE_SIZE) : MAX_PAGE_SIZE);
 
 const lengths = new WeakMap<object, { recent: number }>();
 

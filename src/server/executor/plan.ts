@@ -58,6 +58,8 @@ export interface Field {
   shape: Shape;
   /** For a list that a resolver makes. */
   calls: ListCalls | undefined;
+  /** It takes `first`. */
+  isPage: boolean;
   /** By the type that its value turns out to have. */
   subfields: Map<GraphQLObjectType, Field[]> | undefined;
 }
@@ -120,6 +122,7 @@ export class Plan {
             readArguments: argumentsReader(definition, node),
             shape,
             calls: makesList && new ListCalls(definition, lists.has(definition)),
+            isPage: definition.args.some((argument) => argument.name === 'first'),
             subfields: undefined,
           });
           if (makesList) lists.add(definition);

@@ -82,7 +82,8 @@ export class Documents {
       throw new GraphQLError('Could not determine what operation to execute.', { extensions });
     }
     let operations = this.#operations.get(document);
-    if (!operations) this.#operations.set(document, (operations = new Map()));
+    if (!operations)
+      this.#operations.set(document, (operations = new Map<OperationDefinitionNode, KnownOperation>()));
     let known = operations.get(operation);
     if (!known) {
       let cost: Cost | undefined;

@@ -15,6 +15,7 @@ export const LIMITS = {
   cost: [50_000, 'fields in the answer, counting `first`'],
   values: [100_000, 'fields and items of lists in the answer'],
   answer: [4_000_000, 'characters in the answer'],
+  loaded: [16_000_000, 'characters in the rows that it loads'],
   variableDepth: [20, 'levels in variables'],
   variableValues: [10_000, 'values in variables'],
 } as const;

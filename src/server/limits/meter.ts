@@ -6,13 +6,13 @@ const MAX_LENGTH = maxOf('answer');
 
 /** Text takes memory and time when it is written, so this many characters take the fuel of one value. */
 const CHARACTERS_PER_VALUE = 256;
-/** With this many resolvers at work, an operation starts no more until half have answered. */
+/** With resolvers of this weight at work, an operation starts no more until half have answered. */
 const MAX_WAITING = 2000;
 /** A field that has waited leaves its load behind until the operation ends. */
 const BYTES = { value: 64, character: 2, waited: 300, waiting: 800 };
 
 /** A limit on one request, or `memory`, which all running operations share. */
-export type Stop = Extract<LimitName, 'values' | 'answer'> | 'memory';
+export type Stop = Extract<LimitName, 'values' | 'answer' | 'loaded'> | 'memory';
 
 /** Gives a meter fuel at once, or returns 0 and calls its `give` or `stop` later. */
 export type Supply = (meter: Meter) => number;
@@ -41,10 +41,13 @@ export class Meter {
 
   /** An estimate of the memory that its operations hold. */
   get bytes(): number {
-    let length = Math.min(this.length, MAX_LENGTH);
-    for (const { dependencies } of this.operations) length += dependencies.loadedLength;
+    const length = Math.min(this.length, MAX_LENGTH) + this.#loadedLength;
     const made = this.values * BYTES.value + length * BYTES.character;
     return made + this.#waited * BYTES.waited + this.#waiting * BYTES.waiting;
+  }
+
+  get #loadedLength(): number {
+    return this.operations.reduce((sum, { dependencies }) => sum + dependencies.loadedLength, 0);
   }
 
   countText(length: number): void {
@@ -61,6 +64,7 @@ export class Meter {
   beginWait(weight: number): void {
     this.#waited++;
     this.#waiting += weight;
+    if (this.#waiting >= MAX_WAITING) this.fuel = 0;
   }
 
   endWait(weight: number): void {
@@ -77,6 +81,8 @@ export class Meter {
   /** For an execution that has no fuel: whether it may go on now. */
   refuel(): boolean {
     this.check();
+    // Only here, and not at the end: an answer that is whole frees its rows sooner than a refusal would.
+    if (this.#loadedLength > maxOf('loaded')) this.stop('loaded');
     if (this.stoppedBy || this.#pausedFor) return false;
     if (this.#waiting >= MAX_WAITING) this.#pausedFor = 'resolvers';
     else if ((this.fuel = this.supply(this)) > 0) return true;

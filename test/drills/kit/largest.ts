@@ -32,7 +32,7 @@ export async function addProductsOf(db: Database, products: number, skusEach: nu
 export async function addLargestSales(
   db: Database,
   api: Instance,
-  { entrants = 50_000, longForms = 5 } = {},
+  { entrants = 50_000, cancelledEach = 50, longForms = 5 } = {},
 ) {
   const { productId, skuId } = await addProductsOf(db, 100, 100);
   const [series] = await db.query(
@@ -53,6 +53,12 @@ export async function addLargestSales(
       select id, $2, 'CONFIRMED', 900 from sku, generate_series(1, 10) where product_id = $1
     ) update sku_stock set stock = stock - 10, sold = 10 where sku_id in (select id from sku where product_id = $1)`,
     [productId, BUYER],
+  );
+
+  await db.query(
+    `insert into registration (activity_id, user_id, status, answers)
+      select id, 'former ' || n, 'CANCELLED', $2 from activity, generate_series(1, $3) n where series_id = $1`,
+    [series!.id, JSON.stringify(ANSWERS), cancelledEach],
   );
 
   const change = async (input: string) =>
