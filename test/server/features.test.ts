@@ -113,6 +113,7 @@ test('a database has only the tables of its features, and may gain one later', a
   const first = await start(db, { features: [hello] });
   assert.equal(await tablesOf(db), [
     'change_log',
+    'change_log_catalog',
     'change_log_epoch',
     'idempotency_record',
     'job_lease',
