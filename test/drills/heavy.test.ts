@@ -94,6 +94,12 @@ const FLOODS: [name: string, copies: number, query: () => string, verdicts: stri
     ['values'],
   ],
   [
+    '100 activities with the longest forms',
+    3,
+    () => '{ activities(first: 100) { nodes { questions { choices } } } }',
+    ['values', 'memory'],
+  ],
+  [
     '95 aliases of __schema',
     sized(10, 50),
     () => `{ ${aliases(95, '__schema { ...S }')} } fragment S on __Schema { types { name description

@@ -107,6 +107,7 @@ export class Reader {
     const { entry, source, counted } = answer;
     const fromCache = source !== 'postgres' && source !== 'bloom';
     loader.stats.answers[source]++;
+    if (source !== 'memory') dependencies.loadedLength += entry.jsonLength;
     if (fromCache && entry.value === null) loader.stats.negativeHits++;
     if (fromCache && this.#options?.unconfirmed) dependencies.stale = true;
     for (const tag of entry.undeclared.tags) dependencies.tags.add(tag);

@@ -1,4 +1,4 @@
-import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
+import { EntitySchema, type HiddenProps, type OptionalProps } from '@mikro-orm/postgresql';
 import type { Answer, Question } from '../questions/entities.js';
 import {
   type Contact,
@@ -21,6 +21,7 @@ import {
 
 export interface Activity extends SaleWindow, Listing {
   [OptionalProps]?: 'description' | 'opensAt' | 'paused' | 'unlisted' | 'questions' | 'createdAt';
+  [HiddenProps]?: 'questions';
   id: string;
   title: string;
   description: string;
@@ -37,7 +38,8 @@ export const Activity = new EntitySchema<Activity>({
     description: { type: 'text', default: '' },
     ...saleWindowColumns,
     ...listingColumns,
-    questions: jsonList,
+    // Up to a megabyte, so a page of activities must not load them. They have loaders of their own.
+    questions: { ...jsonList, hidden: true, lazy: true },
     seriesId: {
       kind: 'm:1',
       entity: 'Series',

@@ -5,8 +5,41 @@ import { activitiesIn, loadPhases } from '../lists/phases.js';
 import { pagesOf, pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
 import { Activity, ActivitySeats, Registration } from './entities.js';
+import type { QuestionValue } from './values.js';
 
 export const activity = entityLoader(Activity, 'id', { name: 'activity', shared: true });
+
+/** Without their choices, which are loaded as they are asked for, and so count against an answer's limits. */
+export const questions = defineLoader({
+  name: 'questions',
+  shared: true,
+  reads: { table: 'activity', by: 'id', key: 'uuid' },
+  async load(ids: string[], _em, query) {
+    const rows = await query<{ id: string; questions: QuestionValue[] }>(sql`
+      select id, jsonb_agg(question - 'choices' || jsonb_build_object('activityId', id) order by place) as questions
+      from activity, jsonb_array_elements(questions) with ordinality as asked (question, place)
+      where id = any(${ids}) group by id`);
+    const found = new Map(rows.map((row) => [row.id, row.questions]));
+    return new Map(ids.map((id) => [id, found.get(id) ?? []]));
+  },
+});
+
+type QuestionKey = Pick<QuestionValue, 'activityId' | 'key'>;
+
+export const choices = defineLoader({
+  name: 'choices',
+  shared: true,
+  reads: { table: 'activity', by: 'id', key: 'uuid', of: ({ activityId }: QuestionKey) => activityId },
+  async load(keys: QuestionKey[], _em, query) {
+    const names = keys.map(({ activityId, key }) => `${activityId} ${key}`);
+    const rows = await query<{ name: string; choices: string[] }>(sql`
+      select name, question -> 'choices' as choices
+      from activity, jsonb_array_elements(questions) as question, concat(id, ' ', question ->> 'key') as name
+      where id = any(${keys.map(({ activityId }) => activityId)}) and name = any(${names})`);
+    const found = new Map(rows.map((row) => [row.name, row.choices]));
+    return new Map(keys.map((key, index) => [key, found.get(names[index]!) ?? []]));
+  },
+});
 
 export const activityPage = pagesOf<Filter>('activityPage', 'activity', (filter) =>
   conditions('title', filter),

@@ -61,6 +61,7 @@ export const resolvers: Resolvers<Context> = {
     capacity: async ({ id }, _, { loaders }) => (await loaders.seats.load(id))?.capacity ?? 0,
     remaining: (activity, _, context) => remaining(activity, context),
     status: (activity, _, context) => saleStatus(activity, context, () => remaining(activity, context)),
+    questions: async ({ id }, _, { loaders }) => (await loaders.questions.load(id)) ?? [],
     viewerRegistration({ id }, _, { loaders, caller }) {
       const user = caller();
       return user && loaders.confirmedRegistration.load({ saleId: id, userId: user.id });
@@ -73,6 +74,11 @@ export const resolvers: Resolvers<Context> = {
         within: id,
         filter: page.status ?? undefined,
       }),
+  },
+
+  Question: {
+    choices: async ({ activityId, key }, _, { loaders }) =>
+      (await loaders.choices.load({ activityId, key })) ?? [],
   },
 
   Registration: {

@@ -1,6 +1,6 @@
 import type * as Types from './types.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
-import type { ActivityValue, RegistrationValue, ActivityPayloadValue, RegistrationPayloadValue } from '../activities/values.js';
+import type { ActivityValue, QuestionValue, RegistrationValue, ActivityPayloadValue, RegistrationPayloadValue } from '../activities/values.js';
 import type { ProductValue, SkuValue, ProductPayloadValue, SkuPayloadValue } from '../catalog/values.js';
 import type { ErasurePayloadValue } from '../erasure/values.js';
 import type { EventValue } from '../events/values.js';
@@ -132,7 +132,7 @@ export type ResolversTypes = {
   ProductEdge: ResolverTypeWrapper<Omit<Types.ProductEdge, 'node'> & { node: ResolversTypes['Product'] }>;
   ProductPayload: ResolverTypeWrapper<ProductPayloadValue>;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
-  Question: ResolverTypeWrapper<Types.Question>;
+  Question: ResolverTypeWrapper<QuestionValue>;
   QuestionInput: Types.QuestionInput;
   Registration: ResolverTypeWrapper<RegistrationValue>;
   RegistrationConnection: ResolverTypeWrapper<Omit<Types.RegistrationConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversTypes['RegistrationEdge']>, nodes: ReadonlyArray<ResolversTypes['Registration']> }>;
@@ -199,7 +199,7 @@ export type ResolversParentTypes = {
   ProductEdge: Omit<Types.ProductEdge, 'node'> & { node: ResolversParentTypes['Product'] };
   ProductPayload: ProductPayloadValue;
   Query: Record<PropertyKey, never>;
-  Question: Types.Question;
+  Question: QuestionValue;
   QuestionInput: Types.QuestionInput;
   Registration: RegistrationValue;
   RegistrationConnection: Omit<Types.RegistrationConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversParentTypes['RegistrationEdge']>, nodes: ReadonlyArray<ResolversParentTypes['Registration']> };

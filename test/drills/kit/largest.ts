@@ -32,7 +32,7 @@ export async function addProductsOf(db: Database, products: number, skusEach: nu
 export async function addLargestSales(
   db: Database,
   api: Instance,
-  { entrants = 50_000, cancelledEach = 50, longForms = 5 } = {},
+  { entrants = 50_000, cancelledEach = 50, longForms = 100 } = {},
 ) {
   const { productId, skuId } = await addProductsOf(db, 100, 100);
   const [series] = await db.query(
