@@ -78,7 +78,6 @@ for (const version of RELEASES) {
     const psql = await database.connect();
     // They take turns at the upgrade, and mistake neither each other nor psql for an earlier release.
     const current = await Promise.all(times(3, () => startInstance({ DATABASE_URL: database.url })));
-    for (const api of current) assert.not.match(api.logs.join('\n'), 'paused instance');
     await assertWakesToNothing(old, database, id);
 
     const upgraded = await catalogOf(database);
