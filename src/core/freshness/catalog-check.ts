@@ -4,8 +4,9 @@ import type { RegisteredLoader } from '../cache/registered-loader.js';
 import { quoteName } from '../postgres/names.js';
 import type { Logger } from '../support/logger.js';
 import { type Fingerprint, fingerprintsSql, storeSql } from './fingerprint.js';
+import { needsOf, shortfall } from './needs.js';
 import type { Snapshot } from './snapshot.js';
-import { type Need, needsOf, shortfall, type NamedTracking, trackingsSql } from './tracking.js';
+import { type NamedTracking, trackingsSql } from './tracking.js';
 
 const CHECK_EVERY_MS = 1000;
 
@@ -71,7 +72,7 @@ export class CatalogCheck {
   async #findUntracked(read: Polling['read']): Promise<void> {
     const needs = this.#loaders.map(({ declared, undeclaredTables }) => [
       ...needsOf(declared).map((need) => ({ need, name: quoteName(need.table) })),
-      ...Array.from(undeclaredTables, ([name, table]) => ({ need: { table, any: true } as Need, name })),
+      ...Array.from(undeclaredTables, ([name, table]) => ({ need: { table, any: true as const }, name })),
     ]);
     const names = [...new Set([...this.#declared, ...needs.flat().map(({ name }) => name)])];
     const rows = await read<NamedTracking>(trackingsSql(names));

@@ -6,7 +6,8 @@ import { quoteName } from '../postgres/names.js';
 import type { Logger } from '../support/logger.js';
 import { inspectDatabase } from '../upgrade/inspect.js';
 import { TRIGGER_NAME } from './triggers.js';
-import { needsOf, shortfall, type Tracking, trackingOf } from './tracking.js';
+import { needsOf, shortfall } from './needs.js';
+import { type Tracking, trackingOf } from './tracking.js';
 
 interface Catalog {
   standby: boolean;
