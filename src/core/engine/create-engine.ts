@@ -36,7 +36,7 @@ export function createEngine(
       await services.starting();
       const result = await database.write(
         async (transaction) => {
-          const value = await work(transaction.em, transaction.query);
+          const value = await transaction.lend(() => work(transaction.em, transaction.query));
           await transaction.flush();
           return value;
         },

@@ -50,7 +50,7 @@ async function makeOnce(
   if (earlier) return earlier;
   if (!start!.hasKey) throw new KeyTaken();
 
-  const result = await effect(transaction);
+  const result = await transaction.lend(() => effect(transaction));
   if (field.isRefusal(result)) {
     if (
       field.errorIfWritten &&

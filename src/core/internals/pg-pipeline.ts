@@ -1,4 +1,4 @@
-import pg, { type Client, type Connection, type QueryResult } from 'pg';
+import pg, { type Client, type Connection, type CustomTypesConfig, type QueryResult } from 'pg';
 import utils from 'pg/lib/utils.js';
 
 /**
@@ -10,6 +10,12 @@ const MAX_PREPARED = 64;
 
 /** A statement to prepare, or text without parameters that is not worth it. */
 export type Statement = { readonly text: string; readonly values: readonly unknown[] } | string;
+
+/** How pg is to give the rows, where a host's statement says. */
+export interface RowFormat {
+  rowMode?: 'array';
+  types?: CustomTypesConfig;
+}
 
 /** By their text. */
 type Prepared = Map<string, { name: string; until: number }>;
@@ -26,6 +32,7 @@ export function pipeline(
   client: Client,
   statements: readonly Statement[],
   kept: 'named' | 'unnamed' = 'named',
+  format?: RowFormat,
 ): Promise<QueryResult[]> {
   const prepared = preparedOn.get(client) ?? (new Map() as Prepared);
   preparedOn.set(client, prepared);
@@ -37,7 +44,7 @@ export function pipeline(
     );
     let statementsDone = 0;
     const count = (): void => void statementsDone++;
-    const query = new pg.Query('', (error, results) => {
+    const query = new pg.Query({ text: '', ...format }, (error, results) => {
       client.connection.off('commandComplete', count);
       if (!error) return resolve([results].flat());
       // It may have come before a statement was prepared, or from a plan that DDL has outdated.

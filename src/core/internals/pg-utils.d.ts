@@ -8,6 +8,8 @@ declare module 'pg/lib/utils.js' {
       values?: unknown[];
       callback?: (error: unknown, result?: unknown) => void;
       submit?: unknown;
+      rowMode?: 'array';
+      types?: import('pg').CustomTypesConfig;
     };
   };
   export default utils;

@@ -1,9 +1,28 @@
-import type { Client } from 'pg';
+import type { Client, QueryConfig, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
 import type { Orm } from './orm.js';
 
 /** Runs a statement of the `sql` tag, and gives its rows. */
 export type Query = <Row extends object>(statement: Sql) => Promise<Row[]>;
+
+/** A work's connection, as a driver gets it to lend on. */
+export interface LentConnection {
+  /** Not for statements. */
+  readonly client: Client;
+  /** Whether the next statement will be inside a transaction. */
+  readonly hasTransaction: boolean;
+  /** Sends one of the host's statements, whose tables are inspected and whose writes are noticed. */
+  send(config: QueryConfig): Promise<QueryResult>;
+  /** Sends a statement that reads no table. `transaction` says that it begins or ends a real one. */
+  control(text: string, transaction?: 'begins' | 'ends'): Promise<QueryResult>;
+}
+
+export interface Loan {
+  /** Runs `work` so that the host's own database client uses the connection. Call it once. */
+  during<T>(work: () => T | Promise<T>): Promise<T>;
+  /** Takes turns with the host's own transactions. */
+  query(config: QueryConfig): Promise<QueryResult>;
+}
 
 /** The host's connections to Postgres. The engine holds them itself, so that it can cut one that hangs. */
 export interface Driver {
@@ -17,6 +36,8 @@ export interface Driver {
   newConnection(): Client;
   /** Connects one of those. A password that is given as a function is asked for anew. */
   connect(connection: Client): Promise<void>;
+  /** For a host whose code finds its connection in the pool, and not in `em`. */
+  lend?(connection: LentConnection): Loan;
   /** Throws if the host has configured something that does not work through a pooler. */
   checkForPooler?(): void;
 }

@@ -1,6 +1,6 @@
-import type { Client, QueryResult } from 'pg';
+import type { Client, QueryConfig, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
-import type { Driver, Query } from './driver.js';
+import type { Driver, LentConnection, Loan, Query } from './driver.js';
 import type { Scope } from './scope.js';
 import { type Inspector, tablesRead } from './tables-read.js';
 import type { EntityManager } from './orm.js';
@@ -18,6 +18,8 @@ export interface Session {
   readonly em: EntityManager;
   /** On the same connection as `em`. */
   readonly query: Query;
+  /** How many the work has sent, apart from BEGIN and the like. Undefined in the test kit, which has no Postgres. */
+  readonly statementsSent?: number;
 }
 
 export interface Transaction extends Session {
@@ -26,6 +28,8 @@ export interface Transaction extends Session {
   /** Whether the entity manager holds changes that `flush` would write. */
   readonly hasUnflushed: boolean;
   flush(): Promise<void>;
+  /** Runs a host's code so that its statements on a pool from `createPool` are in this transaction. */
+  lend<T>(work: () => Promise<T>): Promise<T>;
   /** Makes the transaction end in a rollback, while its work still returns a result. */
   discard(): void;
 }
@@ -41,12 +45,14 @@ export interface SessionOptions {
   inspector?: Inspector;
 }
 
-/** Every statement of a host's work goes through here, whether from `em` or from `query`. */
-export class LentSession implements Transaction {
+/** Every statement of a host's work goes through here, whether from `em`, from `query` or from its pool. */
+export class LentSession implements Transaction, LentConnection {
+  statementsSent = 0;
   hasReportedRows = false;
   isDiscarded = false;
   isInTransaction: boolean;
   #em: EntityManager | undefined;
+  #loan: Loan | undefined;
   #isPreparing = false;
   #last: Promise<unknown> = Promise.resolve();
 
@@ -67,7 +73,33 @@ export class LentSession implements Transaction {
   }
 
   readonly query: Query = async <Row extends object>({ text, values }: Sql) =>
-    (await this.#send(text, (client) => client.query(text, values))).rows as Row[];
+    (await (this.#loan?.query({ text, values }) ?? this.#send(text, (client) => client.query(text, values))))
+      .rows as Row[];
+
+  lend<T>(work: () => Promise<T>): Promise<T> {
+    this.#loan = this.driver.lend?.(this);
+    return this.#loan ? this.#loan.during(work).finally(() => (this.#loan = undefined)) : work();
+  }
+
+  get client(): Client {
+    return this.connection(0);
+  }
+
+  get hasTransaction(): boolean {
+    return this.isInTransaction || this.#isPreparing;
+  }
+
+  send(config: QueryConfig): Promise<QueryResult> {
+    return this.#send(config.text ?? '', (client) => client.query(config));
+  }
+
+  async control(text: string, transaction?: 'begins' | 'ends'): Promise<QueryResult> {
+    // A COMMIT that fails has ended the transaction too.
+    if (transaction === 'ends') this.isInTransaction = false;
+    const result = await this.#send(undefined, (client) => client.query(text));
+    if (transaction === 'begins') this.isInTransaction = true;
+    return result;
+  }
 
   get hasUnflushed(): boolean {
     return this.#em !== undefined && this.driver.orm!.hasUnflushed(this.#em);
@@ -86,7 +118,7 @@ export class LentSession implements Transaction {
     const { scope } = this.options;
     if (!prepare || !scope) return;
     this.#isPreparing = true;
-    await prepare(this.em, scope.partition);
+    await this.lend(async () => await prepare(this.em, scope.partition));
     // The hook may not have awaited what it sent, and the work must not start without that.
     await this.#last;
     this.#isPreparing = this.hasReportedRows = false;
@@ -104,14 +136,16 @@ export class LentSession implements Transaction {
     return Object.assign(Object.create(this.connection(0)) as Client, { query });
   }
 
-  /** One at a time, so that none falls inside the inspection of another. */
-  #send(text: string, run: (client: Client) => Promise<QueryResult>): Promise<QueryResult> {
+  /** One at a time, so that none falls inside the inspection of another. One without `text` is not inspected. */
+  #send(text: string | undefined, run: (client: Client) => Promise<QueryResult>): Promise<QueryResult> {
+    if (text !== undefined) this.statementsSent++;
     const send = async (): Promise<QueryResult> => {
       if (this.#isPreparing && !this.isInTransaction) {
         this.isInTransaction = true;
         await this.connection().query(BEGIN);
       }
-      const report = this.#isPreparing ? undefined : this.options.inspector?.inspect(text);
+      const report =
+        this.#isPreparing || text === undefined ? undefined : this.options.inspector?.inspect(text);
       const result = await (report ? this.#inspected(run, report) : run(this.connection()));
       // A text with several statements gives a list of results.
       this.hasReportedRows ||= Array.isArray(result) ? result.some(changedRows) : changedRows(result);

@@ -1,0 +1,85 @@
+import type { QueryConfig, QueryResult } from 'pg';
+import type { LentConnection } from '../postgres/driver.js';
+import { beginOn, type HostTransaction } from './host-transaction.js';
+import { splitAtControl, type Statement } from './statements.js';
+import type { Turns } from './turns.js';
+
+const answer = (command: string): QueryResult => ({ command, rowCount: null, oid: 0, rows: [], fields: [] });
+
+/** What the host takes for a connection of its own. From its BEGIN until its COMMIT, it keeps the turn. */
+export class Borrower {
+  #transaction: HostTransaction | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly connection: LentConnection,
+    private readonly turns: Turns,
+  ) {}
+
+  query(config: QueryConfig): Promise<QueryResult> {
+    const statements = splitAtControl(config.text ?? '');
+    return this.#afterLast(() =>
+      this.#inTurn(async () => {
+        if (!statements) return this.#send(config);
+        const results: QueryResult[] = [];
+        for (const statement of statements) {
+          const { kind, text } = statement;
+          results.push(kind ? answer(await this.#control(statement)) : await this.#send({ ...config, text }));
+        }
+        // pg's types do not say so, but it too gives a list for several statements.
+        return results.length === 1 ? results[0]! : (results as unknown as QueryResult);
+      }),
+    );
+  }
+
+  /** Waits for its statements, and rolls back a transaction that is still open. Says whether there was one. */
+  finish(): Promise<boolean> {
+    return this.#afterLast(async () => {
+      if (!this.#transaction) return false;
+      await this.#inTurn(() => this.#end('rollback'));
+      return true;
+    });
+  }
+
+  #afterLast<T>(work: () => Promise<T>): Promise<T> {
+    return (this.#last = this.#last.then(work, work));
+  }
+
+  async #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#transaction) this.turns.setIdle(false);
+    else await this.turns.take();
+    try {
+      return await work();
+    } finally {
+      if (this.#transaction) this.turns.setIdle(true);
+      else this.turns.pass();
+    }
+  }
+
+  #send(config: QueryConfig): Promise<QueryResult> {
+    return (this.#transaction ?? this.connection).send(config);
+  }
+
+  /** As in Postgres, a second BEGIN does nothing, and nor does a COMMIT without one. */
+  async #control(statement: Statement): Promise<string> {
+    switch (statement.kind) {
+      case 'begin':
+        this.#transaction ??= await beginOn(this.connection, statement);
+        return 'BEGIN';
+      case 'modes':
+        await this.#transaction?.setModes(statement);
+        return 'SET';
+      case 'commit':
+      case 'rollback':
+        return this.#end(statement.kind);
+      default:
+        throw new Error(`"${statement.words}" cannot be used on a connection that Breakwater has lent.`);
+    }
+  }
+
+  async #end(how: 'commit' | 'rollback'): Promise<string> {
+    const transaction = this.#transaction;
+    this.#transaction = undefined;
+    return (await transaction?.end(how)) ?? how.toUpperCase();
+  }
+}
