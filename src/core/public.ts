@@ -33,3 +33,4 @@ export type { Stats } from './stats.js';
 export type { Clock } from './support/clock.js';
 export type { Logger } from './support/logger.js';
 export { isStorableText, type Plain } from './support/plain.js';
+export { createPool } from './pool/create-pool.js';
