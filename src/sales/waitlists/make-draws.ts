@@ -1,4 +1,4 @@
-import { type Query, raw, sql } from '../../core/index.js';
+import { type Query, raw, type Sql, sql } from '../../core/index.js';
 import { saleJob } from '../shared/sale-job.js';
 import { awaitsDrawSql, hashSql, hasOpenedSql, prefixSql } from './draw.js';
 import type { WaitlistDrawProgress } from './entities.js';
@@ -92,7 +92,7 @@ async function advance(query: Query, before: Progress): Promise<Progress | undef
   return undefined;
 }
 
-const hashOf = (saleId: string) =>
+const hashOf = (saleId: string): Sql =>
   hashSql(sql`(select seed from waitlist where sale_id = ${saleId})`, sql`id`);
 
 async function hashTickets(query: Query, progress: Progress): Promise<Progress> {

@@ -189,7 +189,7 @@ export const waitlist = choice(
     ['IN_ORDER', 'In order of arrival'],
     ['DRAW', 'A draw at the opening'],
   ],
-  'Whatever comes free goes to the first in line.',
+  'Whatever comes free goes to the first in line. A draw needs an opening in the future.',
 );
 
 export const unlisted = check('Unlisted', 'Found only by those who have its address.');
@@ -198,4 +198,4 @@ export const opensAtOrNow = optional(time('Opens', 'Left blank, at once.'));
 export const closesAt = optional(time('Closes', 'Left blank, never.'));
 
 export const WAITLIST_IN_USE =
-  'Once it has entries, a waitlist cannot become a draw, nor stop being one before the draw.';
+  'Once it has entries, a waitlist cannot become a draw, stop being one before the draw, or open again after it.';
