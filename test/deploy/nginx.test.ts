@@ -16,7 +16,13 @@ test('queries, sign-ups and subscriptions go on through a rolling restart', asyn
   const id = await addActivity(db);
   await db.query('update activity_seats set capacity = $1, remaining = $1', [PLACES]);
   const start = (PORT: string) =>
-    startInstance({ ...documentedSettings, HOST: '127.0.0.1', PORT, DATABASE_URL: db.url });
+    startInstance({
+      ...documentedSettings,
+      HOST: '127.0.0.1',
+      PORT,
+      DATABASE_URL: db.url,
+      METRICS_TOKEN: 'scraper',
+    });
   const instances = await Promise.all([start('0'), start('0')]);
   const ports = instances.map(({ url }) => new URL(url).port);
   const { browser, logs } = await startNginx(ports);

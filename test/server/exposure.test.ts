@@ -126,6 +126,17 @@ test('without METRICS_TOKEN, /metrics is served to this machine alone', async ()
   }
 });
 
+test('dev hands its tokens to nobody who comes through a tunnel', async () => {
+  const { api } = await serveHere({
+    development: { adminToken: 'admin', userToken: 'user' },
+    withSales: false,
+    features: [{ name: 'hello', typeDefs: 'type Query { hello: Int }' }],
+  });
+  const tokenIn = async (headers) =>
+    JSON.parse((await api.request('/sign-in/setup', { headers })).text).adminToken;
+  assert.equal([await tokenIn({}), await tokenIn({ 'x-forwarded-for': '192.0.2.1' })], ['admin', undefined]);
+});
+
 test('an address that the provider has not verified is left out', async () => {
   const tokens = tokensFor({ JWT_SECRET });
   const email = 'ada@shop.example';

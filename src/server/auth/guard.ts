@@ -1,25 +1,14 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
 import { isLocal } from '../../core/index.js';
+import { isRelayed } from '../http/relayed.js';
 import { type Route, writeText } from '../pages/page.js';
 import type { Settings } from '../settings.js';
-
-const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|.*-(real|client|connecting)-ip)$/;
 
 /** Of one length whatever was sent, as a comparison in constant time needs. */
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** Whether, by its settings, only this machine can reach the server. */
 export const isPrivate = ({ HOST, TRUST_PROXY }: Settings): boolean => isLocal(HOST) && TRUST_PROXY === 0;
-
-/**
- * A proxy or a tunnel on this machine connects from loopback too, whether or not TRUST_PROXY says that there is one.
- * Most add a header or pass on the public host's name. A bare nginx does neither, but speaks HTTP/1.0.
- */
-const isRelayed = ({ headers, httpVersion }: IncomingMessage): boolean =>
-  httpVersion === '1.0' ||
-  !isLocal(headers.host?.replace(/:\d+$/, '') ?? '') ||
-  Object.keys(headers).some((name) => PROXY_HEADER.test(name));
 
 /** The route, for those who send METRICS_TOKEN as a bearer. Without that setting, it is for this machine alone. */
 export function guarded(settings: Settings, route: Route): Route {

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-
-const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})(:\d+)?$/i;
+import { isRelayed } from '../http/relayed.js';
 
 /** Present only under `breakwater dev`, whose pages may hand these out. */
 export interface Development {
@@ -11,10 +10,11 @@ export interface Development {
 
 /**
  * The development tokens, if this request may have them. Any site can point a name of its own at 127.0.0.1
- * and so become "same origin", but it cannot make the browser send a loopback `Host`.
+ * and so become "same origin", but it cannot make the browser send a loopback `Host`. Nor may those who come
+ * through a tunnel have them.
  */
-export function tokensFor({ headers }: IncomingMessage, development?: Development): Development | undefined {
-  const { host = '', origin = `http://${host}`, 'sec-fetch-site': site = 'same-origin' } = headers;
-  const isOwnPage = LOOPBACK_HOST.test(host) && origin === `http://${host}` && site === 'same-origin';
+export function tokensFor(request: IncomingMessage, development?: Development): Development | undefined {
+  const { host = '', origin = `http://${host}`, 'sec-fetch-site': site = 'same-origin' } = request.headers;
+  const isOwnPage = !isRelayed(request) && origin === `http://${host}` && site === 'same-origin';
   return isOwnPage ? development : undefined;
 }
