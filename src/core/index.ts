@@ -11,6 +11,7 @@ export {
 } from './cache/loader.js';
 export { registerLoaders } from './cache/registered-loader.js';
 export { withDirectives } from './directives/apply.js';
+export { wrapSchema } from './directives/wrap-schema.js';
 export { Engine } from './engine/engine.js';
 export { isUnavailable, withoutStack } from './errors.js';
 export { Follower } from './freshness/follower.js';
@@ -26,6 +27,7 @@ export { privateTablesSql } from './install.js';
 export { DivertibleRequest } from './internals/node-request.js';
 export { writeWhole } from './internals/node-response.js';
 export { ON_WAIT, REQUEST_SPAN } from './operation/context.js';
+export { FirstFields } from './operation/first-field.js';
 export { callerOf, findOperation, Operation } from './operation/operation.js';
 export {
   asksForNoCache,
@@ -36,8 +38,9 @@ export {
   PRIVATE,
   type Publication,
   publish,
+  responseKeyOf,
 } from './operation/publish.js';
-export { checkContext, freshnessFor, newOperation } from './operation/start.js';
+export { beginOperation, checkContext, freshnessFor, newOperation } from './operation/start.js';
 export { Trace, TRACE_HEADER } from './operation/trace.js';
 export type { Session } from './postgres/database.js';
 export { MIGRATION_SETTINGS, routeOf } from './postgres/settings.js';

@@ -1,7 +1,7 @@
-import { handleMaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionResult } from 'graphql';
-import { type GraphQLParams, isAsyncIterable, type Plugin } from 'graphql-yoga';
+import type { Plugin } from 'graphql-yoga';
 import {
+  andThen,
   asksForNoCache,
   awaitFinished,
   type BreakwaterServerContext,
@@ -10,14 +10,12 @@ import {
   findKept,
   findOperation,
   publish,
+  responseKeyOf,
   TRACE_HEADER,
 } from '../../core/index.js';
+import { isStream } from './use-operations.js';
 
 type Headers = Record<string, string>;
-
-/** None until the document is known: a later plugin may find it by an id that Breakwater knows nothing of. */
-const keyOf = ({ query, operationName, variables }: GraphQLParams): string | undefined =>
-  typeof query === 'string' ? JSON.stringify([query, operationName, variables]) : undefined;
 
 /** The host's own headers win. */
 function withHeaders(result: ExecutionResult, cacheControl: string, etag?: string): ExecutionResult {
@@ -37,30 +35,27 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
 
   return {
     onParams({ params, request, context, setResult }) {
-      const key = responses && !options.partition && (context.responseKey ?? keyOf(params));
+      const key = responses && !options.partition && (context.responseKey ?? responseKeyOf(params));
       const { headers } = request;
       if (!key || asksForNoCache(headers.get('cache-control')) || headers.has(TRACE_HEADER)) return;
-      return handleMaybePromise(
-        () => awaitFinished(engine, key),
-        (found) => {
-          if (!found) return void (context[REVALIDATION] = responses.beginRevalidation(key));
-          setResult(withHeaders(JSON.parse(found.body) as ExecutionResult, found.cacheControl, found.etag));
-        },
-      );
+      return andThen(awaitFinished(engine, key), (found) => {
+        if (!found) return void (context[REVALIDATION] = responses.beginRevalidation(key));
+        setResult(withHeaders(JSON.parse(found.body) as ExecutionResult, found.cacheControl, found.etag));
+      });
     },
 
     onExecute({ args: { contextValue: context }, setResultAndStopExecution }) {
       const operation = options.partition && responses && findOperation(context);
       const { responseKey, params, request } = context as Partial<typeof context> & ServerContext;
       if (!operation || !params || asksForNoCache(request?.headers.get('cache-control'))) return;
-      const kept = findKept(operation, responseKey ?? keyOf(params));
+      const kept = findKept(operation, responseKey ?? responseKeyOf(params));
       if (kept) setResultAndStopExecution(kept);
     },
 
     onExecutionResult({ result, context, setResult }) {
       const operation = findOperation(context);
-      if (!operation || !result || isAsyncIterable(result)) return context[REVALIDATION]?.();
-      const key = responses && (context.responseKey ?? keyOf(context.params));
+      if (!operation || !result || isStream(result)) return context[REVALIDATION]?.();
+      const key = responses && (context.responseKey ?? responseKeyOf(context.params));
       const { cacheControl, finished } = publish(operation, result, key);
       context[REVALIDATION]?.(finished);
       setResult(withHeaders(result, cacheControl, finished?.etag));

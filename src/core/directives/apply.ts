@@ -94,7 +94,7 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
  * A plugin that has wrapped a resolver marks the field with a symbol, as `useOnResolve` does, and without its
  * mark would wrap it again.
  */
-function keepMarks(from: GraphQLSchema, to: GraphQLSchema): void {
+export function keepMarks(from: GraphQLSchema, to: GraphQLSchema): void {
   for (const type of Object.values(from.getTypeMap()).filter(isObjectType)) {
     const copies = (to.getType(type.name) as GraphQLObjectType).getFields();
     for (const field of Object.values(type.getFields())) {

@@ -2,7 +2,7 @@ import { type DocumentNode, execute, type ExecutionResult, type GraphQLSchema } 
 import type { Caller } from '../engine/options.js';
 import type { Engine } from '../engine/engine.js';
 import type { Operation } from './operation.js';
-import { newOperation } from './start.js';
+import { beginOperation } from './start.js';
 import { andThen } from '../support/waiting.js';
 import { type Publication, publish } from './publish.js';
 import { withDirectives } from '../directives/apply.js';
@@ -35,7 +35,7 @@ export function executeDirectly(
 ): DirectAnswer | Promise<DirectAnswer> {
   const { document, operationName, context, caller, partition } = request;
   const args = { document, operationName, contextValue: context };
-  const begun = newOperation(engine, { args, caller, freshness: 'confirmed', partition });
+  const begun = beginOperation(engine, { args, caller: caller ?? null, partition });
   return andThen(begun, (operation) => run(operation, request));
 }
 

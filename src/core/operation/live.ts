@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphQLResolveInfo } from 'graphql';
 import { type Deferred, deferred } from '../support/waiting.js';
-import { type Operation, operationOf } from './operation.js';
+import { eventOf, type Operation, operationOf } from './operation.js';
 
 const MIN_GAP_MS = 100;
 const RETRY_MS = 1000;
@@ -37,12 +37,14 @@ function ticks(operation: Operation): AsyncIterableIterator<unknown> {
       return this;
     },
     async next() {
+      // It may wait for hours for its next event. Elsewhere `marked` has done this.
+      if (!operation.isMarked) operation.forgetLoads(operation.freshness);
       if (state === 'open') await nextChange(operation, (change = deferred()));
       const gapMs = operation.dependencies.beganAt + MIN_GAP_MS - operation.engine.services.clock.now();
       if (state === 'open' && gapMs > 0) await sleep(Math.min(gapMs, MIN_GAP_MS));
       if (state === 'open') await operation.engine.pacer.turn();
       if (state === 'new') state = 'open';
-      return { done: state === 'ended', value: {} } as IteratorResult<unknown>;
+      return { done: state === 'ended', value: eventOf(operation) } as IteratorResult<unknown>;
     },
     return() {
       state = 'ended';

@@ -1,6 +1,7 @@
 import type { ExecutionResult, ResponsePath } from 'graphql';
 import type { Policy } from '../cache/policy.js';
 import type { Key, RegisteredLoader } from '../cache/registered-loader.js';
+import type { Remembered } from '../cache/request-loaders.js';
 import { SetupError } from '../errors.js';
 import type { Freshness } from '../freshness/follower.js';
 import type { Caller } from '../engine/options.js';
@@ -9,6 +10,7 @@ import type { Engine } from '../engine/engine.js';
 import type { OperationScopes } from '../engine/scopes.js';
 import type { FinishedResponse } from '../cache/finished-responses.js';
 import { Dependencies } from './dependencies.js';
+import { overlay, overlayWith } from './overlay.js';
 import { Reader } from './reader.js';
 import type { OperationSpans } from './spans.js';
 import type { Trace } from './trace.js';
@@ -34,12 +36,17 @@ export const findOperation = (context: object): Operation | undefined =>
 export function operationOf(context: object): Operation {
   const operation = findOperation(context);
   if (!operation)
-    throw new SetupError('This schema must be run by the server that useBreakwater was given to.');
+    throw new SetupError('This schema must come from wrapSchema, or be run by the Yoga that has the plugin.');
   return operation;
 }
 
+/** The payload of a `live` event, in which `findOperation` finds its subscription. */
+export const eventOf = (operation: Operation): object => ({ [OPERATION]: operation });
+
 /** A context for one resolver. A copy, as its siblings run at the same time under other policies. */
 export function contextWith(context: object, changes: object): object {
+  const overlaid = overlayWith(context, changes);
+  if (overlaid) return overlaid;
   const prototype = Object.getPrototypeOf(context) as object | null;
   // A spread copies a plain object several times faster.
   return Object.assign(
@@ -54,7 +61,7 @@ export const callerOf = (user: Caller | string | null | undefined): Caller | nul
   typeof user === 'string' ? { id: user } : (user ?? null);
 
 /** One query, mutation or subscription as it runs: its caller, its loads, and what it has read. */
-export class Operation {
+export class Operation implements Remembered {
   dependencies: Dependencies;
   /** A mutation field has run. */
   wrote = false;
@@ -66,18 +73,35 @@ export class Operation {
   suspects: Suspect[] | undefined;
   /** While it is being traced with OpenTelemetry, which for a subscription is until its first event. */
   spans: OperationSpans | undefined;
+  /** Gives the host's own `context.loaders`, which ours join. */
+  hostLoaders: (() => object) | undefined;
+  #freshness: Freshness | 'behind' = 'unusable';
+  /** By each key's text. */
+  #primed: Map<RegisteredLoader, Map<string, unknown>> | undefined;
   /** Few, since the schema bounds them: a search is quicker than making maps. */
   #readers: Reader[] = [];
-  #contexts: { policy: Policy; context: object }[] = [];
+  #contexts: { policy: Policy; base: object; context: object }[] = [];
 
   constructor(
     readonly engine: Engine,
     readonly caller: Caller | null,
     readonly scopes: OperationScopes,
-    public freshness: Freshness | 'behind',
+    freshness: Freshness,
     readonly trace: Trace | undefined,
+    /** Whether its results pass through `marked`. Under `wrapSchema` they do not. */
+    readonly isMarked: boolean,
   ) {
+    this.freshness = freshness;
     this.dependencies = this.#newDependencies();
+  }
+
+  get freshness(): Freshness | 'behind' {
+    return this.#freshness;
+  }
+
+  /** A value that cannot be confirmed may be served only in an answer that will say so. */
+  set freshness(freshness: Freshness | 'behind') {
+    this.#freshness = freshness === 'stale' && !this.isMarked ? 'unusable' : freshness;
   }
 
   /** What goes into the context that resolvers without `@cache` get. */
@@ -97,11 +121,54 @@ export class Operation {
   }
 
   contextUnder(policy: Policy, base: object): object {
-    for (const known of this.#contexts) if (known.policy === policy) return known.context;
+    let isKnown = false;
+    for (const known of this.#contexts) {
+      // Middleware may give one field a context of its own.
+      if (known.policy === policy && known.base === base) return known.context;
+      isKnown ||= known.policy === policy;
+    }
     const context = contextWith(base, { loaders: this.#loadersUnder(policy) });
-    this.#contexts.push({ policy, context });
+    if (!isKnown) this.#contexts.push({ policy, base, context });
     this.dependencies.enter(policy);
     return context;
+  }
+
+  /** Our loaders, together with the host's own. */
+  joined(loaders: object): object {
+    const { hostLoaders } = this;
+    return hostLoaders ? overlay(loaders, () => this.using(hostLoaders())) : loaders;
+  }
+
+  /** Nothing is known of what an object of the host's gives, so no answer that it had a part in may be kept. */
+  using(host: object): object {
+    this.dependencies.uncached = true;
+    return host;
+  }
+
+  clear(loader: RegisteredLoader, input: unknown): void {
+    const key = loader.keyOf(input);
+    if (!key) return;
+    this.#primed?.get(loader)?.delete(key.text);
+    for (const reader of this.#readers)
+      if (reader.loader === loader) reader.forget(this.#keyOf(loader, reader.policy, input)!);
+    // Resolvers clear a key after writing its row, and expect the next load to show that.
+    this.freshness = 'behind';
+  }
+
+  clearAll(loader: RegisteredLoader): void {
+    this.#primed?.delete(loader);
+    this.#readers = this.#readers.filter((reader) => reader.loader !== loader);
+    this.freshness = 'behind';
+  }
+
+  /** As in DataLoader, a key that has been loaded or primed keeps its value. */
+  prime(loader: RegisteredLoader, input: unknown, value: unknown): void {
+    const key = loader.keyOf(input);
+    const hasLoaded = (reader: Reader): boolean =>
+      reader.loader === loader && reader.has(this.#keyOf(loader, reader.policy, input)!);
+    if (!key || this.#readers.some(hasLoaded)) return;
+    const primed = (this.#primed ??= new Map()).get(loader) ?? new Map<string, unknown>();
+    if (!primed.has(key.text)) this.#primed.set(loader, primed.set(key.text, value));
   }
 
   /** After a write: what was loaded before it must not be served again. */
@@ -109,6 +176,7 @@ export class Operation {
     this.freshness = freshness;
     this.#readers = [];
     this.#contexts = [];
+    this.#primed = undefined;
   }
 
   /** The result, saying so if it is stale, and with the trace if one was asked for. */
@@ -139,9 +207,8 @@ export class Operation {
   }
 
   #loadersUnder(policy: Policy | undefined): object {
-    return this.engine.newLoaders((loader, input) => {
-      const owner = policy?.scope === 'PRIVATE' ? (this.caller?.id ?? null) : undefined;
-      const key = loader.keyOf(input, owner, this.scopes.loads.prefix);
+    const loaders = this.engine.newLoaders((loader, input) => {
+      const key = this.#keyOf(loader, policy, input);
       if (key) {
         for (const tag of key.tags) this.dependencies.tags.add(tag);
         return this.#load(loader, policy, key);
@@ -150,10 +217,23 @@ export class Operation {
       loader.stats.answers.malformed++;
       this.trace?.load({ loader: loader.declared.name, key: JSON.stringify(input), layer: 'malformed' });
       return Promise.resolve(null);
-    });
+    }, this);
+    return this.joined(loaders);
+  }
+
+  #keyOf(loader: RegisteredLoader, policy: Policy | undefined, input: unknown): Key | null {
+    const owner = policy?.scope === 'PRIVATE' ? (this.caller?.id ?? null) : undefined;
+    return loader.keyOf(input, owner, this.scopes.loads.prefix);
   }
 
   #load(loader: RegisteredLoader, policy: Policy | undefined, key: Key): Promise<unknown> {
+    const primed = this.#primed?.get(loader);
+    if (primed?.has(key.text)) {
+      // It is this request's word alone, so the answer is not kept.
+      this.dependencies.uncached = true;
+      const value = primed.get(key.text);
+      return value instanceof Error ? Promise.reject(value) : Promise.resolve(value ?? null);
+    }
     // Or a payload could say SOLD_OUT beside a cached count of places left.
     if (policy && this.freshness === 'behind') {
       return this.engine.services.follower.confirm({ urgent: false }).then((freshness) => {

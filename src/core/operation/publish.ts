@@ -90,6 +90,18 @@ export const isSharedState = (
   !(trace || dependencies.lookedAtCaller || dependencies.uncached) &&
   Object.keys(extensions).every((name) => name === 'cache');
 
+/** None until the document is known: a later plugin may find it by an id that Breakwater knows nothing of. */
+export const responseKeyOf = ({
+  query,
+  operationName,
+  variables,
+}: {
+  query?: string;
+  operationName?: string;
+  variables?: object;
+}): string | undefined =>
+  typeof query === 'string' ? JSON.stringify([query, operationName, variables]) : undefined;
+
 export const asksForNoCache = (cacheControl: string | null | undefined): boolean =>
   /(^|,)\s*no-cache\s*(,|$)/i.test(cacheControl ?? '');
 

@@ -65,6 +65,14 @@ export class Reader {
     return load;
   }
 
+  has(key: Key): boolean {
+    return this.#loads.has(key.id);
+  }
+
+  forget(key: Key): void {
+    this.#loads.delete(key.id);
+  }
+
   #begin(key: Key): Promise<unknown> {
     const found = this.spans
       ? this.spans.load(this.loader.declared.name, () => this.#find(key))

@@ -11,7 +11,7 @@ export class OperationSpans {
 
   private constructor(
     private readonly telemetry: Telemetry,
-    private readonly span: Span,
+    private readonly span: Span | undefined,
   ) {}
 
   static begin(
@@ -23,6 +23,11 @@ export class OperationSpans {
     const attributes = { 'graphql.operation.type': type, 'graphql.operation.name': name?.value };
     const span = telemetry.begin(name ? `${type} ${name.value}` : type, parent, attributes);
     return span && new OperationSpans(telemetry, span);
+  }
+
+  /** For an operation whose end nobody reports: it has no span itself, and its parts go under the host's. */
+  static underActiveSpan(telemetry: Telemetry): OperationSpans {
+    return new OperationSpans(telemetry, undefined);
   }
 
   load(loader: string, find: () => LoadResult | Promise<LoadResult>): LoadResult | Promise<LoadResult> {
@@ -47,6 +52,6 @@ export class OperationSpans {
   }
 
   end({ errors }: ExecutionResult): void {
-    this.telemetry.end(this.span, errors?.[0]);
+    if (this.span) this.telemetry.end(this.span, errors?.[0]);
   }
 }

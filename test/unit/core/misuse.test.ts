@@ -95,8 +95,8 @@ test('wrong options and names are refused', () => {
 });
 
 test("the host's own context is never overwritten", async () => {
-  const { errors } = await start(query(''), {}, {}, { context: { loaders: {} } }).execute('{ a }');
-  assert.match(errors[0].message, 'Breakwater adds loaders to the context, which already has one');
+  const { errors } = await start(query(''), {}, {}, { context: { caller: {} } }).execute('{ a }');
+  assert.match(errors[0].message, 'Breakwater adds caller to the context, which already has one');
 });
 
 test('a loader inside a transaction says what to do instead', async () => {
