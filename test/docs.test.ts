@@ -11,6 +11,7 @@ const test = suite('docs');
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const pages = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}/README.md`),
   ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : [])),
 ];
