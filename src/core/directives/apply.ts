@@ -1,5 +1,11 @@
 import { MapperKind, mapSchema } from '@graphql-tools/utils';
-import { defaultFieldResolver, type GraphQLObjectType, GraphQLSchema, isObjectType } from 'graphql';
+import {
+  defaultFieldResolver,
+  type GraphQLObjectType,
+  GraphQLSchema,
+  isInterfaceType,
+  isObjectType,
+} from 'graphql';
 import type { Policy } from '../cache/policy.js';
 import { SetupError } from '../errors.js';
 import { queueingOf } from '../idempotency/queueing.js';
@@ -17,6 +23,7 @@ import {
 import { authOn, checkAuthPlaces, refuseUnenforced } from './auth.js';
 import { clearingSuspects, suspected } from './idle-cache.js';
 import { idempotentResolver, type Resolver } from './idempotent-field.js';
+import { type Entity, resolvesReferences, wrapReferenceResolver } from './references.js';
 
 /** Marks a field as done: another plugin may hand back a schema made from ours. */
 const APPLIED = 'breakwater';
@@ -43,10 +50,12 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
   let changed = false;
   const { authorize } = engine.options;
   if (authorize !== 'host') checkAuthPlaces(schema);
-  const directivesOf = (field: FieldConfig, coordinate: string, type: GraphQLObjectType): Directives => {
-    const directives = readDirectives(schema, field, coordinate);
+  const directivesOf = (type: Entity, coordinate: string, field?: FieldConfig): Directives => {
+    const directives = readDirectives(schema, field ?? type, coordinate);
     // A field is guarded by the `@auth` of its type, of that type's interfaces, and its own.
-    const auth = [...type.getInterfaces(), type, field].flatMap((part) => authOn(schema, part, coordinate));
+    const auth = [...type.getInterfaces(), type, field].flatMap((part) =>
+      part ? authOn(schema, part, coordinate) : [],
+    );
     if (auth.length > 0) {
       if (!authorize) refuseUnenforced(coordinate, 'Pass a function as the option authorize');
       directives.auth = auth;
@@ -69,7 +78,7 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
       if (field.extensions?.[APPLIED]) return field;
       changed = true;
       const coordinate = `${type}.${name}`;
-      const directives = directivesOf(field, coordinate, schema.getType(type) as GraphQLObjectType);
+      const directives = directivesOf(schema.getType(type) as GraphQLObjectType, coordinate, field);
       const kind =
         type === schema.getMutationType()?.name
           ? 'mutation'
@@ -87,16 +96,36 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
   });
   if (!changed) return schema;
   keepMarks(schema, mapped);
+  // These types are the copy's own, apart from those of introspection.
+  for (const type of typesWithFields(mapped)) {
+    if (type.name.startsWith('__') || type.extensions[APPLIED]) continue;
+    const directives = directivesOf(type, type.name);
+    if (directives.cache && !resolvesReferences(mapped, type)) {
+      throw new SetupError(
+        `${type.name}: @cache on a type covers its __resolveReference, so it needs one, and a @key. Put it on fields otherwise.`,
+      );
+    }
+    wrapReferenceResolver(
+      type,
+      (resolve) => resolversFor(engine, { type, resolve }, type.name, 'other', directives).resolve!,
+    );
+    type.extensions = { ...type.extensions, [APPLIED]: true };
+  }
   return mapped;
 }
 
+const typesWithFields = (schema: GraphQLSchema): Entity[] =>
+  Object.values(schema.getTypeMap()).filter((type) => isObjectType(type) || isInterfaceType(type));
+
 /**
- * A plugin that has wrapped a resolver marks the field with a symbol, as `useOnResolve` does, and without its
- * mark would wrap it again.
+ * Copies what `mapSchema` drops. A plugin that has wrapped a resolver marks the field with a symbol, as
+ * `useOnResolve` does, and without its mark would wrap it again.
  */
 export function keepMarks(from: GraphQLSchema, to: GraphQLSchema): void {
-  for (const type of Object.values(from.getTypeMap()).filter(isObjectType)) {
-    const copies = (to.getType(type.name) as GraphQLObjectType).getFields();
+  for (const type of typesWithFields(from)) {
+    const copy = to.getType(type.name) as Entity;
+    if (type.resolveReference) copy.resolveReference = type.resolveReference;
+    const copies = copy.getFields();
     for (const field of Object.values(type.getFields())) {
       for (const mark of Object.getOwnPropertySymbols(field))
         Reflect.set(copies[field.name]!, mark, Reflect.get(field, mark));

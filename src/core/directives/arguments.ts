@@ -1,5 +1,5 @@
 import { getDirective } from '@graphql-tools/utils';
-import type { GraphQLFieldConfig, GraphQLSchema } from 'graphql';
+import type { GraphQLFieldConfig, GraphQLNamedType, GraphQLSchema } from 'graphql';
 import { z } from 'zod';
 import { KEY_ARGUMENT } from '../idempotency/fingerprint.js';
 import type { Policy } from '../cache/policy.js';
@@ -33,12 +33,16 @@ export type Directives = { [N in Name]?: z.output<(typeof ARGUMENTS)[N]> } & {
   auth?: Record<string, unknown>[];
 };
 
-/** The directives on one field, checked. `coordinate` names the field, as in `Query.activity`. */
-export function readDirectives(schema: GraphQLSchema, field: FieldConfig, coordinate: string): Directives {
+/** The directives on one field or type, checked. `coordinate` names it, as in `Query.activity`. */
+export function readDirectives(
+  schema: GraphQLSchema,
+  part: FieldConfig | GraphQLNamedType,
+  coordinate: string,
+): Directives {
   const read = (name: Name): [Name, unknown][] => {
     let given: Record<string, unknown> | undefined;
     try {
-      given = getDirective(schema, field, name)?.[0];
+      given = getDirective(schema, part, name)?.[0];
     } catch (error) {
       throw new SetupError(`${coordinate}: @${name}: ${(error as Error).message}`);
     }

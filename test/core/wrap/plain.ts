@@ -10,7 +10,7 @@ import { openOrm, silent } from '../library.js';
 export const schemaOf = (typeDefs?, resolvers = {}) =>
   makeExecutableSchema({
     typeDefs: [directiveTypeDefs, BIKE.typeDefs, typeDefs ?? []].flat(),
-    resolvers: [BIKE.resolvers, resolvers],
+    resolvers: [BIKE.resolvers, resolvers].flat(),
   });
 
 export const asSent = (result) => JSON.parse(JSON.stringify(result));
