@@ -115,6 +115,7 @@ export async function startLibrary(
   const loaders = {
     note: defineLoader({
       name: 'note',
+      version: 1,
       reads: { table: 'note', by: 'id', key: 'integer' },
       async load(ids, em) {
         batches.push(ids);

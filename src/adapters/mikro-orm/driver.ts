@@ -9,6 +9,8 @@ import type { OrmPool } from './orm-pool.js';
 // MikroORM has no way to say "use this connection", and without one a hung connection could not be cut,
 // nor one to an old primary refused. All that the library knows of its insides is behind this file.
 
+const ASKS_FOR_TLS = /[?&](sslmode=(require|verify-|no-verify)|ssl=(true|1))/i;
+
 /** The connections of a host's MikroORM instance, of version 6 or 7. */
 export class OrmDriver implements Driver {
   moves = 0;
@@ -47,8 +49,14 @@ export class OrmDriver implements Driver {
     return this.#pool.connect(connection);
   }
 
-  checkForPooler(): void {
-    if (this.instance.config.get<'driverOptions', { searchPath?: unknown }>('driverOptions').searchPath) {
+  check({ pooler, encrypted }: { pooler: boolean; encrypted: boolean }): void {
+    const { config } = this.instance;
+    if (!encrypted && ASKS_FOR_TLS.test(config.get('clientUrl') ?? '')) {
+      throw new SetupError(
+        "MikroORM's clientUrl asks for TLS, which MikroORM ignores, so the connection is in plain text. Use ...postgresOptions(url) in its place.",
+      );
+    }
+    if (pooler && config.get<'driverOptions', { searchPath?: unknown }>('driverOptions').searchPath) {
       throw new SetupError(
         'driverOptions.searchPath is set for a session, which a pooler gives to others. Take it out, and run: alter role … set search_path = …',
       );

@@ -54,7 +54,7 @@ export type BatchFunction<K, V> = (keys: K[], em: EntityManager, query: Query) =
 interface Declaration<R, K, V> {
   /** Names its entries in Redis and its series in metrics. */
   name: string;
-  /** Raise it when the value's shape changes, so that two releases do not read each other's entries. */
+  /** Keeps two deployments from reading each other's entries. By default it follows the text of `load`. */
   version?: number;
   reads: OneOrMore<R, NoInfer<K>>;
   load: BatchFunction<K, V>;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { SetupError } from '../errors.js';
 import { anyTag, columnPrefix, EVERYTHING, listTag } from '../freshness/tags.js';
 import type { LoaderStats } from '../stats.js';
@@ -65,7 +66,7 @@ export class RegisteredLoader {
     readonly declared: DeclaredLoader,
     private readonly personalTables?: ReadonlySet<string>,
   ) {
-    const { name, version = 1 } = declared;
+    const { name, version = versionOf(declared) } = declared;
     const all = readsOf(declared);
     [this.#first, ...this.#others] = all;
     this.column = isPlainColumn(this.#first) ? this.#first : undefined;
@@ -130,6 +131,10 @@ export class RegisteredLoader {
     if (problem) throw new TypeError(`Loader ${name} takes plain JSON as its key, but ${problem}.`);
   }
 }
+
+/** Redis outlasts a deployment, and a batch function that was edited must not be given its predecessor's values. */
+const versionOf = ({ load }: DeclaredLoader): number =>
+  createHash('sha256').update(String(load)).digest().readUInt32BE();
 
 /** Null when no row could have the key's value in that column. */
 function tagOf(reads: AlsoReads<unknown>, key: unknown): string | null {

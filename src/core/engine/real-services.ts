@@ -30,6 +30,7 @@ import type { EngineOptions } from './options.js';
 
 const PRUNE_EVERY_MS = 60_000;
 const PROBE_EVERY_MS = 1000;
+const CHECK_ADDRESS_EVERY_MS = 10_000;
 const REREAD_UNTRACKED_EVERY_MS = 1000;
 /** So that the first requests do not all go round a Redis that is a moment from ready. */
 const REDIS_START_WAIT_MS = 500;
@@ -108,7 +109,10 @@ export class RealServices implements Services {
   /** The engine is made from these services, so they learn of it afterwards. */
   serve({ loaders, watchers }: Engine): void {
     this.catalog.watch(loaders.values());
-    this.#rereadUntracked = () => Promise.resolve(watchers.wakeReadersOf(this.catalog.untracked));
+    this.#rereadUntracked = () => {
+      const unfollowed = [...loaders.values()].filter(({ undeclared }) => !undeclared.isCacheable);
+      return Promise.resolve(watchers.wakeReadersOf(unfollowed.flatMap(({ tables }) => tables)));
+    };
   }
 
   /** A start that failed is tried again by the next call. */
@@ -157,6 +161,7 @@ export class RealServices implements Services {
       REREAD_UNTRACKED_EVERY_MS,
       this.#rereadUntracked,
     );
+    this.jobs.every('look for a new primary', CHECK_ADDRESS_EVERY_MS, () => this.database.checkAddress());
     const { redisStore } = this;
     if (redisStore) this.jobs.every('probe Redis', PROBE_EVERY_MS, () => redisStore.probe());
   }

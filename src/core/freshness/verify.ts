@@ -12,7 +12,10 @@ import { type Tracking, trackingOf } from './tracking.js';
 interface Catalog {
   standby: boolean;
   installed: boolean;
-  tables: Record<string, Tracking & { otherLog: string | null; zoned: string[] | null }> | null;
+  tables: Record<
+    string,
+    Tracking & { otherLog: string | null; ambiguous: Record<string, string> | null }
+  > | null;
 }
 
 /** The schema of the log that a table's trigger writes to, if that is not the log on this search path. */
@@ -21,7 +24,17 @@ const OTHER_LOG = sql`select nspname from pg_trigger join pg_proc on pg_proc.oid
   where tgrelid = relation and tgname = ${TRIGGER_NAME}
     and pg_namespace.oid <> (select relnamespace from pg_class where oid = to_regclass('change_log'))`;
 
-const ZONED = sql`select json_agg(attname) from pg_attribute where attrelid = relation and atttypid = 'timestamptz'::regtype`;
+/** The columns in which equal values can have different text, each with the reason. A tag holds that text. */
+const AMBIGUOUS = sql`select json_object_agg(attname, reason)
+  from pg_attribute join pg_type declared on declared.oid = atttypid
+    join pg_type base on base.oid = coalesce(nullif(declared.typbasetype, 0), atttypid)
+    left join pg_collation on pg_collation.oid = attcollation,
+    lateral (select case
+      when base.typname in ('timestamptz', 'timetz', 'citext', 'bpchar', 'float4', 'float8', 'interval')
+        or base.typname = 'numeric' and format_type(atttypid, atttypmod) not like '%,0)' then 'a ' || base.typname
+      when not collisdeterministic then 'a column with a nondeterministic collation'
+    end as reason) judged
+  where attrelid = relation and reason is not null`;
 
 /** Refuses a database in which some loader's values would never be outdated, and warns of what else is wrong. */
 export async function verifyTracking(
@@ -33,7 +46,7 @@ export async function verifyTracking(
   const tables = needs.map(({ reads }) => quoteName(reads.table));
   const statement = sql`
     select pg_is_in_recovery() as standby, to_regclass('change_log_epoch') is not null as installed, (
-      select json_object_agg(name, (select to_json(tracking) from (select ${trackingOf('relation')}, (${OTHER_LOG}) as "otherLog", (${ZONED}) as zoned) tracking))
+      select json_object_agg(name, (select to_json(tracking) from (select ${trackingOf('relation')}, (${OTHER_LOG}) as "otherLog", (${AMBIGUOUS}) as ambiguous) tracking))
       from json_array_elements_text(${JSON.stringify([...new Set(tables)])}::json) name, to_regclass(name) relation
     ) as tables`;
   const [catalog] = await query<Catalog>(statement);
@@ -51,10 +64,10 @@ export async function verifyTracking(
           `${tracking.otherLog}, and not to the one that this connection finds. Give migrations and instances one search_path.`,
       );
     }
-    if ('by' in reads && tracking.zoned?.includes(reads.by)) {
+    if ('by' in reads && tracking.ambiguous && Object.hasOwn(tracking.ambiguous, reads.by)) {
       throw new SetupError(
-        `Loader ${name} reads table ${reads.table} by ${reads.by}, a timestamptz, whose text depends on the time zone ` +
-          `of each writer, so a change would not be seen. Read it by another column, or declare any: true.`,
+        `Loader ${name} reads table ${reads.table} by ${reads.by}, ${tracking.ambiguous[reads.by]}, where equal values can ` +
+          `have different text, so a change could go unseen. Read it by another column, or declare any: true.`,
       );
     }
     const problem = shortfall(reads, tracking);

@@ -1,7 +1,7 @@
 import type { Client } from 'pg';
 import { CURRENT_EPOCH } from '../freshness/epoch.js';
 import type { Follower } from '../freshness/follower.js';
-import { deferred } from '../support/waiting.js';
+import { deferred, withDeadline } from '../support/waiting.js';
 import { destroyConnection, hasEnded } from '../internals/pg-connection.js';
 import type { Driver } from './driver.js';
 import { beginWith } from '../internals/pg-pooler.js';
@@ -9,6 +9,8 @@ import { ConnectionLost, endsConnection, NoConnection } from './faults.js';
 import { type Route, routeOf } from './settings.js';
 
 const EPOCH = `(select id from ${CURRENT_EPOCH}) as epoch`;
+
+const CHECK_ADDRESS_MS = 5000;
 
 interface Checked {
   route: Route;
@@ -69,6 +71,20 @@ export class Connections {
       }
     }
     throw new NoConnection('The pool and the change log are on different servers.');
+  }
+
+  /** Only a new connection can show that the address has moved on from a primary that still answers. */
+  async checkAddress(): Promise<void> {
+    const connection = this.driver.newConnection();
+    try {
+      const checking = this.driver.connect(connection).then(() => this.#check(connection));
+      await withDeadline(
+        checking.then(() => connection.end()),
+        CHECK_ADDRESS_MS,
+      );
+    } finally {
+      destroyConnection(connection);
+    }
   }
 
   #isCurrent(epoch: string | null): boolean {

@@ -76,6 +76,10 @@ export class Database {
     this.#connections = new Connections(driver, follower);
   }
 
+  checkAddress(): Promise<void> {
+    return this.#connections.checkAddress();
+  }
+
   /**
    * Outside any transaction, unless `prepare` needs one. A read that a mutation needs uses the write lane, which
    * readers cannot fill.

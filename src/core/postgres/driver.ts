@@ -38,8 +38,8 @@ export interface Driver {
   connect(connection: Client): Promise<void>;
   /** For a host whose code finds its connection in the pool, and not in `em`. */
   lend?(connection: LentConnection): Loan;
-  /** Throws if the host has configured something that does not work through a pooler. */
-  checkForPooler?(): void;
+  /** Throws if the host has configured something that such a connection does not honour. */
+  check?(connection: { pooler: boolean; encrypted: boolean }): void;
 }
 
 /** For the checks at a start. The gate lends no connection until there is a log to check it against. */

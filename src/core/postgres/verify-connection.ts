@@ -16,8 +16,9 @@ export async function verifyConnection(driver: Driver, logger?: Logger): Promise
   const connection = await driver.acquire();
   try {
     const pooler = (await routeOf(connection)) !== 'direct';
+    const { encrypted = false, authorized } = connection.connection.stream as Partial<TLSSocket>;
+    driver.check?.({ pooler, encrypted });
     if (pooler) {
-      driver.checkForPooler?.();
       await connection.query('begin').catch((cause: Error) => {
         throw new SetupError(`The pooler must be in transaction or session mode: ${cause.message}`, {
           cause,
@@ -38,7 +39,6 @@ export async function verifyConnection(driver: Driver, logger?: Logger): Promise
     }
     // It is how a primary is fenced before a move. A write that overrode it would be acknowledged, and lost.
     if (readOnly) logger?.warn({}, 'default_transaction_read_only is on, so every write will be refused');
-    const { encrypted, authorized } = connection.connection.stream as Partial<TLSSocket>;
     return { pooler, readOnly, tls: !encrypted ? 'none' : authorized ? 'verified' : 'unverified' };
   } finally {
     driver.release(connection);

@@ -13,9 +13,6 @@ import type { Settings } from '../settings.js';
 /** A Postgres that sleeps when it is idle may take longer to wake than a request could wait. */
 const START_TRIES = 3;
 
-// Only a new connection can show that the address has moved on from a primary that still answers.
-const lifetime = { maxConnectionLifetimeMillis: 10_000, maxConnectionLifetimeJitterMillis: 10_000 };
-
 /** Opens the database and does `first` with it. Whatever goes wrong becomes one line that names the setting. */
 export async function connectDatabase(
   settings: Settings,
@@ -86,7 +83,7 @@ async function openDatabase(
     dbName,
     connect: false,
     ensureDatabase: false,
-    pool: { min: 0, max, acquireTimeoutMillis: connectionTimeoutMillis, ...lifetime },
+    pool: { min: 0, max, acquireTimeoutMillis: connectionTimeoutMillis },
     // knex would print each failed connection to the console. Every such failure also reaches its caller.
     driverOptions: {
       ...driverOptions,

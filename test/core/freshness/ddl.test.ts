@@ -265,13 +265,18 @@ test('upgradeSql gives an old trigger the function that trackTableSql writes', a
   }
 });
 
-test('a loader by a timestamptz refuses the start', async () => {
+test('a loader by a column whose equal values differ in text refuses the start', async () => {
+  const kinds = { sold: 'timestamptz', email: 'citext', code: 'bpchar', price: 'numeric' };
   const database = await shopDatabase(
-    'alter table bike add sold timestamptz',
-    ...trackTableSql({ table: 'bike', by: ['sold'] }),
+    'create extension citext; create domain address as citext',
+    'alter table bike add sold timestamptz, add email address, add code char(3), add price numeric, add serial numeric(20)',
+    ...trackTableSql({ table: 'bike', by: [...Object.keys(kinds), 'serial'] }),
   );
-  const bike = namesBy(sql`select id, name from bike`, { table: 'bike', by: 'sold', key: 'text' });
-  assert.match(await failureOf(startHost(database, { loaders: { bike } })), 'by sold, a timestamptz');
+  const startBy = (by) =>
+    startHost(database, { loaders: { bike: namesBy(sql`select`, { table: 'bike', by, key: 'text' }) } });
+  for (const [by, kind] of Object.entries(kinds))
+    assert.match(await failureOf(startBy(by)), `by ${by}, a ${kind}`);
+  await startBy('serial');
 });
 
 test("a prepare that leads a loader to a tenant's own table is refused, Bloom filter or not", async () => {
