@@ -6,7 +6,7 @@ import { OLDEST_VERSION, type Run } from './oldest-version.js';
 const LOOK_AGAIN_MS = 25;
 /** A running instance polls five times in this. */
 const WATCH_MS = 500;
-/** No release takes a connection from its pool that is over 20 s old. */
+/** Versions 0.1 and 0.2 take no connection from their pool that is over 20 s old. */
 const CONNECTION_LIFETIME_MS = 21_000;
 
 interface Session {
