@@ -48,8 +48,15 @@ export type AlsoReads<K> = Reads<K> | ReadsAlongside;
 /** Key checks and the Bloom filter follow the first. */
 type OneOrMore<First, K> = First | readonly [First, ...AlsoReads<K>[]];
 
-/** Loads many keys, ideally with one statement. A key that is not in the map is "not found". */
-export type BatchFunction<K, V> = (keys: K[], em: EntityManager, query: Query) => Promise<ReadonlyMap<K, V>>;
+/**
+ * Loads many keys, ideally with one statement. It gives a map, where a missing key is "not found"; or, as for
+ * DataLoader, an array in the keys' order, where an error fails its key alone.
+ */
+export type BatchFunction<K, V> = (
+  keys: K[],
+  em: EntityManager,
+  query: Query,
+) => PromiseLike<ReadonlyMap<K, V> | ArrayLike<V | Error | null | undefined>>;
 
 interface Declaration<R, K, V> {
   /** Names its entries in Redis and its series in metrics. */
@@ -97,12 +104,15 @@ export interface RequestLoader<Input, V> {
   loadMany(keys: readonly Input[]): Promise<(V | null)[]>;
 }
 
+/** An error in a batch's array is thrown, never given. A row with a name and a message is no error. */
+type WithoutErrors<V> = V extends Error ? ('stack' extends keyof V ? never : V) : V;
+
 export type Loaders<L extends Record<string, AnyLoader>> = {
   readonly [N in keyof L]: Declared<L[N]> extends {
     input?: infer Input;
     load: BatchFunction<infer _K, infer V>;
   }
-    ? RequestLoader<Input, Plain<V>>
+    ? RequestLoader<Input, Plain<WithoutErrors<V>>>
     : never;
 };
 

@@ -46,6 +46,8 @@ export function readPath(parts: Parts): ReadPath {
   const shared: Layer = (batch) =>
     route(batch, (key) => {
       if (batch.loader.isPersonal) return postgres;
+      // Readers would queue for the mutex one by one, each waiting for a value that is never stored.
+      if (batch.loader.wasLastUnchecked) return postgres;
       // A user's own value has one reader, so it needs no mutex, and Redis would seldom have it. Its six commands
       // cost more than its share of the statement that answers all who are waiting.
       if (key.isOwned && batch.policy.localTtlSeconds > 0) return postgres;

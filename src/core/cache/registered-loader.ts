@@ -55,6 +55,8 @@ export class RegisteredLoader {
   readonly undeclaredTables = new Map<string, string>();
   /** A table that it reads has lost its trigger, for now. */
   readsUntracked = false;
+  /** Its last batch sent no statement through Breakwater, so the next one's values are unlikely to be cached. */
+  wasLastUnchecked = false;
   #undeclared = NOTHING_UNDECLARED;
   /** Its entries stay out of Redis. */
   isPersonal: boolean;

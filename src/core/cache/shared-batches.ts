@@ -8,11 +8,11 @@ import type { Inspector } from '../postgres/tables-read.js';
 import { outsideRequests } from '../support/async-context.js';
 import type { Clock } from '../support/clock.js';
 import type { WarnOnce } from '../support/logger.js';
-import { findNotJson } from '../support/not-json.js';
+import { callBatchFunction } from './batch-function.js';
 import { declarationChecks } from './declarations.js';
 import { newEntry } from './entry.js';
 import { type LoadResult, type Batch } from './layer.js';
-import type { Key } from './registered-loader.js';
+import type { Key, RegisteredLoader, Undeclared } from './registered-loader.js';
 
 /** A batch is closed to further requests at this size. One request's keys are never split. */
 const FULL_AT_KEYS = 500;
@@ -24,7 +24,7 @@ export type Read = <T>(
   options: { counted: StatementCount; table: string; scope: Scope; inspector: Inspector | undefined },
 ) => Promise<T>;
 
-type LoadResults = Map<string, LoadResult>;
+type LoadResults = Map<string, LoadResult | Error>;
 
 interface Gathering {
   keys: Map<string, Key>;
@@ -50,8 +50,9 @@ export function sharedBatches(
   const valuesSeen = new Map<string, number>();
 
   /** The first values are enough to show a loader's habits. Later ones cost nothing. */
-  function warnOfLosses(loader: string, found: Map<unknown, unknown>): void {
-    for (const value of found.values()) {
+  function warnOfLosses(loader: string, values: unknown[]): void {
+    for (const value of values) {
+      if (value === undefined) continue;
       const seen = valuesSeen.get(loader) ?? 0;
       if (seen >= CHECKED_VALUES) return;
       const loss = orm?.findJsonLoss(value);
@@ -65,39 +66,41 @@ export function sharedBatches(
     }
   }
 
+  /** A batch that sent Breakwater no statement read its values elsewhere, where nobody saw which tables. */
+  function undeclaredOf(loader: RegisteredLoader, values: unknown[], hasSent: boolean): Undeclared {
+    loader.wasLastUnchecked = !hasSent && !loader.isCachedByTime;
+    if (!loader.wasLastUnchecked) return loader.undeclared;
+    // A batch that finds nothing may have had no key worth asking for.
+    if (values.some((value) => value !== undefined && value !== null && !(value instanceof Error))) {
+      const { name } = loader.declared;
+      warnOnce(
+        { loader: name },
+        `Loader ${name} gave values without a statement through Breakwater, so they are not cached. Read through ` +
+          'its em, its query or the pool from createPool, or declare reads: { cachedByTimeAlone: true }.',
+      );
+    }
+    return { ...loader.undeclared, isCacheable: false };
+  }
+
   function load({ loader, scope }: Batch, takeKeys: () => readonly Key[]): Promise<LoadResults> {
     const counted = { statements: 0 };
     return read(
       async (session) => {
         const keys = takeKeys();
         const stamp = changes.snapshot;
-        const found: unknown = await loader.declared.load(
-          keys.map((key) => key.value),
-          session.em,
-          session.query,
+        const sentBefore = session.statementsSent;
+        const values = await callBatchFunction(loader, keys, session);
+        const undeclared = undeclaredOf(
+          loader,
+          values,
+          sentBefore === undefined || session.statementsSent! > sentBefore,
         );
-        if (!(found instanceof Map)) {
-          const got = Array.isArray(found) ? 'an array' : typeof found;
-          throw new TypeError(
-            `Loader ${loader.declared.name} must return a Map from key to value, got ${got}.`,
-          );
-        }
-        // The driver may give an integer column as a number, a string or a bigint.
-        const byText = loader.column && new Map([...found].map(([key, value]) => [String(key), value]));
-        const answer = (key: Key): LoadResult => {
-          const value: unknown = byText ? byText.get(key.text) : found.get(key.value);
-          const problem = findNotJson(value, 'value');
-          if (problem)
-            throw new TypeError(`Loader ${loader.declared.name} must give plain JSON, but ${problem}.`);
-          return {
-            entry: newEntry(value, stamp, clock.now(), loader.undeclared),
-            source: 'postgres',
-            counted,
-          };
-        };
-        const answers = new Map(keys.map((key) => [key.text, answer(key)]));
-        warnOfLosses(loader.declared.name, found);
-        return answers;
+        const answer = (value: unknown): LoadResult | Error =>
+          value instanceof Error
+            ? value
+            : { entry: newEntry(value, stamp, clock.now(), undeclared), source: 'postgres', counted };
+        warnOfLosses(loader.declared.name, values);
+        return new Map(keys.map((key, index) => [key.text, answer(values[index])]));
       },
       { counted, scope, table: loader.tables[0] ?? '', inspector: inspectorOf(loader) },
     );
@@ -131,6 +134,12 @@ export function sharedBatches(
 
   return (batch) => {
     const answers = batch.isShared ? join(batch) : load(batch, () => batch.keys);
-    return batch.keys.map((key) => answers.then((all) => all.get(key.text)!));
+    return batch.keys.map((key) =>
+      answers.then((all) => {
+        const answer = all.get(key.text)!;
+        if (answer instanceof Error) throw answer;
+        return answer;
+      }),
+    );
   };
 }

@@ -6,17 +6,20 @@ import type { FieldConfig } from './arguments.js';
 
 const MAX_KEY_CHARACTERS = 255;
 
-/** Checks that `path` leads through the field's arguments to a string, and gives the function that reads it. */
-export function keyReader(field: FieldConfig, coordinate: string, path: string): (args: object) => string {
+/** Checks that `path` leads through the field's arguments to a string, and gives the function that reads it, if given. */
+export function keyReader(
+  field: FieldConfig,
+  coordinate: string,
+  path: string,
+): (args: object) => string | undefined {
   const [argument, ...names] = path.split('.');
   let type: GraphQLInputType | undefined = field.args?.[argument!]?.type;
   for (const name of names) {
     const object = getNullableType(type);
     type = isInputObjectType(object) ? object.getFields()[name]?.type : undefined;
   }
-  if (path === KEY_ARGUMENT && !/^(String|ID)!$/.test(String(type)))
+  if (path === KEY_ARGUMENT && !/^(String|ID)!?$/.test(String(type)))
     throw new SetupError(`${coordinate}: @idempotent needs the argument ${KEY_ARGUMENT}: String!.`);
-  // Relay's clientMutationId is nullable by convention, so there it is the call that must have one.
   if (!/^(String|ID)!?$/.test(String(type))) {
     const got = type ? `is ${String(type)}` : 'names no argument or input field';
     throw new SetupError(`${coordinate}: @idempotent(key:) must lead to a String, but "${path}" ${got}.`);
@@ -25,6 +28,7 @@ export function keyReader(field: FieldConfig, coordinate: string, path: string):
   return (args) => {
     let key = (args as Record<string, unknown>)[argument!];
     for (const name of names) key = (key as Record<string, unknown> | null | undefined)?.[name];
+    if (key === undefined || key === null) return undefined;
     if (
       typeof key !== 'string' ||
       key.length === 0 ||

@@ -1,9 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import { defaultFieldResolver, type GraphQLFieldResolver } from 'graphql';
-import { SetupError, unauthenticated } from '../errors.js';
+import { loadsThrough } from '../cache/transaction-loads.js';
+import { unauthenticated } from '../errors.js';
 import { outcomeOf } from '../idempotency/command.js';
 import { fingerprint } from '../idempotency/fingerprint.js';
 import { type Entry, JOIN, queueingOf } from '../idempotency/queueing.js';
-import { recordKey, type Settlement, type Write } from '../idempotency/record-store.js';
+import {
+  recordKey,
+  type Settlement,
+  TRANSACTION_CONTEXT_EXTENSION,
+  type Write,
+} from '../idempotency/record-store.js';
 import type { Session } from '../postgres/database.js';
 import type { Directives, FieldConfig } from './arguments.js';
 import { keyReader } from './idempotency-key.js';
@@ -37,26 +44,29 @@ export function idempotentResolver(
   } = engine;
   const resolve: Resolver = field.resolve ?? defaultFieldResolver;
   const isQueued = queueingOf(field) !== undefined;
+  const hasTransactionContext =
+    (field.extensions?.[TRANSACTION_CONTEXT_EXTENSION] ?? options.transactionContext) !== false;
   const named = {
     name: coordinate.slice(coordinate.indexOf('.') + 1),
     ...refusalsOf(engine, field, coordinate),
   };
-  // A loader would take a second connection, and would not see what the transaction has written.
-  const loaders = engine.newLoaders(() => {
-    throw new SetupError(
-      `${coordinate} runs in a transaction: read through em, or load in the payload's resolvers.`,
-    );
-  });
   const commands = Object.entries(options.commands ?? {});
-  const inTransaction = (context: object, { em, query }: Session): object =>
-    contextWith(context, {
+
+  /** A host's own `em` and `commands` stay, unless Breakwater has some to give. */
+  function inTransaction(context: object, session: Session): object {
+    const { em, query } = session;
+    const changes: Record<string | symbol, unknown> = {
       [JOIN]: undefined,
-      em,
-      loaders,
-      commands: Object.fromEntries(
+      loaders: engine.newLoaders(loadsThrough(session)),
+    };
+    if (em) changes.em = em;
+    if (commands.length > 0) {
+      changes.commands = Object.fromEntries(
         commands.map(([name, run]) => [name, (input: never) => run(input, em, query)]),
-      ),
-    });
+      );
+    }
+    return contextWith(context, changes);
+  }
 
   async function settleOnce(operation: Operation, write: Write, entry: Entry): Promise<Written> {
     operation.trace?.charge(write.counted);
@@ -69,7 +79,7 @@ export function idempotentResolver(
       const effect = (session: Session): Promise<unknown> => {
         const run = async (): Promise<unknown> =>
           await entry.run((context) => inTransaction(context, session));
-        return orm && options.transactionContext !== false ? orm.within(session.em, run) : run();
+        return orm && hasTransactionContext ? orm.within(session.em, run) : run();
       };
       settle = () => records.settle(write, effect, entry.turn);
     }
@@ -90,12 +100,14 @@ export function idempotentResolver(
     const { caller, scopes, spans } = operation;
     if (!caller) throw unauthenticated(`Sign in to call ${fieldName}.`);
     // From the client's own arguments: middleware may add some that differ for each retry.
-    const { userId, key } = recordKey(scopes.writes, caller.id, keyOf(args));
+    const given = keyOf(args);
+    const { userId, key } = recordKey(scopes.writes, caller.id, given ?? randomUUID());
     const attempt = {
       userId,
       key,
       fingerprint: fingerprint(fieldName, info.parentType.getFields()[fieldName]!.args, args, keyPath),
       retainHours,
+      isKeyless: given === undefined,
     };
     const onWait = (context as { [ON_WAIT]?: () => void })[ON_WAIT];
 

@@ -35,7 +35,7 @@ export class Idempotency {
     likelyRefused = false,
   ): Promise<IdempotentResult> {
     const key = `once:${identityOf(attempt)}`;
-    const token = likelyRefused ? '' : randomUUID();
+    const token = likelyRefused || attempt.isKeyless ? '' : randomUUID();
     const stored = token && (await this.#markOrWait(key, token));
     const remembered = stored ? await this.#confirmed(stored, attempt) : undefined;
     if (remembered) return replay(attempt, remembered, 'confirmed');
@@ -59,7 +59,7 @@ export class Idempotency {
       );
       // Through JSON, so that the first caller gets just what a retry will.
       receipt = entry.value as Receipt;
-      release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
+      if (!attempt.isKeyless) release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
     } finally {
       if (token || release.keep) void this.store.release([release], token);
     }

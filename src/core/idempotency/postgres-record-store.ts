@@ -1,6 +1,7 @@
 import sql from 'sql-template-tag';
 import { isUnavailable } from '../errors.js';
 import type { Database, Session, Transaction, WorkOptions } from '../postgres/database.js';
+import { isSurelyRolledBack } from '../postgres/faults.js';
 import { LockTimeout, refuseIfLocked } from '../postgres/lock-timeout.js';
 import { hasWrittenSince, ROW_COUNTS } from '../postgres/written.js';
 import { MAX_WAIT_MS, type Party } from '../protection/gate.js';
@@ -29,11 +30,12 @@ async function findReceipt(session: Session, attempt: Attempt): Promise<Settleme
   return receipt ? { kind: 'found', receipt } : undefined;
 }
 
-const optionsFor = ({ scope, counted, span }: Write, party: Party): WorkOptions => ({
+const optionsFor = ({ attempt, scope, counted, span }: Write, party: Party): WorkOptions => ({
   scope,
   counted,
   spans: span && [span],
   party,
+  mayRunAgain: attempt.isKeyless ? isSurelyRolledBack : undefined,
 });
 
 /** The whole of a resolver's transaction. If it is run again after a commit's reply was lost, it finds its record. */
@@ -43,10 +45,10 @@ async function makeOnce(
   effect: Effect,
 ): Promise<Settlement> {
   const [start] = await transaction.query<{ hasKey: boolean; rowCounts: string }>(
-    sql`select ${takeKey(attempt)} as "hasKey", ${field.errorIfWritten ? ROW_COUNTS : sql`''`} as "rowCounts"`,
+    sql`select ${attempt.isKeyless ? sql`true` : takeKey(attempt)} as "hasKey", ${field.errorIfWritten ? ROW_COUNTS : sql`''`} as "rowCounts"`,
   );
   // A statement of its own, so that it sees the record of whoever held the key last.
-  const earlier = await findReceipt(transaction, attempt);
+  const earlier = !attempt.isKeyless && (await findReceipt(transaction, attempt));
   if (earlier) return earlier;
   if (!start!.hasKey) throw new KeyTaken();
 
@@ -62,7 +64,7 @@ async function makeOnce(
     return { kind: 'refused', result };
   }
   await transaction.flush();
-  await transaction.query(insertRecords([{ attempt, result }]));
+  if (!attempt.isKeyless) await transaction.query(insertRecords([{ attempt, result }]));
   return { kind: 'made', result };
 }
 
@@ -173,7 +175,7 @@ export class PostgresRecordStore implements RecordStore {
     hasRun?: () => boolean,
   ): Promise<Settlement> {
     return settling.catch(async (error: unknown) => {
-      if (isUnavailable(error) && !hasRun?.()) throw error;
+      if (attempt.isKeyless || (isUnavailable(error) && !hasRun?.())) throw error;
       const found = await this.database.read((session) => findReceipt(session, attempt), {
         counted,
         lane: 'write',

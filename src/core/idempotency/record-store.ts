@@ -11,6 +11,8 @@ export interface Attempt {
   key: string;
   fingerprint: string;
   retainHours: number;
+  /** The caller gave no key. `key` is random, only to tell calls apart in a queue, and nothing is stored. */
+  isKeyless?: boolean;
 }
 
 /** What a key's one effect was asked for with, and what it returned. */
@@ -26,6 +28,9 @@ export type Settlement =
 
 /** Under this name a mutation's `extensions` may have an `isRefusal` of its own, in place of the option. */
 export const IS_REFUSAL_EXTENSION = 'breakwaterIsRefusal';
+
+/** Likewise for the option `transactionContext`. */
+export const TRANSACTION_CONTEXT_EXTENSION = 'breakwaterTransactionContext';
 
 /** The same object for all calls of one mutation. */
 export interface MutationField {

@@ -46,7 +46,7 @@ export interface WorkOptions extends SessionOptions {
   /** Of the writes that a transaction is for, as far as they are traced. */
   spans?: readonly Span[];
   /** Asked after a deadlock or a lost connection. By default the work is run again. */
-  mayRunAgain?: () => boolean;
+  mayRunAgain?: (error: unknown) => boolean;
 }
 
 /** Counts the statements of one piece of work, which several requests may share. */
@@ -229,7 +229,7 @@ export class Database {
             return await this.#connections.use(signal, lend);
           } catch (err) {
             if (signal.aborted || !isTransient(err)) throw err;
-            if (attempt < MAX_ATTEMPTS && isWorthRetrying(err) && mayRunAgain?.() !== false) continue;
+            if (attempt < MAX_ATTEMPTS && isWorthRetrying(err) && mayRunAgain?.(err) !== false) continue;
             this.logger.warn({ err, lane }, 'Postgres could not finish some work');
             throw Object.assign(unavailable(reasonFor(err)), { cause: err });
           }

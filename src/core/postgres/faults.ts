@@ -17,6 +17,9 @@ const isOutdatedPlan = (error: unknown): boolean =>
 export const isWorthRetrying = (error: unknown): boolean =>
   error instanceof ConnectionLost || /^(40001|40P01)$/.test(sqlState(error)) || isOutdatedPlan(error);
 
+/** For work that leaves no record of its commit: after a lost connection, it may have committed. */
+export const isSurelyRolledBack = (error: unknown): boolean => !(error instanceof ConnectionLost);
+
 /** An earlier statement of the transaction failed, and Postgres ignores all until it ends. */
 export const hasFailedEarlier = (error: unknown): boolean => sqlState(error) === '25P02';
 

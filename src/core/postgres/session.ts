@@ -20,6 +20,8 @@ export interface Session {
   readonly query: Query;
   /** How many the work has sent, apart from BEGIN and the like. Undefined in the test kit, which has no Postgres. */
   readonly statementsSent?: number;
+  /** Flushes `em`, and runs `work` with an empty identity map, which holds no row as it was before a write. */
+  readAfresh?<T>(work: (session: Session) => Promise<T>): Promise<T>;
 }
 
 export interface Transaction extends Session {
@@ -107,6 +109,14 @@ export class LentSession implements Transaction, LentConnection {
 
   async flush(): Promise<void> {
     if (this.#em) await this.driver.orm!.flush(this.#em);
+  }
+
+  async readAfresh<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    const { orm } = this.driver;
+    if (!orm) return work(this);
+    await this.flush();
+    const client = this.#watchedClient();
+    return work({ em: orm.entityManager(() => client, this.isWrite, this.em), query: this.query });
   }
 
   discard(): void {

@@ -6,15 +6,7 @@ import type {
   FilterQuery,
   QBFilterQuery,
 } from '@mikro-orm/postgresql';
-import {
-  type BatchFunction,
-  canonicalUuid,
-  groupBy,
-  type Query,
-  raw,
-  type Sql,
-  sql,
-} from '../../core/index.js';
+import { canonicalUuid, groupBy, type Query, raw, type Sql, sql } from '../../core/index.js';
 
 type SelectRows<Row> = (em: EntityManager, query: Query, statement: (select: Sql) => Sql) => Promise<Row[]>;
 
@@ -45,7 +37,7 @@ export function ownRows<Row>(
   entity: EntitySchema<Row>,
   saleColumn: string,
   condition: Sql,
-): BatchFunction<OwnKey, Row[]> {
+): (keys: OwnKey[], em: EntityManager, query: Query) => Promise<Map<OwnKey, Row[]>> {
   const rows = rowsOf<Row & { position: number }>(entity as never);
   return async (keys, em, query) => {
     // One probe for each key, whatever statistics from before the rush say. `offset 0` keeps it from being a join.

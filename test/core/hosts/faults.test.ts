@@ -264,7 +264,10 @@ test('the key may lie inside a Relay input', async () => {
   for (const replayed of [false, true])
     assert.equal(await add('clientMutationId: "r", name: "New"'), { replayed });
   assert.match(await add('clientMutationId: "r", name: "Other"'), /key/i);
-  assert.is(await add('name: "Keyless"'), 'input.clientMutationId must be 1 to 255 characters long.');
+  assert.is(
+    await add('clientMutationId: "", name: "Empty"'),
+    'input.clientMutationId must be 1 to 255 characters long.',
+  );
   assert.equal(await names(), ['Red', 'Blue', 'New']);
   for (const [path, problem] of [
     ['input.count', /"input.count" is Int/],

@@ -42,7 +42,7 @@ for (const [sdl, message] of [
   [query('@idempotent'), 'Query.a: @idempotent belongs on a mutation.'],
   [mutation('b: Int @idempotent'), 'Mutation.b: @idempotent needs the argument idempotencyKey: String!.'],
   [
-    mutation('b(idempotencyKey: String): Int @idempotent'),
+    mutation('b(idempotencyKey: Int): Int @idempotent'),
     'Mutation.b: @idempotent needs the argument idempotencyKey: String!.',
   ],
   [
@@ -97,15 +97,6 @@ test('wrong options and names are refused', () => {
 test("the host's own context is never overwritten", async () => {
   const { errors } = await start(query(''), {}, {}, { context: { caller: {} } }).execute('{ a }');
   assert.match(errors[0].message, 'Breakwater adds caller to the context, which already has one');
-});
-
-test('a loader inside a transaction says what to do instead', async () => {
-  const resolvers = { Mutation: { b: (_parent, _args, { loaders }) => loaders.n.load('x') } };
-  const loaders = { n: defineLoader({ name: 'n', reads, load }) };
-  const kit = start(mutation('b(idempotencyKey: String!): Int @idempotent'), resolvers, loaders);
-  kit.signIn('ada');
-  const { errors } = await kit.execute('mutation { b(idempotencyKey: "k") }');
-  assert.match(errors[0].message, 'Mutation.b runs in a transaction: read through em');
 });
 
 test("the exported directives have the schema's arguments and defaults", () => {

@@ -1,6 +1,7 @@
 import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
 import { isUnavailable } from '../../errors.js';
 import { BEGIN, type Database, type Trip, WAIT_BRIEFLY } from '../../postgres/database.js';
+import { isSurelyRolledBack } from '../../postgres/faults.js';
 import { LockTimeout } from '../../postgres/lock-timeout.js';
 import type { Party } from '../../protection/gate.js';
 import { type ScopedHandler, Requeue } from '../claim-handler.js';
@@ -45,10 +46,12 @@ export async function settleGroup(
   const counted = { statements: 0 };
   const progress = { lockAt: -1 };
   const spans = database.telemetry && members.flatMap(({ span }) => span ?? []);
+  const mayRunAgain = (error: unknown): boolean =>
+    isSurelyRolledBack(error) || !members.some(({ attempt }) => attempt?.isKeyless);
   try {
     return await database.inTrips(
       (send) => (group.waiting === 'none taken' ? refuse(send, group) : transact(send, group, progress)),
-      { counted, party, scope: group.handler.scope, spans },
+      { counted, party, scope: group.handler.scope, spans, mayRunAgain },
     );
   } catch (error) {
     if (error instanceof LockTimeout) {
@@ -113,7 +116,9 @@ async function transact(send: Trip, group: Group, progress: { lockAt: number }):
   }
   const records = verdicts.flatMap((verdict, index) => {
     const { attempt } = members[index]!;
-    return verdict.kind === 'made' && attempt ? [{ attempt, result: verdict.result }] : [];
+    return verdict.kind === 'made' && attempt && !attempt.isKeyless
+      ? [{ attempt, result: verdict.result }]
+      : [];
   });
   const writes = write().map((part, index) => sql`${raw(`write_${index}`)} as (${part})`);
   await send([
