@@ -102,6 +102,10 @@ export type Declared<L> = L extends { declare(orm: never): infer D } ? D : L;
 export interface RequestLoader<Input, V> {
   load(key: Input): Promise<V | null>;
   loadMany(keys: readonly Input[]): Promise<(V | null)[]>;
+  /** This and the next two are DataLoader's, and affect this request alone. */
+  clear(key: Input): this;
+  clearAll(): this;
+  prime(key: Input, value: V | null | Error): this;
 }
 
 /** An error in a batch's array is thrown, never given. A row with a name and a message is no error. */

@@ -57,7 +57,7 @@ export function idempotentResolver(
     const { em, query } = session;
     const changes: Record<string | symbol, unknown> = {
       [JOIN]: undefined,
-      loaders: engine.newLoaders(loadsThrough(session)),
+      loaders: operationOf(context).joined(engine.newLoaders(loadsThrough(session))),
     };
     if (em) changes.em = em;
     if (commands.length > 0) {

@@ -8,6 +8,7 @@ import { withDeadline } from '../support/waiting.js';
 import { callBack, type QueryArguments, queryWith } from './call-forms.js';
 import { poolConfig } from './config.js';
 import { currentLoan, PoolLoan } from './loan.js';
+import { refuseUnadaptedPrisma } from './prisma.js';
 
 /** For a free connection. pg has one setting for this and for a login, which should fail much sooner. */
 const MAX_WAIT_MS = 10_000;
@@ -23,6 +24,11 @@ function clientClass({ Client: Base = pg.Client, ...config }: PoolConfig, timeou
       super(config);
       // An error also rejects the query that meets it. Unheard, it would end the process.
       this.on('error', ignore);
+    }
+
+    override query(...given: unknown[]): never {
+      refuseUnadaptedPrisma(given[0]);
+      return super.query(...(given as [string])) as never;
     }
 
     override connect(callback?: unknown): never {
@@ -54,6 +60,8 @@ class LendingPool extends pg.Pool {
   }
 
   override query(...given: unknown[]): never {
+    // Here too, because a pooler's statements reach the client in another form.
+    refuseUnadaptedPrisma(given[0]);
     const loan = currentLoan()?.from(this);
     if (loan) return queryWith((config) => loan.query(config), given as QueryArguments) as never;
     const last = given.at(-1);
