@@ -34,3 +34,4 @@ export type { Clock } from './support/clock.js';
 export type { Logger } from './support/logger.js';
 export { isStorableText, type Plain } from './support/plain.js';
 export { createPool } from './pool/create-pool.js';
+export { adaptPrisma } from './pool/prisma.js';
