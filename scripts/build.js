@@ -1,5 +1,5 @@
 // Brings dist/ up to date with src/, and does nothing when it already is. Incremental tsc alone would
-// neither notice deleted output nor remove that of a deleted source. With --pages, it only bundles the pages.
+// neither notice deleted output nor remove that of a deleted source. With --pages, it only bundles.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
@@ -14,8 +14,9 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { bundle, BUNDLED } from './bundle.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -27,8 +28,9 @@ const SETTINGS = [
   'package-lock.json',
   'public/retry.js',
   'scripts/build.js',
+  'scripts/bundle.js',
 ];
-const TOOLS = ['typescript', 'esbuild', 'preact', 'oauth4webapi'];
+const TOOLS = ['typescript', 'esbuild', ...BUNDLED];
 
 function filesIn(folder) {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
@@ -55,30 +57,6 @@ function findCompiler() {
   }
 }
 
-/** Each src/web/<page>/main.tsx or main.ts becomes dist/web/<page>/main.js. `root` has the tools in its node_modules. */
-function bundlePages(root = '.') {
-  const entryPoints = filesIn('src/web').filter((file) => /^src.web.[\w-]+.main\.tsx?$/.test(file));
-  const esbuild = createRequire(resolve(root, 'package.json'))('esbuild');
-  try {
-    esbuild.buildSync({
-      entryPoints,
-      outbase: 'src/web',
-      outdir: 'dist/web',
-      nodePaths: [resolve(root, 'node_modules')],
-      bundle: true,
-      format: 'esm',
-      target: 'es2022',
-      minify: true,
-      logLevel: 'warning',
-    });
-    return 0;
-  } catch (error) {
-    // esbuild has printed its own.
-    if (!error.errors) throw error;
-    return 1;
-  }
-}
-
 function build(compiler) {
   const sources = filesIn('src');
   const inputs = digest([...sources, ...SETTINGS.filter((file) => existsSync(file))]);
@@ -89,7 +67,8 @@ function build(compiler) {
   console.error('Building with tsc');
   if (!intact) rmSync(BUILD_INFO, { force: true });
   removeOrphans(sources);
-  const status = (spawnSync(process.execPath, [compiler], { stdio: 'inherit' }).status ?? 1) || bundlePages();
+  const status =
+    (spawnSync(process.execPath, [compiler], { stdio: 'inherit' }).status ?? 1) || bundle(filesIn('src'));
   mkdirSync(dirname(STAMP), { recursive: true });
   writeFileSync(STAMP, `${digest(filesIn('dist'))} ${status === 0 ? inputs : 'failed'}`);
   return status;
@@ -100,15 +79,15 @@ function borrowTools(folder) {
   const locked = JSON.parse(readFileSync('package-lock.json', 'utf8')).packages;
   const versionOf = (name) => [name, locked[`node_modules/${name}`].version];
   const manifest = { dependencies: Object.fromEntries(TOOLS.map(versionOf)) };
-  // esbuild's program is in an optional package for each platform.
-  const names = TOOLS.flatMap((name) => [
-    name,
-    ...Object.keys(locked[`node_modules/${name}`].optionalDependencies ?? {}),
-  ]);
-  const entries = names.map((name) => [
-    `node_modules/${name}`,
-    { ...locked[`node_modules/${name}`], dev: undefined },
-  ]);
+  const paths = new Set(TOOLS.map((name) => `node_modules/${name}`));
+  // The loop also visits what it adds. esbuild's program is in an optional package for each platform.
+  for (const path of paths) {
+    for (const name in { ...locked[path].dependencies, ...locked[path].optionalDependencies }) {
+      const nested = `${path}/node_modules/${name}`;
+      paths.add(nested in locked ? nested : `node_modules/${name}`);
+    }
+  }
+  const entries = [...paths].map((path) => [path, { ...locked[path], dev: undefined }]);
   const lock = { lockfileVersion: 3, packages: { '': manifest, ...Object.fromEntries(entries) } };
   writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
   writeFileSync(join(folder, 'package-lock.json'), JSON.stringify(lock));
@@ -116,6 +95,7 @@ function borrowTools(folder) {
     '--prefix',
     folder,
     '--include=optional',
+    '--legacy-peer-deps',
     '--ignore-scripts',
     '--no-audit',
     '--no-fund',
@@ -139,14 +119,14 @@ function buildToRun() {
     removeOrphans(filesIn('src'));
     const flags = '--noCheck --noResolve --declaration false --incremental false --tsBuildInfoFile null';
     const { status } = spawnSync(process.execPath, [compiler, ...flags.split(' ')], { stdio: 'inherit' });
-    return (status ?? 1) || bundlePages(folder);
+    return (status ?? 1) || bundle(filesIn('src'), folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
 const compiler = findCompiler();
-if (process.argv.includes('--pages')) process.exitCode = bundlePages();
+if (process.argv.includes('--pages')) process.exitCode = bundle(filesIn('src'));
 else if (compiler) process.exitCode = build(compiler);
 // Without sources, dist/ was built elsewhere or is yet to be.
 else if (existsSync('src')) process.exitCode = buildToRun();

@@ -1,4 +1,6 @@
-import { createRequire } from 'node:module';
+import { readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import { asset, pageAssets, pageFrame } from './assets.js';
 import { type Development, tokensFor } from './development.js';
 import { type Route, writeJson } from './page.js';
@@ -9,20 +11,18 @@ const POLICY =
   "default-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:; " +
   "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/** Each file's export in the package. */
-const PARTS = {
-  'graphiql.js': 'js',
-  'graphiql.css': 'css',
-  'editorWorkerService.worker.js': 'editorWorkerService',
-  'json.worker.js': 'jsonWorker',
-  'graphql.worker.js': 'graphqlWorker',
-};
+/** The build puts them there, compressed. Served apart from the page, their 9 MB stay in the browser's cache. */
+const FOLDER = new URL('../../../dist/web/vendor/', import.meta.url);
+const PARTS = [
+  'graphiql.js',
+  'graphiql.css',
+  'editorWorkerService.worker.js',
+  'json.worker.js',
+  'graphql.worker.js',
+];
 
-// The package's entry point inlines all 9 MB into one page. Its parts, served apart, stay in the browser's cache.
-function part(name: string): string {
-  const entry = createRequire(import.meta.url).resolve('@graphql-yoga/render-graphiql');
-  return (createRequire(entry)('./graphiql.js') as Record<string, string>)[name]!;
-}
+const part = async (file: string): Promise<Buffer> =>
+  promisify(gunzip)(await readFile(new URL(`${file}.gz`, FOLDER)));
 
 export interface GraphiqlTab {
   query: string;
@@ -63,10 +63,7 @@ export const graphiqlRoutes = (
 ): Record<string, Route> => ({
   ...pageAssets('graphiql'),
   ...Object.fromEntries(
-    Object.entries(PARTS).map(([file, name]) => [
-      `/assets/vendor/${file}`,
-      asset(file, () => part(name), POLICY),
-    ]),
+    PARTS.map((file) => [`/assets/vendor/${file}`, asset(file, () => part(file), POLICY)]),
   ),
   '/graphiql/setup': async (request, response) =>
     writeJson(response, 200, await setup(tabs, tokensFor(request, development))),
