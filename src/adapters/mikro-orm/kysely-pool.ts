@@ -82,7 +82,8 @@ export class KyselyPool implements OrmPool {
 
   newConnection(): Client {
     // pg itself calls a password that is a function, for each connection.
-    return new pg.Client(this.#settings);
+    const { Client = pg.Client } = this.#settings as { Client?: typeof pg.Client };
+    return new Client(this.#settings);
   }
 
   async connect(connection: Client): Promise<void> {

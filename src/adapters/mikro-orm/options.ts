@@ -1,7 +1,14 @@
-import { createRequire } from 'node:module';
 import { callbackify } from 'node:util';
-import type { Client } from 'pg';
+import pg, { type Client, type ClientConfig } from 'pg';
 import { connectionFor, type PostgresChoices, routeOf, withDeadline } from '../../core/index.js';
+
+/** MikroORM 7 hands all of `driverOptions` to pg, which would take version 6's `connection` for a socket. */
+class ClientOfPool extends pg.Client {
+  constructor(config: ClientConfig) {
+    // pg's pool hides the password from a spread.
+    super({ ...config, password: config.password, connection: undefined } as ClientConfig);
+  }
+}
 
 /** Options for `MikroORM.init`, from a URL as psql reads it. MikroORM's own `clientUrl` drops `sslmode`. */
 export function postgresOptions(
@@ -17,13 +24,8 @@ export function postgresOptions(
       throw error;
     }
   };
-  const { version } = createRequire(import.meta.url)('@mikro-orm/postgresql/package.json') as {
-    version: string;
-  };
-  return {
-    dbName: config.database!,
-    driverOptions: version.startsWith('6.')
-      ? { connection: config, pool: { afterCreate: callbackify(setUp) } }
-      : { ...config, onConnect: setUp },
-  };
+  // Nothing here knows which version the host has, and each ignores what is meant for the other.
+  const forKnex = { connection: config, pool: { afterCreate: callbackify(setUp) } };
+  const forPgPool = { ...config, onConnect: setUp, Client: ClientOfPool };
+  return { dbName: config.database!, driverOptions: { ...forKnex, ...forPgPool } };
 }
