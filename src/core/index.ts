@@ -24,6 +24,14 @@ export type { AnyClaimHandler } from './idempotency/claim-handler.js';
 export * from './idempotency/record-store.js';
 export { forgetKeys } from './idempotency/records.js';
 export { privateTablesSql } from './install.js';
+export {
+  asResolveInfo,
+  asVariableValues,
+  coerceVariables,
+  defaultOf,
+  IS_GRAPHQL_17,
+  sourceEventStream,
+} from './internals/graphql-versions.js';
 export { DivertibleRequest } from './internals/node-request.js';
 export { writeWhole } from './internals/node-response.js';
 export { ON_WAIT, REQUEST_SPAN } from './operation/context.js';

@@ -11,7 +11,7 @@ import {
   OperationTypeNode,
   responsePathAsArray,
 } from 'graphql';
-import { isPromise, withoutStack } from '../../core/index.js';
+import { asResolveInfo, isPromise, withoutStack } from '../../core/index.js';
 import { lengthOf } from '../limits/answer.js';
 import type { Meter } from '../limits/meter.js';
 import { weightOfPage } from './list-calls.js';
@@ -362,7 +362,7 @@ export class Execution {
 
   #info(parent: Container, field: Field): GraphQLResolveInfo {
     const { schema, fragments, operation } = this.plan;
-    return {
+    return asResolveInfo({
       fieldName: field.definition.name,
       fieldNodes: field.nodes,
       returnType: field.definition.type,
@@ -373,7 +373,7 @@ export class Execution {
       rootValue: this.rootValue,
       operation,
       variableValues: this.variables,
-    };
+    });
   }
 }
 

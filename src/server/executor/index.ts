@@ -1,7 +1,6 @@
 // graphql-js's `execute` and `subscribe`, for a document that is valid and names the operation. Only quicker.
 import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import {
-  createSourceEventStream,
   type DocumentNode,
   type ExecutionArgs,
   type ExecutionResult,
@@ -10,6 +9,7 @@ import {
   type OperationDefinitionNode,
 } from 'graphql';
 import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { sourceEventStream } from '../../core/index.js';
 import { cutShort } from '../limits/answer.js';
 import { Meter } from '../limits/meter.js';
 import { Execution } from './execution.js';
@@ -70,7 +70,7 @@ export async function subscribe(
   args: ExecutionArgs,
   executeEvent: (args: ExecutionArgs) => MaybePromise<ExecutionResult>,
 ): Promise<ExecutionResult | AsyncIterable<ExecutionResult>> {
-  const source = await createSourceEventStream(args);
+  const source = await sourceEventStream(args);
   return isAsyncIterable(source)
     ? mapAsyncIterator(source, (rootValue) => executeEvent({ ...args, rootValue }))
     : source;

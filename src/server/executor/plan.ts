@@ -25,6 +25,7 @@ import {
   TypeNameMetaFieldDef,
   visit,
 } from 'graphql';
+import { asVariableValues } from '../../core/index.js';
 import { fragmentsOf } from '../limits/shape.js';
 import { ListCalls } from './list-calls.js';
 import {
@@ -165,7 +166,12 @@ export class Prepared {
     if (!plan) {
       // Only these are kept with the plan: the rest are some user's.
       const conditions = Object.entries(variables).filter(([name]) => this.#conditions.includes(name));
-      plan = new Plan(this.schema, this.operation, this.document, Object.fromEntries(conditions));
+      plan = new Plan(
+        this.schema,
+        this.operation,
+        this.document,
+        asVariableValues(Object.fromEntries(conditions)),
+      );
       if (this.#plans.size < MAX_KEPT_PLANS) this.#plans.set(key, plan);
     }
     return plan;

@@ -4,7 +4,6 @@ import {
   type FieldNode,
   getArgumentValues,
   getNullableType,
-  getVariableValues,
   type GraphQLField,
   type GraphQLSchema,
   isLeafType,
@@ -12,9 +11,10 @@ import {
   type OperationDefinitionNode,
   typeFromAST,
 } from 'graphql';
+import { asVariableValues, coerceVariables, defaultOf, IS_GRAPHQL_17 } from '../../core/index.js';
 
 export type Values = Record<string, unknown>;
-export type ReadVariables = (given: Values) => ReturnType<typeof getVariableValues>;
+export type ReadVariables = (given: Values) => ReturnType<typeof coerceVariables>;
 export type ReadArguments = (variables: Values) => Values;
 
 const ERRORS = { maxErrors: 50 };
@@ -23,12 +23,13 @@ export function variablesReader(
   schema: GraphQLSchema,
   { variableDefinitions = [] }: OperationDefinitionNode,
 ): ReadVariables {
-  const inFull: ReadVariables = (given) => getVariableValues(schema, variableDefinitions, given, ERRORS);
+  const inFull: ReadVariables = (given) => coerceVariables(schema, variableDefinitions, given, ERRORS);
   const leaves = variableDefinitions.flatMap(({ variable, type: node }) => {
     const [name, type] = [variable.name.value, getNullableType(typeFromAST(schema, node))];
     return isLeafType(type) && !(name in {}) ? { name, type } : [];
   });
-  if (leaves.length < variableDefinitions.length) return inFull;
+  // Version 17 also needs them as they were sent.
+  if (IS_GRAPHQL_17 || leaves.length < variableDefinitions.length) return inFull;
   return (given) => {
     const coerced: Values = {};
     try {
@@ -44,12 +45,14 @@ export function variablesReader(
 }
 
 export function argumentsReader(definition: GraphQLField<unknown, unknown>, node: FieldNode): ReadArguments {
-  const inFull: ReadArguments = (variables) => getArgumentValues(definition, node, variables);
-  const sources = definition.args.map(({ name, defaultValue }) => {
+  const inFull: ReadArguments = (variables) =>
+    getArgumentValues(definition, node, asVariableValues(variables));
+  const sources = definition.args.map((declared) => {
+    const { name } = declared;
     const value = node.arguments?.find((argument) => argument.name.value === name)?.value;
     return {
       name,
-      defaultValue,
+      defaultValue: defaultOf(declared),
       value,
       variable: value?.kind === Kind.VARIABLE ? value.name.value : undefined,
     };

@@ -14,6 +14,7 @@ import {
   type SelectionSetNode,
   valueFromASTUntyped,
 } from 'graphql';
+import { defaultOf } from '../../core/index.js';
 import { MAX_PAGE_SIZE } from './limits.js';
 import { fragmentsOf } from './shape.js';
 
@@ -101,7 +102,7 @@ function pageSize(node: FieldNode, field: Field, operation: OperationDefinitionN
     ? operation.variableDefinitions?.find((definition) => definition.variable.name.value === variable)
         ?.defaultValue
     : given;
-  const fallback = literal ? valueFromASTUntyped(literal) : argument.defaultValue;
+  const fallback = literal ? valueFromASTUntyped(literal) : defaultOf(argument);
   return (variables) => {
     const first = (variable && variables?.[variable]) ?? fallback;
     return typeof first === 'number' ? Math.min(Math.max(first, 1), MAX_PAGE_SIZE) : MAX_PAGE_SIZE;
