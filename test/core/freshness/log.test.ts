@@ -1,8 +1,8 @@
 import * as assert from 'uvu/assert';
+import { OrmDriver } from '../../../src/adapters/index.js';
 import { RealServices } from '../../../src/core/engine/real-services.js';
 import { pruneLog } from '../../../src/core/freshness/prune.js';
 import { pruneRecords } from '../../../src/core/idempotency/records.js';
-import { systemClock } from '../../../src/core/support/clock.js';
 import { trackTableSql } from '../../../src/core/index.js';
 import { createDatabase, eventually, onCleanup, startProxy, suite } from '../../support/index.js';
 import { NO_CACHE, notesDatabase, openOrm, silent, startLibrary, stored } from '../library.js';
@@ -10,7 +10,7 @@ import { NO_CACHE, notesDatabase, openOrm, silent, startLibrary, stored } from '
 const test = suite('the change log');
 
 async function databaseOf({ url }) {
-  const services = new RealServices({ orm: await openOrm(url), logger: silent }, systemClock);
+  const services = new RealServices({ logger: silent }, new OrmDriver(await openOrm(url)));
   onCleanup(() => services.stop());
   await services.starting();
   return services.database;
