@@ -25,11 +25,13 @@ export interface Breakwater extends BreakwaterHandle, Plugin {
   apolloPlugin: ApolloPlugin;
 }
 
-function refuseServer(): never {
-  throw new SetupError(
-    'What useBreakwater gives is a plugin for Yoga alone. Give any other server breakwater.wrapSchema(schema).',
+/** It rejects, because Fastify does not catch what a plugin throws. */
+const refuseServer = (): Promise<never> =>
+  Promise.reject(
+    new SetupError(
+      'What useBreakwater gives is a plugin for Yoga alone. Give any other server breakwater.wrapSchema(schema).',
+    ),
   );
-}
 
 /** Apollo Server calls the first as it starts, and Fastify's `register` the second. */
 const OTHER_SERVERS: object = { serverWillStart: refuseServer, default: refuseServer };
