@@ -1,6 +1,7 @@
 // The package's entry point `breakwater/sales`.
 import { readFileSync } from 'node:fs';
-import { defineOwnFeature, type Feature } from '../server/index.js';
+import { type Feature } from '../server/index.js';
+import { defineSalesFeature } from './shared/feature.js';
 import { activities } from './activities/index.js';
 import { catalog } from './catalog/index.js';
 import { operatorConsole } from './console/index.js';
@@ -14,15 +15,15 @@ import { series } from './series/index.js';
 import { DateTime } from './shared/date-time.js';
 import { viewer } from './viewer/index.js';
 import { waitlists } from './waitlists/index.js';
+import { RUSH_MUTATIONS } from './warm-up-writes.js';
 import { webhooks } from './webhooks/index.js';
 
 // For the types of their loaders, which a host's resolvers may use.
 export { activities, catalog, orders, series, waitlists };
-export { warmUpWrites } from './warm-up-writes.js';
 export { moveWebhook, removeWebhook, webhookStatuses } from './webhooks/operate.js';
 
 /** What the features share. A field that none of them resolves is read from its parent, which keeps it cacheable. */
-const base = defineOwnFeature({
+const base = defineSalesFeature({
   name: 'sales',
   typeDefs: readFileSync(new URL('../../schema.graphql', import.meta.url), 'utf8'),
   resolvers: { DateTime },
@@ -31,7 +32,7 @@ const base = defineOwnFeature({
   functions: ['invalidate_all()'],
 });
 
-export const sales: readonly Feature[] = [
+const features: readonly Feature[] = [
   base,
   viewer,
   activities,
@@ -45,4 +46,9 @@ export const sales: readonly Feature[] = [
   erasure,
   operatorConsole,
   demo,
+];
+
+export const sales: readonly Feature[] = [
+  ...features,
+  defineSalesFeature({ name: 'warm-up', warmUpWrites: { features, mutations: RUSH_MUTATIONS } }),
 ];

@@ -4,7 +4,6 @@ export { authorize, hasRole } from './auth/access.js';
 export { audiencesOf, isUserId, roleNamesOf } from './auth/claims.js';
 export { keysSetting } from './auth/provider.js';
 export { examine } from './doctor/index.js';
-export { defineOwnFeature } from './features/feature.js';
 export { MAX_PAGE_SIZE } from './limits/limits.js';
 export { createLogger } from './observe/log.js';
 export type { Traffic } from './observe/traffic.js';

@@ -15,13 +15,14 @@ import {
 import { isAdmin } from './auth/access.js';
 import type { Api } from './features/combine.js';
 import type { Instance } from './features/feature.js';
+import { type Context, REQUEST } from './graphql/context.js';
 import { Documents } from './graphql/documents.js';
 import { createReport } from './graphql/errors.js';
+import type { FrontEnd } from './graphql/front-end.js';
 import { KeptAnswers } from './graphql/kept-answers.js';
-import { meteredSteps } from './graphql/metered.js';
+import { meteredExecutor } from './graphql/metered.js';
+import { createOwnFrontEnd } from './graphql/own-front-end.js';
 import { createPersistedQueries } from './graphql/persisted-queries.js';
-import { type Context, type Hooks, noHooks, REQUEST } from './graphql/steps.js';
-import { yogaHooks } from './graphql/yoga.js';
 import { GraphQLRequest } from './http/request.js';
 import { Admission } from './limits/admission.js';
 import { Unread } from './limits/unread.js';
@@ -30,10 +31,11 @@ import type { Tracing } from './observe/tracing.js';
 import { Traffic } from './observe/traffic.js';
 import { createRequestPath, type RequestPath } from './request-path.js';
 import type { Settings } from './settings.js';
+import { createYogaFrontEnd } from './yoga/front-end.js';
 
 const MB = 1024 * 1024;
 
-/** The library's options that a host may set. `transactionContext` is off when every feature is ours. */
+/** The library's options that a host may set. */
 export type HostOptions = Pick<
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a host's plugins add to the context
   EngineOptions<any>,
@@ -48,8 +50,7 @@ interface Options extends Pick<
   api: Api;
   host: HostOptions;
   tracing: Tracing | undefined;
-  /** Undefined when there is nothing of a host's, neither a plugin nor a feature. */
-  plugins: readonly Plugin[] | undefined;
+  plugins: readonly Plugin[];
   finishedResponses: boolean;
   orm: MikroORM;
   redis: Redis | Cluster | undefined;
@@ -61,7 +62,7 @@ export interface WholeInstance extends Instance {
   admission: Admission;
   unread: Unread;
   subscriptions: Subscriptions;
-  hooks: Hooks;
+  frontEnd: FrontEnd;
   requestPath: RequestPath;
   draining: boolean;
 }
@@ -104,35 +105,31 @@ export function createInstance({
     new OrmDriver(orm),
   );
   const documents = new Documents();
-  const { parse, validate } = documents;
   const admission = new Admission(settings, stopped);
   const unread = new Unread();
-  const steps = {
-    schema: withDirectives(schema, engine),
-    parse,
-    validate,
-    contextFactory() {},
-    ...meteredSteps(admission, documents),
-  };
   const parts = {
     engine,
     ...given,
+    schema: withDirectives(schema, engine),
     traffic,
     documents,
+    executor: meteredExecutor(admission, documents),
     keptAnswers: new KeptAnswers(breakwater, engine, settings.PRIVATE_RESPONSE_CACHE_MB * MB),
     admission,
     unread,
     persistedQueries: createPersistedQueries(breakwater.shared, documents),
     subscriptions: new Subscriptions(settings, documents, unread),
-    hooks: plugins ? yogaHooks(steps, plugins, engine) : noHooks(steps),
     report: createReport(traffic, logger),
   };
-  const requestPath = createRequestPath(parts);
+  const ownFrontEnd = createOwnFrontEnd(parts);
+  const frontEnd = plugins.length > 0 ? createYogaFrontEnd(parts, plugins) : ownFrontEnd;
+  const requestPath = createRequestPath({ ...parts, frontEnd });
   const incoming = Object.assign(new DivertibleRequest(new Socket()), { method: 'GET', url: '/graphql' });
 
   return {
     ...parts,
     breakwater,
+    frontEnd,
     requestPath,
     draining: false,
     onMutation: (listener) => void listeners.push(listener),
@@ -140,7 +137,8 @@ export function createInstance({
     async warm(query, variables) {
       const request = new GraphQLRequest(incoming, new ServerResponse(incoming), settings);
       request.id = 'warm-up';
-      const { body } = await requestPath.operation(request, { query, variables });
+      // Past the plugins, which would refuse a caller with no headers, or report the query as a client's.
+      const { body } = await ownFrontEnd.operation(request, { query, variables });
       if (/^\{"errors":.*"code":"GRAPHQL_\w+_FAILED"/.test(body))
         logger.warn({ query, body }, 'a warm-up query is not valid');
     },

@@ -28,9 +28,12 @@ function ownRoutes(instance: WholeInstance, features: readonly Feature[]): Recor
     // this: it would take every instance, and all that they have cached, out at once.
     '/readyz': (_request, response) =>
       instance.draining ? writeText(response, 503, 'draining\n') : writeText(response, 200, 'ready\n'),
-    '/metrics': guarded(instance.settings, async (_request, response) =>
-      writeText(response, 200, await metrics(), { 'content-type': prometheusContentType }),
-    ),
+    '/metrics': guarded(instance.settings, async (request, response) => {
+      // A plugin's metrics follow ours, so that one scrape and one token serve for both.
+      const page = await instance.frontEnd.page?.(request);
+      const more = page?.status === 200 ? page.body.toString() : '';
+      writeText(response, 200, (await metrics()) + more, { 'content-type': prometheusContentType });
+    }),
   };
 }
 
@@ -57,6 +60,9 @@ export function createRouter(instance: WholeInstance, features: readonly Feature
     const methods = Object.keys(routes).flatMap((name) =>
       name.endsWith(` ${path}`) ? name.split(' ')[0]! : [],
     );
+    const ofPlugin =
+      methods.length === 0 && request.method === 'GET' && (await instance.frontEnd.page?.(request));
+    if (ofPlugin) return void response.writeHead(ofPlugin.status, ofPlugin.headers).end(ofPlugin.body);
     if (methods.length === 0) return writeText(response, 404, 'Not found. The API is at /graphql.\n');
     writeText(response, 405, `Use ${methods.join(' or ')}.\n`, {
       allow: methods.join(', ').replace('GET', 'GET, HEAD'),

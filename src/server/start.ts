@@ -5,7 +5,7 @@ import { connectRedis, type Logger, SetupError } from '../core/index.js';
 import { createTokens } from './auth/tokens.js';
 import { combineFeatures } from './features/combine.js';
 import { configureFeatures } from './features/configure.js';
-import { type Feature, type Instance, isOwnFeature } from './features/feature.js';
+import type { Feature, Instance } from './features/feature.js';
 import { WARM_FILTERS } from './features/node.js';
 import { createInstance, type HostOptions } from './instance.js';
 import { listen } from './listen.js';
@@ -33,17 +33,16 @@ const OPTIONS = [
   'settings',
   'logger',
   'development',
-  'warmUpWrites',
 ];
 
 export interface ServerOptions extends HostOptions {
   features: readonly Feature[];
-  /** Yoga's. They see every operation that executes. */
+  /** Yoga's. With any, each request that is admitted goes to a Yoga. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each has a context type of its own
   plugins?: readonly Plugin<any, any, any>[];
   /**
-   * Keeps whole answers to public queries. A kept answer skips the plugins, so with plugins or features of your
-   * own this is off: turn it on if none checks access, and `@cache` resolvers learn the user from `caller()` alone.
+   * True says that no plugin checks access, and is the default for the features' own `finishedResponses`. False
+   * keeps no answer. Without it, answers are kept for the features that declare it, unless there are plugins.
    */
   finishedResponses?: boolean;
   /** Where settings are read from, the features' own too. Default: `process.env`. */
@@ -52,8 +51,6 @@ export interface ServerOptions extends HostOptions {
   settings?: Settings;
   /** Default: JSON lines on stdout. */
   logger?: Logger;
-  /** That of `breakwater/sales`: writes without effect, sent before listening so that their code is compiled. */
-  warmUpWrites?: readonly string[];
   /** For `breakwater dev`. */
   development?: Development;
 }
@@ -67,6 +64,11 @@ export interface RunningServer {
 const atMost = (timeoutMs: number, work: Promise<unknown>): Promise<unknown> =>
   Promise.race([work, sleep(timeoutMs, undefined, { ref: false })]);
 
+const keptByDefault = (feature: Feature): Feature => ({
+  ...feature,
+  finishedResponses: feature.finishedResponses ?? true,
+});
+
 /** Migrates, polls, warms up and listens. If it rejects, it has left nothing running. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { features, plugins = [], env = process.env, settings = readSettings(env), development } = options;
@@ -74,18 +76,16 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
   if (unknown)
     throw new SetupError(`startServer has no option "${unknown}". It takes ${OPTIONS.join(', ')}.`);
-  const api = combineFeatures(features);
+  const declared = options.finishedResponses ? features.map(keptByDefault) : features;
+  const api = combineFeatures(declared);
   const { logger = createLogger(settings) } = options;
   const configured = configureFeatures(features, env);
   keepOutOf(logger, configured.secrets);
-  const { partition, prepare, isRefusal, transactionContext = !features.every(isOwnFeature) } = options;
-  if (isRefusal && features.some(isOwnFeature))
-    throw new SetupError(
-      'With the sales, give isRefusal to your own features, as in defineFeature({ name, isRefusal }).',
-    );
-  // `partition` is given Yoga's context, as plugins are.
-  const hosted = plugins.length > 0 || partition !== undefined || !features.every(isOwnFeature);
-  const { finishedResponses = !hosted } = options;
+  const { partition, prepare, isRefusal, transactionContext } = options;
+  // A kept answer skips the plugins, and any of them may be checking access.
+  const finishedResponses =
+    (options.finishedResponses ?? plugins.length === 0) &&
+    declared.some((feature) => feature.finishedResponses);
   if (settings.CDN_MAX_AGE_SECONDS > 0 && !finishedResponses)
     throw new SetupError('CDN_MAX_AGE_SECONDS lets a CDN keep answers, so it needs finishedResponses: true.');
   // After a burst of misses, whose requests live long, V8 would allocate every later request as long-lived
@@ -130,14 +130,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       onListening: (listener) => void whenListening.push(listener),
       onStop: (work) => void opened.push(work),
       featureMetrics: configured.metrics,
-      plugins: hosted ? plugins : undefined,
+      plugins,
       finishedResponses,
     });
-    opened.push(instance.breakwater.stop, instance.hooks.dispose);
+    opened.push(instance.breakwater.stop, instance.frontEnd.dispose);
     instance.onMutationError((failure) => instance.traffic.countMutationFailure(failure));
     const router = createRouter(instance, features);
     // Before the instance follows the log, so that the two never hold a connection for that at once.
-    await warmUpWrites({ mutations: options.warmUpWrites, features, settings, logger, orm, redis });
+    if (!development) await warmUpWrites({ features, settings, logger, orm, redis });
     await instance.breakwater.start();
     await configured.start(instance);
     for (const [name, job] of Object.entries(configured.jobs))

@@ -9,7 +9,7 @@ import type { Cluster, Redis } from 'ioredis';
 import { type Logger, SetupError, withDeadline } from '../core/index.js';
 import { createTokens } from './auth/tokens.js';
 import { combineFeatures } from './features/combine.js';
-import { type Feature, isOwnFeature } from './features/feature.js';
+import type { Feature, WarmUpWrites } from './features/feature.js';
 import { createInstance } from './instance.js';
 import { listen } from './listen.js';
 import { createLogger } from './observe/log.js';
@@ -22,8 +22,6 @@ const CLIENTS = 32;
 const REQUESTS_PER_CONNECTION = 2;
 
 interface Options {
-  /** Each takes `$key` and `$id`, and must be refused for an id that does not exist. */
-  mutations: readonly string[] | undefined;
   features: readonly Feature[];
   settings: Pick<Settings, 'REDIS_PREFIX'> & { WARM_UP_SECONDS: number };
   logger: Logger;
@@ -32,13 +30,15 @@ interface Options {
 }
 
 /** It never rejects, since an instance that is cold still serves. */
-export async function warmUpWrites({ mutations = [], ...options }: Options): Promise<void> {
-  const { settings, logger } = options;
-  if (mutations.length === 0 || settings.WARM_UP_SECONDS === 0) return;
-  await rush(mutations, options).catch((err: unknown) => {
-    // The real instance is about to meet the same fault of the set-up, and reports it.
-    if (!(err instanceof SetupError)) logger.warn({ err }, 'could not warm up');
-  });
+export async function warmUpWrites(options: Options): Promise<void> {
+  const { features, settings, logger } = options;
+  if (settings.WARM_UP_SECONDS === 0) return;
+  for (const writes of features.flatMap((feature) => feature.warmUpWrites ?? [])) {
+    await rush(writes, options).catch((err: unknown) => {
+      // The real instance is about to meet the same fault of the set-up, and reports it.
+      if (!(err instanceof SetupError)) logger.warn({ err }, 'could not warm up');
+    });
+  }
 }
 
 /**
@@ -47,8 +47,8 @@ export async function warmUpWrites({ mutations = [], ...options }: Options): Pro
  * `WARM_UP_SECONDS`, and a second more if Postgres does not answer.
  */
 async function rush(
-  mutations: readonly string[],
-  { features, settings: real, orm, redis }: Omit<Options, 'mutations'>,
+  { mutations, features: needed }: WarmUpWrites,
+  { features, settings: real, orm, redis }: Options,
 ): Promise<void> {
   const limitMs = real.WARM_UP_SECONDS * 1000;
   const timeUp = AbortSignal.timeout(limitMs);
@@ -70,10 +70,10 @@ async function rush(
     logger,
     orm,
     redis,
-    api: combineFeatures(features.filter(isOwnFeature)),
+    api: combineFeatures(features.filter((feature) => needed.includes(feature))),
     tokens: createTokens(settings, logger),
-    host: { transactionContext: false },
-    plugins: undefined,
+    host: {},
+    plugins: [],
     tracing: undefined,
     development: undefined,
     finishedResponses: true,

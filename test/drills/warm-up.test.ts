@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { warmUpWrites } from '../../src/sales/index.js';
+import { RUSH_MUTATIONS } from '../../src/sales/warm-up-writes.js';
 import { createDatabase, type Database, dedicatedRedis, startInstance, suite } from '../support/index.js';
 import { ADMIN, fieldOf, signUp } from './kit/calls.js';
 import { addActivities, addSku } from './kit/data.js';
@@ -38,7 +38,7 @@ test('its writes reach Postgres, and leave no row, Redis key, metric or line in 
     [],
   );
 
-  for (const mutation of warmUpWrites) {
+  for (const mutation of RUSH_MUTATIONS) {
     const variables = { key: crypto.randomUUID(), id: crypto.randomUUID() };
     assert.is(fieldOf(await api.gql(mutation, variables, ADMIN)).outcome, 'NOT_FOUND');
   }

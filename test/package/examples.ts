@@ -24,7 +24,13 @@ export function copyExamples(folder: string, names: string[]): void {
 /** `args` run an example's main module. */
 async function start(args: string[], { empty, redis }: { empty: boolean; redis: boolean }) {
   const database = await createDatabase({ empty });
-  const env = { PORT: '0', JWT_SECRET, DATABASE_URL: database.url, REDIS_PREFIX: database.name };
+  const env = {
+    PORT: '0',
+    WARM_UP_SECONDS: '0',
+    JWT_SECRET,
+    DATABASE_URL: database.url,
+    REDIS_PREFIX: database.name,
+  };
   // MikroORM compares the versions of the packages that it finds from the working folder.
   const cwd = dirname(args.at(-1)!);
   const child = spawnNode(args, { cwd, env: { ...env, REDIS_URL: redis ? sharedRedis().url : undefined } });

@@ -21,6 +21,7 @@ test('an instance needs only the documented grants, and the web reaches none of 
       DATABASE_URL: Object.assign(new URL(db.url), { username, password: 'p' }).href,
       JWT_SECRET,
       PORT: '0',
+      WARM_UP_SECONDS: '0',
       LOG_LEVEL: 'error',
     });
   await migrate(sales, settingsOf(owner));

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Migration } from '@mikro-orm/migrations';
-import { EntitySchema } from '@mikro-orm/postgresql';
+import { EntitySchema, TransactionContext } from '@mikro-orm/postgresql';
 import * as assert from 'uvu/assert';
 import { defineLoader, indexBy, SetupError, sql, trackTableSql } from '../../src/core/public.js';
 import { sales } from '../../src/sales/index.js';
@@ -70,7 +70,8 @@ const shelves = defineFeature({
 });
 const SHELF = `{ shelf(id: "${ID}") { books } }`;
 
-const settingsFor = (db, env = {}) => readSettings({ DATABASE_URL: db?.url, JWT_SECRET, PORT: '0', ...env });
+const settingsFor = (db, env = {}) =>
+  readSettings({ DATABASE_URL: db?.url, JWT_SECRET, PORT: '0', WARM_UP_SECONDS: '0', ...env });
 
 async function start(db, options, env = {}) {
   const logs = [];
@@ -185,6 +186,7 @@ test('a feature that makes no sense stops the start', async () => {
   const run = async () => {};
   for (const [feature, message] of [
     [{ name: 'other', resolver: {} }, 'Feature other: "resolver" is none of name, typeDefs, resolvers'],
+    [{ name: 'other', finishedResponses: 'false' }, 'finishedResponses must be true or false, got string'],
     [{ typeDefs: 'type Book { id: ID }' }, 'A feature needs a name.'],
     [{ name: 'other', jobs: { dust: { intervalMs: 1000, run } } }, 'job dust needs an everyMs'],
     [{ name: 'other', jobs: { dust: { everyMs: 30 * 86_400_000, run } } }, 'job dust needs an everyMs'],
@@ -243,15 +245,6 @@ test('a role that a host adds is enforced, with the sales and without', async ()
   for (const role of ['editor', 'admin']) assert.equal(await asRole(role), { data: { drafts: 3 } });
 });
 
-test('a plugin with a hook that would never be called is refused', async () => {
-  for (const [hook, plugin] of [
-    ['onRequest', { onRequest() {} }],
-    ['onResponse', { onPluginInit: ({ addPlugin }) => addPlugin({ onResponse() {} }) }],
-    ['request', { instrumentation: { request: (_, wrapped) => wrapped() } }],
-  ])
-    await assertRefused({ features: [shelves], plugins: [plugin] }, `hooks into "${hook}"`, db);
-});
-
 test('CDN_MAX_AGE_SECONDS is refused unless answers may be kept', async () => {
   const env = { CDN_MAX_AGE_SECONDS: '5' };
   for (const options of [{ features: [shelves] }, { features: sales, plugins: [{}] }])
@@ -261,26 +254,99 @@ test('CDN_MAX_AGE_SECONDS is refused unless answers may be kept', async () => {
   assert.match(headers['cache-control'], /s-maxage=5/);
 });
 
-test("with a host's feature or plugin, no answer is kept unless the host says so", async () => {
+test('an answer is kept if every feature that made it says so, and no plugin may be checking access', async () => {
   const shop = await createDatabase();
   const PRODUCTS = '{ products { nodes { id } } }';
-  for (const [database, query, options, keeps] of [
-    [db, SHELF, { features: [shelves] }, false],
-    [db, SHELF, { features: [shelves], plugins: [{}], finishedResponses: true }, true],
-    [shop, PRODUCTS, { features: sales, plugins: [{}] }, false],
-    [shop, PRODUCTS, { features: sales }, true],
+  const NODE = `{ node(id: "${ID}") { id } }`;
+  const beside = {
+    ...shelves,
+    typeDefs:
+      'type Shelf implements Node { id: ID! books: Int! } extend type Query { shelf(id: ID!): Shelf @cache(ttlSeconds: 60) }',
+  };
+  for (const [database, options, kept, unkept] of [
+    [db, { features: [shelves] }, [], [SHELF]],
+    [db, { features: [shelves], plugins: [{}], finishedResponses: true }, [SHELF], []],
+    [
+      shop,
+      { features: [...sales, beside] },
+      [PRODUCTS],
+      [SHELF, NODE, `{ products { nodes { id } } ${SHELF.slice(1)}`],
+    ],
+    [shop, { features: [...sales, { ...beside, finishedResponses: true }] }, [SHELF, NODE], []],
+    [
+      shop,
+      { features: [...sales, { ...beside, finishedResponses: false }], finishedResponses: true },
+      [PRODUCTS],
+      [SHELF],
+    ],
+    [shop, { features: sales, plugins: [{}] }, [], [PRODUCTS]],
+    [shop, { features: sales, finishedResponses: false }, [], [PRODUCTS]],
   ]) {
     const { request, stop } = await start(database, options);
     // Only an answer that is made for a request has that request's id.
-    const isKept = async () => {
+    const isKept = async (query) => {
       const { text, headers } = await request('/graphql', { body: JSON.stringify({ query }) });
       assert.not(JSON.parse(text).errors);
       return !headers['x-request-id'];
     };
-    assert.is(await isKept(), false);
-    if (keeps) await eventually(isKept);
-    else for (let count = 0; count < 10; count++) assert.is(await isKept(), false);
+    for (const query of kept) await eventually(() => isKept(query));
+    for (const query of unkept)
+      for (let count = 0; count < 10; count++) assert.is(await isKept(query), false, query);
     await stop();
+  }
+});
+
+test("without plugins, resolvers and partition get Yoga's context, and one's header reaches no other", async () => {
+  const shop = await createDatabase();
+  const echo = {
+    name: 'echo',
+    typeDefs: 'extend type Query { echo: String @cache(ttlSeconds: 60) }',
+    resolvers: {
+      Query: {
+        echo: (_, __, { request, params, waitUntil }) =>
+          [
+            request instanceof Request,
+            request.method,
+            new URL(request.url).pathname,
+            request.headers.get('x-name'),
+            params.query,
+            typeof waitUntil,
+          ].join(),
+      },
+    },
+  };
+  const partition = ({ request }) => request.headers.get('x-shop') ?? 'main';
+  for (const options of [{}, { partition }]) {
+    const { gql } = await start(shop, { features: [...sales, echo], ...options });
+    for (const name of ['ada', 'ada', 'ada', 'bob']) {
+      const { data } = await gql('{ echo }', {}, { headers: { 'x-name': name } });
+      assert.is(data.echo, `true,POST,/graphql,${name},{ echo },function`);
+    }
+  }
+});
+
+test("only a feature that has not declined it has its mutations run in the ORM's transaction context", async () => {
+  const probe = (name, declared?) => ({
+    name,
+    ...declared,
+    typeDefs: `type Mutation { ${name}(idempotencyKey: String!): Boolean @idempotent }`,
+    resolvers: { Mutation: { [name]: (_, __, { em }) => TransactionContext.getEntityManager() === em } },
+  });
+  const features = [
+    shelves,
+    probe('silent'),
+    probe('declines', { transactionContext: false }),
+    probe('asks', { transactionContext: true }),
+  ];
+  for (const transactionContext of [undefined, false]) {
+    const { gql } = await start(db, { features, transactionContext });
+    const fields = ['silent', 'declines', 'asks'].map((name) => `${name}(idempotencyKey: "${name}")`);
+    const { data } = await gql(
+      `mutation { ${fields} }`,
+      {},
+      { token: await tokenFor(`user ${transactionContext}`) },
+    );
+    assert.equal(data, { silent: transactionContext !== false, declines: false, asks: true });
   }
 });
 

@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import * as assert from 'uvu/assert';
 import { defineFeature } from '../../src/server/index.js';
 import { eventually, onCleanup, suite, tokenFor } from '../support/index.js';
+import { frontEnd } from './front-end.js';
 import { serveHere } from './in-process.js';
 import { addActivity, pathFor } from './support.js';
 
@@ -33,7 +34,10 @@ const greeting = defineFeature({
     },
   },
 });
-const options = { features: [greeting], plugins: [{ onSubscribe: () => void counts.subscribes++ }] };
+const options = {
+  features: [greeting],
+  plugins: frontEnd.isYoga ? [{ onSubscribe: () => void counts.subscribes++ }] : [],
+};
 
 test.before(async () => void (served = await serveHere(options)));
 
@@ -79,7 +83,7 @@ async function gather({ where = served, padding = '' } = {}) {
 test('signed in or not they share one execution, and each passes onSubscribe', async () => {
   const before = counts.subscribes;
   const { viewers, rename } = await gather();
-  assert.equal([await rename('Second'), counts.subscribes - before], [1, USERS.length]);
+  assert.equal([await rename('Second'), counts.subscribes - before], [1, frontEnd.isYoga ? USERS.length : 0]);
   for (const { events } of viewers) assert.equal(events, ['First', 'Second']);
 });
 

@@ -177,6 +177,17 @@ test('a malformed request is a 400 that says why', async ({ api }) => {
   }
 });
 
+test('properties that GraphQL over HTTP does not name are ignored', async ({ api }) => {
+  const params = { query: '{ __typename }', documentId: 'sha256:0', id: { of: 'a client' } };
+  const answer = { data: { __typename: 'Query' } };
+  assert.equal(JSON.parse((await api.request(pathFor(params))).text), answer);
+  for (const [sent, expected] of [
+    [params, answer],
+    [[params], [answer]],
+  ])
+    assert.equal(JSON.parse((await api.request('/graphql', { body: JSON.stringify(sent) })).text), expected);
+});
+
 test('a wrong variable is BAD_USER_INPUT, also once the query is compiled', async ({ api }) => {
   const query = 'query ($first: Int!) { activities(first: $first) { nodes { id } } }';
   for (let first = 1; first <= 10; first++) {

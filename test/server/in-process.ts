@@ -3,11 +3,12 @@ import { sales } from '../../src/sales/index.js';
 import { startServer } from '../../src/server/index.js';
 import { createDatabase, httpClient, JWT_SECRET, onCleanup } from '../support/index.js';
 import { parseMetrics } from '../support/metrics.js';
+import { frontEnd } from './front-end.js';
 import { addActivity } from './support.js';
 
 export async function serveHere({
   features = [],
-  plugins = [],
+  plugins = frontEnd.isYoga ? [{}] : [],
   env = {},
   withSales = true,
   ...options
@@ -21,6 +22,7 @@ export async function serveHere({
     RATE_LIMIT: 'off',
     // Tests count loads.
     AUDIT_RATE: '0',
+    WARM_UP_SECONDS: '0',
     LOG_LEVEL: 'silent',
     ...env,
   };

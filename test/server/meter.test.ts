@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { defineFeature } from '../../src/server/index.js';
 import { viewUntilCleanup } from '../drills/kit/viewer.js';
 import { eventually, gate, onCleanup, suite, tokenFor } from '../support/index.js';
+import { frontEnd, withPlugins } from './front-end.js';
 import { serveHere } from './in-process.js';
 import { pathFor } from './support.js';
 
@@ -72,7 +73,11 @@ const stripsForGuests = {
 };
 
 test.before(
-  async () => void (served = await serveHere({ features: [unbounded], plugins: [stripsForGuests] })),
+  async () =>
+    void (served = await serveHere({
+      features: [unbounded],
+      plugins: frontEnd.isYoga ? [stripsForGuests] : [],
+    })),
 );
 
 const limitOf = async (query) => {
@@ -101,26 +106,29 @@ test('a value with a `then` that is no function is returned', async () => {
   await eventually(() => assert.equal(events, [{ data: { activityChanged: { rule: RULE } } }]));
 });
 
-test("a fragment that a plugin strips for one caller is neither the next caller's plan nor cost", async () => {
-  const { api, id } = served;
-  const member = { token: await tokenFor('member'), headers: { 'cache-control': 'no-cache' } };
-  const query = (name) =>
-    `query ${name} { activity(id: "${id}") { ...F } } fragment F on Activity { remaining title }`;
-  const fieldsOf = async (name, as?) => Object.keys((await api.gql(query(name), {}, as)).data.activity);
-  assert.equal(
-    [await fieldsOf('A'), await fieldsOf('A', { token: member.token })],
-    [['remaining'], ['remaining', 'title']],
-  );
-  await fieldsOf('B', member);
-  assert.equal(await fieldsOf('B', { headers: member.headers }), ['remaining']);
+withPlugins(test)(
+  "a fragment that a plugin strips for one caller is neither the next caller's plan nor cost",
+  async () => {
+    const { api, id } = served;
+    const member = { token: await tokenFor('member'), headers: { 'cache-control': 'no-cache' } };
+    const query = (name) =>
+      `query ${name} { activity(id: "${id}") { ...F } } fragment F on Activity { remaining title }`;
+    const fieldsOf = async (name, as?) => Object.keys((await api.gql(query(name), {}, as)).data.activity);
+    assert.equal(
+      [await fieldsOf('A'), await fieldsOf('A', { token: member.token })],
+      [['remaining'], ['remaining', 'title']],
+    );
+    await fieldsOf('B', member);
+    assert.equal(await fieldsOf('B', { headers: member.headers }), ['remaining']);
 
-  const dear = `{ activities(first: 100) { nodes { ...F } } } fragment F on Activity {
+    const dear = `{ activities(first: 100) { nodes { ...F } } } fragment F on Activity {
     id series { activities(first: 100) { nodes { id description opensAt closesAt paused unlisted } } } }`;
-  assert.is((await api.gql(dear)).errors, undefined);
-  assert.is((await api.gql(dear, {}, member)).errors[0].extensions.limit, 'cost');
-});
+    assert.is((await api.gql(dear)).errors, undefined);
+    assert.is((await api.gql(dear, {}, member)).errors[0].extensions.limit, 'cost');
+  },
+);
 
-test('nor do the two share a feed', async () => {
+withPlugins(test)('nor do the two share a feed', async () => {
   const { db, id } = served;
   const query = `subscription { it: activityChanged(id: "${id}") { ...F } } fragment F on Activity { description title }`;
   const member = watch(query, await tokenFor('member'));

@@ -6,6 +6,7 @@ import { GraphQLError } from 'graphql';
 import * as assert from 'uvu/assert';
 import { defineFeature } from '../../src/server/index.js';
 import { eventually, gate, suite, tokenFor } from '../support/index.js';
+import { frontEnd, withPlugins } from './front-end.js';
 import { serveHere } from './in-process.js';
 import { addLongActivities, codeOf, pathFor, registerMutation, titleQuery } from './support.js';
 
@@ -47,7 +48,16 @@ const hook = (name) => (payload) => {
   if (order === 'bad header')
     throw new GraphQLError('No.', { extensions: { http: { headers: { 'x-why': 'a\r\nb' } } } });
 };
-const HOOKS = ['onParams', 'onContextBuilding', 'onExecute', 'onExecutionResult'];
+const HOOKS = [
+  'onRequest',
+  'onRequestParse',
+  'onParams',
+  'onContextBuilding',
+  'onExecute',
+  'onExecutionResult',
+  'onResultProcess',
+  'onResponse',
+];
 const plugin = {
   ...Object.fromEntries([...HOOKS, 'onSubscribe'].map((name) => [name, hook(name)])),
   onValidate({ context, addValidationRule }) {
@@ -60,7 +70,7 @@ const plugin = {
 
 test.before(async () => {
   const env = { OPERATION_TIMEOUT_SECONDS: '1' };
-  ({ api, db, id } = await serveHere({ features: [trouble], plugins: [plugin], env }));
+  ({ api, db, id } = await serveHere({ features: [trouble], plugins: frontEnd.isYoga ? [plugin] : [], env }));
 });
 
 const post = (params, headers = {}, token = undefined) =>
@@ -104,12 +114,14 @@ test('whatever a resolver or a plugin does, the operation is answered and frees 
     [{ query: '{ stuck }' }, {}, 'UNAVAILABLE'],
     [{ query: 'subscription { stuck }' }, { accept: '*/*' }, 'UNAVAILABLE'],
     [{ query: '{ unwritable }' }, {}, 'INTERNAL_SERVER_ERROR'],
-    [TYPENAME, { 'x-onParams': 'bad header' }, 'INTERNAL_SERVER_ERROR'],
-    ...HOOKS.flatMap((name) => [
-      [TYPENAME, { [`x-${name}`]: 'hang' }, 'UNAVAILABLE'],
-      [TYPENAME, { [`x-${name}`]: 'throw' }, 'INTERNAL_SERVER_ERROR'],
-    ]),
   ];
+  if (frontEnd.isYoga) {
+    cases.push([TYPENAME, { 'x-onParams': 'bad header' }, 'INTERNAL_SERVER_ERROR']);
+    for (const name of HOOKS) {
+      cases.push([TYPENAME, { [`x-${name}`]: 'hang' }, 'UNAVAILABLE']);
+      cases.push([TYPENAME, { [`x-${name}`]: 'throw' }, 'INTERNAL_SERVER_ERROR']);
+    }
+  }
   const replies = await Promise.all(cases.map(([params, headers]) => post(params, headers)));
   assert.equal(
     replies.map(({ text }) => codeOf(JSON.parse(text))),
@@ -165,7 +177,7 @@ test('a mutation whose own answer is too long keeps its outcome', async () => {
   );
 });
 
-test('a plugin sees every operation that executes', async () => {
+withPlugins(test)('a plugin sees every operation that executes', async () => {
   const token = await tokenFor('repeater');
   seen.length = 0;
   for (let run = 0; run < 20; run++) await post({ query: registerMutation(id) }, {}, token);
@@ -174,15 +186,18 @@ test('a plugin sees every operation that executes', async () => {
   assert.ok(seen.includes('onSubscribe'));
 });
 
-test("a plugin's rule judges a document that is known to be valid, and its status and headers are sent", async () => {
-  await post(TYPENAME);
-  assert.is(
-    codeOf(JSON.parse((await post(TYPENAME, { 'x-strict': '1' })).text)),
-    'GRAPHQL_VALIDATION_FAILED',
-  );
-  const { status, headers } = await post(TYPENAME, { 'x-onExecute': 'refuse' });
-  assert.equal([status, headers['x-why'], headers['retry-after']], [503, 'busy', '1']);
-});
+withPlugins(test)(
+  "a plugin's rule judges a document that is known to be valid, and its status and headers are sent",
+  async () => {
+    await post(TYPENAME);
+    assert.is(
+      codeOf(JSON.parse((await post(TYPENAME, { 'x-strict': '1' })).text)),
+      'GRAPHQL_VALIDATION_FAILED',
+    );
+    const { status, headers } = await post(TYPENAME, { 'x-onExecute': 'refuse' });
+    assert.equal([status, headers['x-why'], headers['retry-after']], [503, 'busy', '1']);
+  },
+);
 
 test('Accept is read with its weights, in any case', async () => {
   const [json, graphql] = ['application/json', 'application/graphql-response+json'];
@@ -252,10 +267,12 @@ test("a returning caller's private answer is kept for that token alone, until wh
   const query = `{ activity(id: "${id}") { viewerRegistration { userId } } }`;
   const [ada, bob] = [await tokenFor('returning ada'), await tokenFor('returning bob')];
   async function ask(token) {
-    seen.length = 0;
     const { text, headers } = await post({ query }, {}, token);
     assert.equal([headers['cache-control'], headers.etag], ['private, no-cache', undefined]);
-    return [JSON.parse(text).data.activity.viewerRegistration?.userId, seen.length > 0 ? 'executed' : 'kept'];
+    return [
+      JSON.parse(text).data.activity.viewerRegistration?.userId,
+      headers['x-request-id'] ? 'executed' : 'kept',
+    ];
   }
   await eventually(async () => assert.equal(await ask(ada), [undefined, 'kept']));
   await post({ query: registerMutation(id) }, {}, ada);

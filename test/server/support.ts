@@ -11,6 +11,7 @@ import {
   onCleanup,
   startInstance,
 } from '../support/index.js';
+import { binOf } from './front-end.js';
 
 export interface Served {
   db: Database;
@@ -39,7 +40,7 @@ export const addLongActivities = (db: Database, character = 'x') =>
 export async function serve(env: NodeJS.ProcessEnv = {}, nodeFlags: string[] = []): Promise<Served> {
   const db = await createDatabase();
   const id = await addActivity(db);
-  return { db, id, api: await startInstance({ DATABASE_URL: db.url, ...env }, { nodeFlags }) };
+  return { db, id, api: await startInstance({ DATABASE_URL: db.url, ...env }, { nodeFlags, bin: binOf() }) };
 }
 
 export const titleQuery = (id: string) => `{ activity(id: "${id}") { title } }`;

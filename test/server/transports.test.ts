@@ -5,7 +5,7 @@ import { createYoga } from 'graphql-yoga';
 import * as assert from 'uvu/assert';
 import { useBreakwater } from '../../src/adapters/index.js';
 import { sales } from '../../src/sales/index.js';
-import { combineFeatures, defineOwnFeature } from '../../src/server/index.js';
+import { combineFeatures, defineFeature } from '../../src/server/index.js';
 import { openOrm } from '../sales/orm.js';
 import { UNKNOWN_ID } from '../sales/service.js';
 import { onCleanup, suite, tokenFor } from '../support/index.js';
@@ -14,8 +14,9 @@ import { extensionsFor, pathFor } from './support.js';
 
 const test = suite('transports');
 
-const odd = defineOwnFeature({
+const odd = defineFeature({
   name: 'odd',
+  finishedResponses: true,
   typeDefs: `
     extend type Activity { odd: Odd @cache(ttlSeconds: 60) }
     type Odd { promised: Int, method(n: Int = 2): Int, crash: Int, refused: Int, required: Int! }`,
@@ -112,7 +113,7 @@ const essenceOf = ({ data, errors = [] }) => ({
 
 test('generated operations are answered alike by every transport, cold and for the twentieth time', async () => {
   const { api, db, id } = await serveHere({ features: [odd] });
-  // With a plugin, the same steps run inside Yoga's hooks.
+  // With a plugin, a Yoga is the front end.
   const hosted = await serveHere({ features: [odd], plugins: [{}], env: { DATABASE_URL: db.url } });
   const { schema, ...behaviour } = combineFeatures([...sales, odd]);
   const user = ({ request }) => request.headers.get('x-user');

@@ -14,4 +14,7 @@ export const blog = defineFeature({
   migrations: [{ name: 'blog-0001-initial', class: CreateBlog }],
   warmUp: ['{ posts { title } }'],
   graphiqlTabs: { 'Front page': { query: '{ posts { slug title } }' } },
+  // Its resolvers learn the user from caller() alone, and write through context.em alone.
+  finishedResponses: true,
+  transactionContext: false,
 });

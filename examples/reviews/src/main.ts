@@ -6,7 +6,7 @@ import { reviews } from './reviews.js';
 const server = await startServer({
   features: [...sales, reviews],
   plugins: [useMutationLog(console.log)],
-  // The plugin checks no access, and a review is the same for all readers.
+  // The plugin checks no access, so a kept answer may skip it.
   finishedResponses: true,
 });
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void server.stop());

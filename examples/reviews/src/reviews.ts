@@ -14,4 +14,7 @@ export const reviews = defineFeature({
   entities: [Review],
   migrations: [{ name: 'reviews-0001-initial', class: CreateReviews }],
   nodes: { Review: (id, { loaders }: Context) => loaders.review.load(id) },
+  // Its resolvers learn the user from caller() alone, and write through context.em alone.
+  finishedResponses: true,
+  transactionContext: false,
 });

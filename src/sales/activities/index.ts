@@ -1,12 +1,13 @@
 import { sql } from '../../core/index.js';
-import { defineOwnFeature, ifVisible } from '../../server/index.js';
+import { ifVisible } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { warmOpenings } from '../shared/openings.js';
 import * as commands from './commands.js';
 import * as entities from './entities.js';
 import * as loaders from './loaders.js';
 import { type Context, resolvers } from './resolvers.js';
 
-export const activities = defineOwnFeature({
+export const activities = defineSalesFeature({
   name: 'activities',
   resolvers,
   loaders,

@@ -1,4 +1,4 @@
-import { defineOwnFeature } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { warmOpenings } from '../shared/openings.js';
 import * as commands from './commands.js';
 import * as entities from './entities.js';
@@ -7,7 +7,7 @@ import { type Context, resolvers } from './resolvers.js';
 
 const PRODUCT = 'id skus { id stock }';
 
-export const catalog = defineOwnFeature({
+export const catalog = defineSalesFeature({
   name: 'catalog',
   resolvers,
   loaders,

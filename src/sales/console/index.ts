@@ -2,7 +2,6 @@ import type { IncomingMessage } from 'node:http';
 import { GraphQLError } from 'graphql';
 import {
   authorize,
-  defineOwnFeature,
   type Instance,
   packageFile,
   parameter,
@@ -11,6 +10,7 @@ import {
   tokensFor,
   writeJson,
 } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { pruneBeats } from './heartbeat.js';
 import { HISTORY_SECONDS } from './history.js';
 import { startReporter } from './reporter.js';
@@ -55,7 +55,7 @@ function routes(instance: Instance): Record<string, Route> {
   };
 }
 
-export const operatorConsole = defineOwnFeature({
+export const operatorConsole = defineSalesFeature({
   name: 'console',
   routes,
   entities: [ConsoleInstance, ConsoleSample],

@@ -1,5 +1,4 @@
 import {
-  defineOwnFeature,
   type Development,
   pageRoutes,
   parameter,
@@ -7,6 +6,7 @@ import {
   tokensFor,
   writeJson,
 } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { graphiqlTabs } from './graphiql-tabs.js';
 import { addSampleData } from './sample-data.js';
 
@@ -24,7 +24,7 @@ const guestRoutes = (development: Development): Record<string, Route> => ({
   },
 });
 
-export const demo = defineOwnFeature({
+export const demo = defineSalesFeature({
   name: 'demo',
   graphiqlTabs,
   addSampleData,

@@ -1,5 +1,6 @@
 import { badInput, type BreakwaterContext, defineLock, inTurn } from '../../core/index.js';
-import { defineOwnFeature, isUserId } from '../../server/index.js';
+import { isUserId } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import * as commands from './commands.js';
 
@@ -26,4 +27,4 @@ const resolvers: Resolvers<Context> = {
   },
 };
 
-export const erasure = defineOwnFeature({ name: 'erasure', resolvers, commands });
+export const erasure = defineSalesFeature({ name: 'erasure', resolvers, commands });

@@ -1,4 +1,4 @@
-import { defineOwnFeature } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import * as entities from './entities.js';
 import { numberEvents, pruneEvents } from './jobs.js';
 import * as loaders from './loaders.js';
@@ -6,7 +6,7 @@ import { CreateEvents } from './migration.js';
 import { resolvers } from './resolvers.js';
 import { readRetention } from './retention.js';
 
-export const events = defineOwnFeature({
+export const events = defineSalesFeature({
   name: 'events',
   resolvers,
   loaders,

@@ -2,7 +2,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { GraphQLError } from 'graphql';
 import { badInput, canonicalUuid, unavailable } from '../../core/index.js';
-import { authorize, defineOwnFeature, type Instance, type Route, writeText } from '../../server/index.js';
+import { authorize, type Instance, type Route, writeText } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { runAlone } from '../shared/run-alone.js';
 import { csvOf } from './rows.js';
 import { orders, type Outline, registrations, type Sheet } from './sheets.js';
@@ -96,4 +97,4 @@ function routes({ breakwater, tokens }: Instance): Record<string, Route> {
   };
 }
 
-export const csvExports = defineOwnFeature({ name: 'exports', routes });
+export const csvExports = defineSalesFeature({ name: 'exports', routes });

@@ -1,5 +1,5 @@
 import { sql } from '../../core/index.js';
-import { defineOwnFeature } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { activeOrderSql } from '../catalog/stock.js';
 import { ifOrderVisible } from './access.js';
 import * as entities from './entities.js';
@@ -7,7 +7,7 @@ import * as loaders from './loaders.js';
 import { type Context, resolvers } from './resolvers.js';
 import { sweepHolds } from './sweeper.js';
 
-export const orders = defineOwnFeature({
+export const orders = defineSalesFeature({
   name: 'orders',
   resolvers,
   loaders,

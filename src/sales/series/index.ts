@@ -1,11 +1,11 @@
 import { sql } from '../../core/index.js';
-import { defineOwnFeature } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import * as commands from './commands.js';
 import * as entities from './entities.js';
 import * as loaders from './loaders.js';
 import { type Context, resolvers } from './resolvers.js';
 
-export const series = defineOwnFeature({
+export const series = defineSalesFeature({
   name: 'series',
   resolvers,
   loaders,

@@ -1,5 +1,5 @@
 import { type BreakwaterContext, live } from '../../core/index.js';
-import { defineOwnFeature } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { ViewerValue } from './values.js';
 
@@ -14,4 +14,4 @@ const resolvers: Resolvers<BreakwaterContext> = {
 };
 
 /** The other features add the viewer's own rows. */
-export const viewer = defineOwnFeature({ name: 'viewer', resolvers });
+export const viewer = defineSalesFeature({ name: 'viewer', resolvers });

@@ -1,4 +1,5 @@
-import { defineOwnFeature, ifVisible } from '../../server/index.js';
+import { ifVisible } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { audit } from './audit.js';
 import * as entities from './entities.js';
 import * as loaders from './loaders.js';
@@ -6,7 +7,7 @@ import { makeDraws } from './make-draws.js';
 import { type Context, resolvers } from './resolvers.js';
 import { serveLines } from './serve-lines.js';
 
-export const waitlists = defineOwnFeature({
+export const waitlists = defineSalesFeature({
   name: 'waitlists',
   resolvers,
   loaders,

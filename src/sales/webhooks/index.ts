@@ -1,4 +1,5 @@
-import { type Configured, defineOwnFeature, type FeatureMetric, type Job } from '../../server/index.js';
+import { type Configured, type FeatureMetric, type Job } from '../../server/index.js';
+import { defineSalesFeature } from '../shared/feature.js';
 import { numberEvents } from '../events/jobs.js';
 import { readRetention } from '../events/retention.js';
 import { runAlone } from '../shared/run-alone.js';
@@ -74,7 +75,7 @@ function configure(env: NodeJS.ProcessEnv): Configured {
   };
 }
 
-export const webhooks = defineOwnFeature({
+export const webhooks = defineSalesFeature({
   name: 'webhooks',
   entities,
   migrations,

@@ -1,5 +1,4 @@
 import { inspect } from 'node:util';
-import Denque from 'denque';
 import {
   defaultTypeResolver,
   type GraphQLAbstractType,
@@ -12,17 +11,15 @@ import {
   responsePathAsArray,
 } from 'graphql';
 import { asResolveInfo, isPromise, withoutStack } from '../../core/index.js';
-import { lengthOf } from '../limits/answer.js';
-import type { Meter } from '../limits/meter.js';
+import { lengthOf } from '../limits/length.js';
+import { type Meter, VALUES_PER_ERROR } from '../limits/meter.js';
+import { PutOff } from '../limits/put-off.js';
 import { weightOfPage } from './list-calls.js';
 import { ignore, itemsOf } from './lists.js';
 import type { Field, Plan, Shape } from './plan.js';
 
 type Path = GraphQLResolveInfo['path'];
 type Key = string | number;
-
-/** An error takes about as much time and memory as this many values. */
-const VALUES_PER_ERROR = 25;
 
 /** An object or a list of the result, while it is being filled. */
 class Container {
@@ -60,7 +57,7 @@ export class Execution {
   data: Record<string, unknown> | null = null;
   readonly mutates: boolean;
   #ended = false;
-  #putOff: Denque<() => void> | undefined;
+  #putOff: PutOff | undefined;
   #onEnd: (() => void) | undefined;
 
   constructor(
@@ -126,16 +123,7 @@ export class Execution {
   }
 
   #later(work: () => void): void {
-    if (!this.#putOff) this.meter.afterPause(() => this.#resume());
-    (this.#putOff ??= new Denque()).push(work);
-  }
-
-  #resume(): void {
-    const { meter } = this;
-    const putOff = this.#putOff!;
-    while (putOff.length > 0 && (meter.fuel > 0 || meter.refuel() || meter.stoppedBy)) putOff.shift()!();
-    if (putOff.length > 0) meter.afterPause(() => this.#resume());
-    else this.#putOff = undefined;
+    (this.#putOff ??= new PutOff(this.meter)).add(work);
   }
 
   /** Unless it throws, it sees to it that the key gets its value or fails, now or later. */
@@ -337,11 +325,8 @@ export class Execution {
   }
 
   #report(error: GraphQLError): void {
-    const { meter } = this;
     this.errors.push(error);
-    meter.values += VALUES_PER_ERROR;
-    meter.countText(error.message.length + lengthOf(error.path) + 25 * (error.locations?.length ?? 0));
-    meter.check();
+    this.meter.countError(error);
   }
 
   #settle(container: Container): void {

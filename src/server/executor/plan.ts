@@ -65,7 +65,7 @@ export interface Field {
   subfields: Map<GraphQLObjectType, Field[]> | undefined;
 }
 
-function shapeOf(given: GraphQLOutputType): Shape {
+export function shapeOf(given: GraphQLOutputType): Shape {
   const type = isNonNullType(given) ? given.ofType : given;
   return {
     required: type !== given,

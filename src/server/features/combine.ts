@@ -3,14 +3,9 @@ import { makeExecutableSchema } from '@graphql-tools/schema';
 import type { IResolvers } from '@graphql-tools/utils';
 import type { DefinitionNode, DocumentNode, GraphQLSchema } from 'graphql';
 import { isTypeExtensionNode, parse, print, validateSchema } from 'graphql';
-import {
-  type AnyLoader,
-  type Command,
-  directiveTypeDefs,
-  IS_REFUSAL_EXTENSION,
-  SetupError,
-} from '../../core/index.js';
+import { type AnyLoader, type Command, directiveTypeDefs, SetupError } from '../../core/index.js';
 import { authorize } from '../auth/access.js';
+import { applyDeclarations } from './declarations.js';
 import { defineFeature, type Feature } from './feature.js';
 import { nodeResolver } from './node.js';
 
@@ -84,7 +79,10 @@ function checkRedeclared(documents: DocumentNode[]): void {
 
 function schemaOf(given: readonly Feature[]): GraphQLSchema {
   const nodes = gather(given, 'node type', (feature) => Object.entries(feature.nodes ?? {}));
-  const node = { name: 'node', resolvers: { Query: { node: nodeResolver(nodes) } } };
+  const unkept = given.flatMap((feature) =>
+    feature.finishedResponses ? [] : Object.keys(feature.nodes ?? {}),
+  );
+  const node = { name: 'node', resolvers: { Query: { node: nodeResolver(nodes, unkept) } } };
   const features: readonly Feature[] = Object.keys(nodes).length > 0 ? [...given, node] : given;
   // Merged without a word, the later one would win.
   gather(features, 'resolver', ({ resolvers = {} }) =>
@@ -113,15 +111,6 @@ function schemaOf(given: readonly Feature[]): GraphQLSchema {
   if (problem) throw new SetupError(`The features' schema is not valid: ${problem.message}`);
   const stray = Object.keys(nodes).find((name) => !schema.getType(name));
   if (stray) throw new SetupError(`A feature has nodes of the type ${stray}, which the schema lacks.`);
-  for (const feature of given) markRefusals(schema, feature);
+  for (const feature of given) applyDeclarations(schema, feature);
   return schema;
-}
-
-/** Gives each mutation that the feature resolves the feature's `isRefusal`. */
-function markRefusals(schema: GraphQLSchema, { resolvers = {}, isRefusal }: Feature): void {
-  const type = schema.getMutationType();
-  if (!type || !isRefusal) return;
-  const own = (resolvers as Record<string, object | undefined>)[type.name] ?? {};
-  for (const field of Object.values(type.getFields()))
-    if (field.name in own) field.extensions = { ...field.extensions, [IS_REFUSAL_EXTENSION]: isRefusal };
 }

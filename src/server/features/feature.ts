@@ -66,6 +66,14 @@ export interface Configured {
   metrics?: Record<string, FeatureMetric>;
 }
 
+/** Writes without effect, which the server sends itself before it listens, so that their code is compiled. */
+export interface WarmUpWrites {
+  /** Each takes `$key` and `$id`, and must be refused for an id that does not exist. */
+  mutations: readonly string[];
+  /** Those that the mutations need. No other feature takes part, and no plugin. */
+  features: readonly Feature[];
+}
+
 /** One part of an API, with all that is its own. */
 export interface Feature<L extends Record<string, AnyLoader> = Record<string, AnyLoader>> {
   name: string;
@@ -75,6 +83,15 @@ export interface Feature<L extends Record<string, AnyLoader> = Record<string, An
   commands?: Record<string, Command>;
   /** Which results of the mutations among its `resolvers` are rolled back. Default: the server's option. */
   isRefusal?: BreakwaterOptions['isRefusal'];
+  /**
+   * Its resolvers learn the user from `caller()` alone, so a public answer that they had a part in may be kept and
+   * given to others. Default: the server's option, or else false.
+   */
+  finishedResponses?: boolean;
+  /** False if its mutations write through `context.em` alone, and so need no async hooks. Default: the server's option. */
+  transactionContext?: boolean;
+  /** Closes the tables of its `entities` to the roles that a database's own HTTP API runs as. */
+  privateTables?: boolean;
   entities?: readonly Entity[] | Record<string, Entity>;
   /** Run in this order, after those of the features before it. */
   migrations?: readonly MigrationObject[];
@@ -90,6 +107,7 @@ export interface Feature<L extends Record<string, AnyLoader> = Record<string, An
   nodes?: Record<string, NodeFinder>;
   /** Queries to run before the server listens. */
   warmUp?: readonly string[];
+  warmUpWrites?: WarmUpWrites;
   /** For `check`: selects `table`, `id`, `counter`, `counted` and `actual` for each of its counters. */
   audit?: Sql;
   /** By title. */
@@ -101,9 +119,10 @@ export interface Feature<L extends Record<string, AnyLoader> = Record<string, An
 /** The type of a feature's loaders, for the context of another's resolvers. */
 export type LoadersOf<F extends Feature> = NonNullable<F['loaders']>;
 
+const SWITCHES = ['finishedResponses', 'transactionContext', 'privateTables'] as const;
 const PARTS =
   `name typeDefs resolvers loaders commands isRefusal entities migrations functions jobs configure routes nodes
-  warmUp audit graphiqlTabs addSampleData`.split(/\s+/);
+  warmUp warmUpWrites audit graphiqlTabs addSampleData ${SWITCHES.join(' ')}`.split(/\s+/);
 
 export function defineFeature<L extends Record<string, AnyLoader>>(feature: Feature<L>): Feature<L> {
   if (typeof feature?.name !== 'string' || !feature.name) throw new SetupError('A feature needs a name.');
@@ -112,6 +131,12 @@ export function defineFeature<L extends Record<string, AnyLoader>>(feature: Feat
   const { isRefusal } = feature;
   if (isRefusal !== undefined && typeof isRefusal !== 'function')
     throw new SetupError(`Feature ${feature.name}: isRefusal must be a function, got ${typeof isRefusal}.`);
+  // As text, "false" would count as true.
+  const odd = SWITCHES.find((name) => feature[name] !== undefined && typeof feature[name] !== 'boolean');
+  if (odd)
+    throw new SetupError(
+      `Feature ${feature.name}: ${odd} must be true or false, got ${typeof feature[odd]}.`,
+    );
   checkJobs(feature.name, feature.jobs);
   return feature;
 }
@@ -121,19 +146,3 @@ export function checkJobs(feature: string, jobs: Record<string, Job> = {}): void
   const job = Object.entries(jobs).find(([, { everyMs }]) => !(everyMs > 0 && everyMs < 2e9));
   if (job) throw new SetupError(`Feature ${feature}: job ${job[0]} needs an everyMs from 1 to 2e9.`);
 }
-
-const ours = new WeakSet<Feature>();
-
-const isNotOk = ({ outcome }: { outcome: string }): boolean => outcome !== 'OK';
-
-/**
- * For a feature of this package. Its resolvers are known to learn the user from `caller()` alone, and its one
- * word for success is `OK`.
- */
-export const defineOwnFeature: typeof defineFeature = (parts) => {
-  const feature = { isRefusal: isNotOk, ...parts };
-  ours.add(feature);
-  return feature;
-};
-
-export const isOwnFeature = (feature: Feature): boolean => ours.has(feature);

@@ -1,12 +1,13 @@
 import type { BreakwaterContext } from '../../core/index.js';
+import { keepNothing } from './declarations.js';
 import type { NodeFinder } from './feature.js';
 
 /** A Bloom filter is built on its first use, and this uses that of every type. */
 export const WARM_FILTERS = 'query WarmFilters { node(id: "00000000-0000-0000-0000-000000000000") { id } }';
 
-/** An id does not say which table it is from, so every type is asked. */
+/** An id does not say which table it is from, so every type is asked. `unkept` are the types whose answers may not be kept. */
 export const nodeResolver =
-  (finders: Record<string, NodeFinder>) =>
+  (finders: Record<string, NodeFinder>, unkept: readonly string[]) =>
   async (_: unknown, { id }: { id: string }, context: BreakwaterContext): Promise<object | null> => {
     const node = await firstFound(
       Object.entries(finders).map(async ([__typename, find]) => {
@@ -16,6 +17,7 @@ export const nodeResolver =
     );
     // Makes every null private. Otherwise Cache-Control would tell another's order from an unknown id.
     if (!node) context.caller();
+    if (node ? unkept.includes(node.__typename) : unkept.length > 0) keepNothing(context);
     return node;
   };
 

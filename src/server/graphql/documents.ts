@@ -22,7 +22,7 @@ function coded(error: GraphQLError, code: string): GraphQLError {
   return error;
 }
 
-interface KnownOperation {
+export interface KnownOperation {
   type: OperationTypeNode;
   cost: Cost;
 }

@@ -16,7 +16,7 @@ const hidden = new WeakMap<object, unknown>();
 export const mask = (result: ExecutionResult): ExecutionResult =>
   result.errors ? { ...result, errors: result.errors.map(masked) } : result;
 
-function masked(error: unknown): GraphQLError {
+export function masked(error: unknown): GraphQLError {
   if (error instanceof GraphQLError && error.extensions.code === 'GRAPHQL_VALIDATION_FAILED') return error;
   if (isAboutVariable(error)) {
     // The message quotes the value, which may be a megabyte long, and ends with the rule.

@@ -1,29 +1,32 @@
 // Joins the executor to admission: every execution has a meter, and each run of a subscription a place of its own.
 import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
-import { andThen, findOperation } from '../../core/index.js';
+import { andThen, findOperation, type Operation } from '../../core/index.js';
 import { execute, subscribe } from '../executor/index.js';
 import type { Admission } from '../limits/admission.js';
 import { withinDeadline } from '../limits/deadline.js';
 import type { Meter } from '../limits/meter.js';
 import type { Documents } from './documents.js';
-import { type Context, METER, REQUEST, type Steps } from './steps.js';
+import { type Context, METER, REQUEST, type Results } from './context.js';
 
-export function meteredSteps(
-  admission: Admission,
-  documents: Documents,
-): Pick<Steps, 'execute' | 'subscribe'> {
+export interface Executor {
+  execute(args: ExecutionArgs): MaybePromise<ExecutionResult>;
+  subscribe(args: ExecutionArgs): MaybePromise<Results>;
+}
+
+/** For a document that a plugin has made, perhaps for this caller alone. Kept answers and feeds go by the request's text. */
+export function keepToCaller({ dependencies }: Operation): void {
+  dependencies.lookedAtCaller = dependencies.uncached = true;
+}
+
+export function meteredExecutor(admission: Admission, documents: Documents): Executor {
   function run(args: ExecutionArgs, meter: Meter | undefined): MaybePromise<ExecutionResult> {
     const operation = findOperation(args.contextValue as Context)!;
     meter?.operations.push(operation);
     const result = execute(args, meter);
     if (documents.isParsedHere(args.document)) return result;
-    // A plugin has made this document, perhaps for this caller alone. Kept answers and feeds go by the request's text.
-    return andThen(result, (made) => {
-      const { dependencies } = operation;
-      dependencies.lookedAtCaller = dependencies.uncached = true;
-      return made;
-    });
+    // Afterwards, because each event of a subscription starts with new dependencies.
+    return andThen(result, (made) => (keepToCaller(operation), made));
   }
 
   function runEvent(args: ExecutionArgs): Promise<ExecutionResult> {

@@ -1,4 +1,3 @@
-import { GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import { badRequest } from '../graphql/errors.js';
 import { enforce } from '../limits/limits.js';
@@ -6,14 +5,18 @@ import { checkVariables } from '../limits/variables.js';
 import type { GraphQLRequest } from './request.js';
 
 /** A request's operation, or its batch, as yet unchecked. */
-export function readParams({ incoming, body, bodyType }: GraphQLRequest): GraphQLParams | GraphQLParams[] {
+export function readParams(
+  { bodyType }: GraphQLRequest,
+  url: string,
+  body: string,
+): GraphQLParams | GraphQLParams[] {
   if (bodyType === 'graphql') return { query: body };
   if (bodyType === 'json') {
     const params = parseJson(body, 'POST body sent invalid JSON.') as GraphQLParams | GraphQLParams[];
     if (Array.isArray(params)) enforce('batch', params.length);
     return params;
   }
-  const params = inForm(bodyType ? body : incoming.url!.slice(incoming.url!.indexOf('?') + 1));
+  const params = inForm(bodyType ? body : url.slice(url.indexOf('?') + 1));
   if (bodyType && params.query === undefined)
     throw badRequest(400, 'The form has no "query". To send JSON, add "Content-Type: application/json".');
   return params as GraphQLParams;
@@ -47,9 +50,8 @@ export function checked(value: unknown): GraphQLParams {
   for (const name in value) {
     const given = (value as Record<string, unknown>)[name];
     const isText = name === 'query' || name === 'operationName';
-    if (given == null) continue;
-    if (!isText && name !== 'variables' && name !== 'extensions')
-      throw badRequest(400, `Unexpected parameter "${name}" in the request body.`);
+    // GraphQL over HTTP has a server ignore the properties that it does not know.
+    if (given == null || (!isText && name !== 'variables' && name !== 'extensions')) continue;
     if (isText ? typeof given !== 'string' : !isObject(given))
       throw badRequest(400, `"${name}" must be ${isText ? 'a string' : 'an object'}.`);
     checkVariables(given);
@@ -60,8 +62,7 @@ export function checked(value: unknown): GraphQLParams {
 /** Asked for late, because a hash or a plugin may supply it. */
 export function queryOf({ query }: GraphQLParams): string {
   if (query != null) return query;
-  const http = { status: 400, spec: true, headers: { allow: 'GET, POST' } };
-  throw new GraphQLError('Must provide query string.', { extensions: { code: 'BAD_REQUEST', http } });
+  throw badRequest(400, 'Must provide query string.', { allow: 'GET, POST' });
 }
 
 /** A page on another site can send anything but a JSON POST without a preflight. */

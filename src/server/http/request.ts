@@ -35,6 +35,8 @@ export class GraphQLRequest {
   id: string | undefined = undefined;
   place: Place | undefined = undefined;
   span: Span | undefined = undefined;
+  /** Made when a resolver or `partition` first looks at `context.request`. */
+  asFetchRequest: Request | undefined = undefined;
   isBatch = false;
   /** Of its operations so far. */
   cost = 0;

@@ -1,13 +1,35 @@
 import { writeWhole } from '../../core/index.js';
 import { JSON_TYPE } from './accept.js';
 import { atEndOfTurn } from './end-of-turn.js';
-import { endEvents, eventOf, openEvents } from './events.js';
+import { EVENT_HEADERS, onlyEventOf, openEvents } from './events.js';
 import type { GraphQLRequest } from './request.js';
 import type { GraphQLResponse } from './response.js';
 
+/** A response in the media type that its request accepts. */
+interface Reply {
+  status: number;
+  /** Lower-case names and values in turn. They go over the response's own `headers`. */
+  headers: string[];
+  body: string;
+  byteLength: number;
+}
+
 /** Writes every response of /graphql. */
 export const respond = atEndOfTurn((request: GraphQLRequest, response: GraphQLResponse): void => {
-  const { incoming, outgoing, accept, settings, id } = request;
+  if (response.write) return response.write();
+  const { outgoing } = request;
+  const { status, headers, body, byteLength } = replyOf(request, response);
+  for (const name in response.headers) outgoing.setHeader(name, response.headers[name]!);
+  if (response.stream) {
+    openEvents(outgoing, headers);
+    return response.stream();
+  }
+  // Text with as many bytes as characters is ASCII, which Node copies as latin1 without encoding it.
+  writeWhole(outgoing, status, headers, body, byteLength === body.length ? 'latin1' : 'utf8');
+});
+
+export function replyOf(request: GraphQLRequest, response: GraphQLResponse): Reply {
+  const { incoming, accept, settings, id } = request;
   const { etag, status = 200 } = response;
   // A client of events or parts reads a refusal's status, and then its body as JSON.
   const json = response.stream ? undefined : (accept.json ?? (response.refused ? JSON_TYPE : undefined));
@@ -25,25 +47,27 @@ export const respond = atEndOfTurn((request: GraphQLRequest, response: GraphQLRe
   ];
   if (id !== undefined) headers.push('x-request-id', id);
   if (status !== 200) headers.push('x-content-type-options', 'nosniff');
-  for (const name in response.headers) outgoing.setHeader(name, response.headers[name]!);
   if (asEvents) {
-    openEvents(outgoing, headers);
-    return response.stream ? response.stream() : endEvents(outgoing, eventOf(body));
+    headers.push(...EVENT_HEADERS);
+    if (response.stream) return { status: 200, headers, body: '', byteLength: 0 };
+    body = onlyEventOf(body);
+    byteLength = Buffer.byteLength(body);
+    headers.push('content-length', String(byteLength));
+    return { status: 200, headers, body, byteLength };
   }
 
   if (etag) {
     headers.push('etag', etag);
     if (incoming.method === 'GET' && matches(incoming.headers['if-none-match'], etag))
-      return writeWhole(outgoing, 304, headers);
+      return { status: 304, headers, body: '', byteLength: 0 };
   }
   if (!json) {
     body = `\r\n---\r\nContent-Type: ${JSON_TYPE}\r\nContent-Length: ${byteLength}\r\n\r\n${body}\r\n-----\r\n`;
     byteLength = Buffer.byteLength(body);
   }
   headers.push('content-type', json ?? 'multipart/mixed; boundary="-"', 'content-length', String(byteLength));
-  // Text with as many bytes as characters is ASCII, which Node copies as latin1 without encoding it.
-  writeWhole(outgoing, status, headers, body, byteLength === body.length ? 'latin1' : 'utf8');
-});
+  return { status, headers, body, byteLength };
+}
 
 const strong = (etag: string): string => etag.trim().replace(/^W\//, '');
 

@@ -22,6 +22,10 @@ export interface GraphQLResponse {
   readonly isShed?: boolean;
   /** In place of a body: starts a subscription's events, once the head has been written. */
   readonly stream?: () => void;
+  /** In place of all the above: writes a response that Yoga has made, with its head. */
+  readonly write?: () => void;
+  /** It is written in parts as they are made, and keeps its place in admission until this resolves. */
+  readonly ended?: Promise<void>;
 }
 
 /** Yoga's convention, by which an error or a plugin has a say in the HTTP response. */

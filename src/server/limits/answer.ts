@@ -1,4 +1,5 @@
 import type { ExecutionResult } from 'graphql';
+import { lengthOf } from './length.js';
 import { maxOf, overLimit } from './limits.js';
 import { outOfMemory } from './memory.js';
 import type { Stop } from './meter.js';
@@ -6,21 +7,6 @@ import type { Stop } from './meter.js';
 const MAX_OUTLINED_LENGTH = 200;
 /** A mutation has at most this many fields, and each may have failed for a reason of its own. */
 const MAX_KEPT_ERRORS = maxOf('aliases');
-
-/** Roughly its length as JSON. Past the limit on an answer, it counts no further. */
-export function lengthOf(value: unknown): number {
-  if (typeof value === 'string') return value.length;
-  if (typeof value !== 'object' || value === null) return 5;
-  // This is what will be written, and the object itself may be a graph with cycles.
-  if ('toJSON' in value) return JSON.stringify(value)?.length ?? 0;
-  let length = 0;
-  const isList = Array.isArray(value);
-  for (const key of isList ? value.keys() : Object.keys(value)) {
-    length += (isList ? 1 : (key as string).length) + lengthOf((value as Record<string, unknown>)[key]);
-    if (length > maxOf('answer')) break;
-  }
-  return length;
-}
 
 /** What a payload says of itself, such as its outcome. */
 const outline = (value: unknown, depth = 0): unknown =>

@@ -1,9 +1,13 @@
+import type { GraphQLError } from 'graphql';
 import type { Operation } from '../../core/index.js';
+import { lengthOf } from './length.js';
 import { type LimitName, maxOf } from './limits.js';
 
 const MAX_VALUES = maxOf('values');
 const MAX_LENGTH = maxOf('answer');
 
+/** An error takes about as much time and memory as this many values. */
+export const VALUES_PER_ERROR = 25;
 /** Text takes memory and time when it is written, so this many characters take the fuel of one value. */
 const CHARACTERS_PER_VALUE = 256;
 /** With resolvers of this weight at work, an operation starts no more until half have answered. */
@@ -26,6 +30,8 @@ export class Meter {
   values = 0;
   /** Of the keys and the text in the answer. */
   length = 0;
+  /** Fields that are bound to be started, under an executor that cannot pause within a list. */
+  promised = 0;
   stoppedBy: Stop | undefined = undefined;
   /** Its operations' loads count too: a row can be long though only its id is selected. */
   readonly operations: Operation[] = [];
@@ -43,7 +49,7 @@ export class Meter {
   get bytes(): number {
     const length = Math.min(this.length, MAX_LENGTH) + this.#loadedLength;
     const made = this.values * BYTES.value + length * BYTES.character;
-    return made + this.#waited * BYTES.waited + this.#waiting * BYTES.waiting;
+    return made + this.#waited * BYTES.waited + (this.#waiting + this.promised) * BYTES.waiting;
   }
 
   get #loadedLength(): number {
@@ -61,6 +67,13 @@ export class Meter {
     if (this.values > MAX_VALUES) this.stop('values');
   }
 
+  /** For an error that will be in the answer. */
+  countError(error: GraphQLError): void {
+    this.values += VALUES_PER_ERROR;
+    this.countText(error.message.length + lengthOf(error.path) + 25 * (error.locations?.length ?? 0));
+    this.check();
+  }
+
   beginWait(weight: number): void {
     this.#waited++;
     this.#waiting += weight;
@@ -74,7 +87,7 @@ export class Meter {
 
   /** Stops it if it is over a limit. */
   check(): void {
-    if (this.values > MAX_VALUES) this.stop('values');
+    if (this.values + this.promised > MAX_VALUES) this.stop('values');
     else if (this.length > MAX_LENGTH) this.stop('answer');
   }
 

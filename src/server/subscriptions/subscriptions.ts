@@ -80,10 +80,14 @@ export class Subscriptions {
     else outgoing.on('close', () => subscriber.end());
   }
 
+  /** Whether the operation is a subscription that has been opened. */
+  has(context: object): boolean {
+    return this.#byContext.has(context);
+  }
+
   /** Gives an operation's subscription its results, and the function that starts to send them. */
   attach(context: object, results: AsyncIterable<ExecutionResult>): () => void {
-    const subscriber = this.#byContext.get(context);
-    if (!subscriber) throw new Error('A plugin gave a stream for an operation that is not a subscription.');
+    const subscriber = this.#byContext.get(context)!;
     subscriber.attach(results);
     return () => {
       subscriber.start();
