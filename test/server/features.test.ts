@@ -132,6 +132,23 @@ test('a database has only the tables of its features, and may gain one later', a
   assert.equal(await first.gql('{ hello }'), { data: { hello: 1 } });
 });
 
+test('only the tables that a feature declares private are closed to the web roles', async () => {
+  const db = await createDatabase({ empty: true });
+  await db.query(`do $$ begin create role anon; exception when duplicate_object or unique_violation then end $$;
+    alter default privileges in schema public grant select on tables to anon`);
+  const owning = (name, privateTables?) => ({
+    name,
+    privateTables,
+    entities: [new EntitySchema({ name, properties: { id: { type: 'uuid', primary: true } } })],
+    migrations: [migrationOf(name, `create table ${name} (id uuid primary key)`)],
+  });
+  await migrate([owning('ledger', true), owning('menu')], settingsFor(db));
+  const mayRead = (table) => `has_table_privilege('anon', '${table}', 'select') as ${table}`;
+  assert.equal(await db.query(`select ${mayRead('ledger')}, ${mayRead('menu')}`), [
+    { ledger: false, menu: true },
+  ]);
+});
+
 test('a name that two features have taken stops the start', async () => {
   const parts = {
     'loader shelf': { loaders: shelves.loaders },

@@ -128,6 +128,11 @@ test('a stream that is not live is neither shared nor thinned', async () => {
   }
 });
 
+test("nor is an event that an undeclared feature's resolver had a part in", async () => {
+  const where = await serveHere({ features: [greeting], plugins: [], finishedResponses: undefined });
+  assert.is(await (await gather({ where })).rename('Second'), USERS.length);
+});
+
 test('without finishedResponses nothing is shared, and a stop tells each when to come back', async () => {
   const where = await serveHere({ ...options, finishedResponses: false });
   const { viewers, rename } = await gather({ where });

@@ -77,12 +77,12 @@ test("a feature's isRefusal judges its mutations and its handlers, and neither t
 
 test("startServer's isRefusal is for the features that have none", async () => {
   const { call } = await serve([feature('own', { isRefusal: () => false }), feature('silent')], {
-    withSales: false,
     isRefusal: isFull,
   });
   assert.equal(await call('own', 'outcome: "FULL"'), ['FULL', 1]);
   assert.equal(await call('silent', 'outcome: "FULL"'), ['FULL', 0]);
   assert.equal(await call('silentInGroups', 'outcome: "CREATED"'), ['CREATED', 1]);
+  assert.equal(await call('register', `activityId: "${crypto.randomUUID()}"`), ['NOT_FOUND', 0]);
 });
 
 test("the test kit goes by each feature's isRefusal, which must be a function", async () => {
