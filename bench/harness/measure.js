@@ -13,9 +13,9 @@ const QUIET_MS = 30;
 export async function runOnce(stack, deployment, workload, { connections, seconds }) {
   const { database } = deployment;
   const [instance] = deployment.processes;
-  const perSecond = workload.signUpsPerSecond;
+  const { signUpsPerSecond: perSecond, drive = driveSignUps } = workload;
   let driving;
-  const onBegin = () => (driving = perSecond && driveSignUps(stack, deployment, { perSecond, seconds }));
+  const onBegin = () => (driving = perSecond && drive(stack, deployment, { perSecond, seconds }));
 
   await database.resetStatements();
   const cpuBefore = instance.cpuMs();

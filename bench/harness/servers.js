@@ -37,4 +37,17 @@ export const SERVERS = [
 
 export const BROADCAST = peer('broadcast', 'Bare broadcast (the floor)', { role: 'floor' });
 
-export const serverNamed = (name) => [...SERVERS, BROADCAST].find((server) => server.name === name);
+const host = (name, label) => ({
+  name: `library-${name}`,
+  label,
+  role: 'breakwater',
+  args: ['--import', new URL('../library/one-graphql.js', import.meta.url).href, path(`../library/${name}.js`)],
+});
+
+/** The library in a host of someone else's, and the peer that is the same host with its usual cache. */
+export const HOSTS = [
+  { ...host('yoga', 'Yoga, Breakwater plugin'), rival: 'yoga-cache' },
+  { ...host('apollo', 'Apollo, wrapSchema'), rival: 'apollo' },
+];
+
+export const serverNamed = (name) => [...SERVERS, ...HOSTS, BROADCAST].find((server) => server.name === name);

@@ -1,17 +1,16 @@
-// Apollo Server's response cache, in memory, straight on node:http with no framework between.
-import { ApolloServer, HeaderMap } from '@apollo/server';
+// Apollo Server's response cache, in memory.
 import responseCachePlugin from '@apollo/server-plugin-response-cache';
 import { ApolloServerPluginCacheControl } from '@apollo/server/plugin/cacheControl';
+import { serveApollo } from './shared/apollo.js';
 import { callerOf } from './shared/auth.js';
 import { outdate, TTL_SECONDS, versionOf } from './shared/cache.js';
-import { listen, withBody } from './shared/listen.js';
 import { createResolvers } from './shared/resolvers.js';
 import { typeDefs } from './shared/schema.js';
 
-const apollo = new ApolloServer({
+await serveApollo({
   typeDefs,
   resolvers: createResolvers({ changed: outdate }),
-  stopOnTerminationSignals: false,
+  context: (request) => ({ caller: callerOf(request.headers.authorization) }),
   plugins: [
     ApolloServerPluginCacheControl({ defaultMaxAge: TTL_SECONDS, calculateHttpHeaders: false }),
     // The key's data is gathered before the load, so it holds the version from before it too.
@@ -24,21 +23,3 @@ const apollo = new ApolloServer({
     }),
   ],
 });
-await apollo.start();
-
-listen(
-  withBody(async (request, response, chunks) => {
-    const { status, headers, body } = await apollo.executeHTTPGraphQLRequest({
-      httpGraphQLRequest: {
-        method: request.method,
-        headers: new HeaderMap(Object.entries(request.headers)),
-        search: '',
-        body: JSON.parse(Buffer.concat(chunks)),
-      },
-      context: () => ({ caller: callerOf(request.headers.authorization) }),
-    });
-    response.statusCode = status ?? 200;
-    for (const [name, value] of headers) response.setHeader(name, value);
-    response.end(body.string);
-  }),
-);

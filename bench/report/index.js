@@ -1,4 +1,5 @@
 import { serverNamed } from '../harness/servers.js';
+import * as library from './library.js';
 import * as log from './log.js';
 import * as overload from './overload.js';
 import * as payments from './payments.js';
@@ -15,6 +16,7 @@ import * as viewers from './viewers.js';
  */
 export const REPORTS = {
   table: { title: 'Against other servers', ...table },
+  library: { title: 'The library beside response caches', ...library },
   release: { title: 'Against the last release', ...release },
   rules: { title: 'Waitlists and limits', ...rules },
   viewers: { title: 'Watching live', ...viewers },

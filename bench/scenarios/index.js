@@ -1,3 +1,4 @@
+import { library } from './library.js';
 import { log } from './log.js';
 import { overload } from './overload.js';
 import { payments } from './payments.js';
@@ -14,6 +15,7 @@ const USUAL = { rounds: 7, seconds: 1.5, warmUpSeconds: 5 };
 /** `pace` holds what the command line leaves out. Those with `readsCpu` need Linux's /proc. */
 export const SCENARIOS = {
   table: { run: table, pace: USUAL },
+  library: { run: library, pace: { rounds: 5, seconds: 1, warmUpSeconds: 3 } },
   release: { run: release, pace: { ...USUAL, seconds: 0.5 }, readsCpu: true },
   rules: { run: rules, pace: { ...USUAL, warmUpSeconds: 3 } },
   viewers: { run: viewers, pace: { rounds: 7, seconds: 5, warmUpSeconds: 2 }, readsCpu: true },

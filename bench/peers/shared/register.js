@@ -7,11 +7,11 @@ const look = lookWithRecord(
   `(select id from registration where activity_id = $1 and user_id = $2 and status = 'CONFIRMED') as existing,
    (select ${statusSql('remaining')} from activity join activity_seats on activity_id = id where id = $1) as status`,
 );
-const insertRegistration = prepared(
+export const insertRegistration = prepared(
   'enrol',
   'insert into registration (id, activity_id, user_id) values ($1, $2, $3)',
 );
-const takePlace = prepared(
+export const takePlace = prepared(
   'take',
   'update activity_seats set remaining = remaining - 1 where activity_id = $1 and remaining > 0 returning 1',
 );

@@ -37,8 +37,8 @@ const selectRegistration = prepared(
   `select id from registration where activity_id = $1 and user_id = $2 and status = 'CONFIRMED'`,
 );
 
-export async function loadActivities(ids) {
-  const rows = await (ids.length === 1 ? selectActivity(ids) : selectActivities([ids]));
+export async function loadActivities(ids, client = pool) {
+  const rows = await (ids.length === 1 ? selectActivity(ids, client) : selectActivities([ids], client));
   const found = new Map(
     rows.map(({ opens_at, ...row }) => [row.id, { ...row, opensAt: opens_at.toISOString() }]),
   );

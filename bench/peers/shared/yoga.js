@@ -7,14 +7,22 @@ import { createResolvers } from './resolvers.js';
 import { typeDefs } from './schema.js';
 import { loadActivities } from './store.js';
 
-export function serveYoga({ activities = loadActivities, plugins = [], ...hooks } = {}) {
+export function serveYoga({ activities = loadActivities, plugins, ...hooks } = {}) {
+  serveSchema({
+    schema: createSchema({ typeDefs, resolvers: createResolvers(hooks) }),
+    context: ({ req }) => ({
+      caller: callerOf(req.headers.authorization),
+      activities: new DataLoader(activities),
+    }),
+    plugins,
+  });
+}
+
+export function serveSchema({ schema, context, plugins = [] }) {
   listen(
     createYoga({
-      schema: createSchema({ typeDefs, resolvers: createResolvers(hooks) }),
-      context: ({ req }) => ({
-        caller: callerOf(req.headers.authorization),
-        activities: new DataLoader(activities),
-      }),
+      schema,
+      context,
       plugins: [useGraphQlJit(), ...plugins],
       // The limit pipes every body through a stream, which is a large share of a cheap request.
       maxRequestBodySize: false,
