@@ -3,6 +3,7 @@ import { suite } from '../support/index.js';
 import { Skip } from '../support/skip.js';
 import { sharedInstall } from './stacks/install.js';
 import { testPromises } from './stacks/promises.js';
+import { testPrisma } from './stacks/prisma.js';
 import { ORM_7, run } from './tools.js';
 
 /** Generating needs no engine, but Prisma downloads one unless it is shown a program. */
@@ -45,6 +46,7 @@ if (process.features.typescript) {
   );
   testPromises('MikroORM 7 under Mercurius', { client: 'mikro-orm', server: 'mercurius' }, installed);
   testPromises('Kysely under graphql-ws', { client: 'kysely', server: 'graphql-ws' }, installed);
+  testPrisma(installed);
 } else {
   const test = suite('the newest stacks');
   test('keep the promises', () => {
