@@ -3,6 +3,7 @@ import { suite } from '../support/index.js';
 import { Skip } from '../support/skip.js';
 import { sharedInstall } from './stacks/install.js';
 import { testPromises } from './stacks/promises.js';
+import { testMercurius } from './stacks/servers.js';
 import { testPrisma } from './stacks/prisma.js';
 import { ORM_7, run } from './tools.js';
 
@@ -47,6 +48,7 @@ if (process.features.typescript) {
   testPromises('MikroORM 7 under Mercurius', { client: 'mikro-orm', server: 'mercurius' }, installed);
   testPromises('Kysely under graphql-ws', { client: 'kysely', server: 'graphql-ws' }, installed);
   testPrisma(installed);
+  testMercurius(installed);
 } else {
   const test = suite('the newest stacks');
   test('keep the promises', () => {

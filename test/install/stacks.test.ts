@@ -2,6 +2,7 @@
 import { EXAMPLE_PACKAGES, testApolloExample } from './stacks/apollo-example.js';
 import { sharedInstall } from './stacks/install.js';
 import { testPromises } from './stacks/promises.js';
+import { testApollo, testYogaOverSockets } from './stacks/servers.js';
 
 const installed = sharedInstall([
   ...EXAMPLE_PACKAGES,
@@ -20,3 +21,5 @@ testPromises(
 );
 testPromises('pg under graphql-ws', { client: 'pg', server: 'graphql-ws' }, installed);
 testApolloExample(installed);
+testApollo(installed);
+testYogaOverSockets(installed);
