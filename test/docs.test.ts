@@ -41,10 +41,16 @@ test.before(async () => {
 
 test('code is quoted from the file that it names', () => {
   const flat = (text) => text.replace(/^ +/gm, '').trim();
-  for (const { page, from, code } of blocks('ts', 'js')) {
+  for (const { page, from, code } of blocks('ts', 'js', 'graphqls', 'diff')) {
     assert.ok(from, `${page} has code that names no file:\n${code}`);
     assert.ok(flat(read(from)).includes(flat(code)), `${page} quotes what ${from} does not have:\n${code}`);
   }
+});
+
+test('the guide shows the whole change to the Apollo example', () => {
+  const sorted = (text) => text.split('\n').sort();
+  const shown = blocks('diff').map(({ code }) => code);
+  assert.equal(sorted(shown.join('')), sorted(read('examples/apollo/change.diff')));
 });
 
 test('operations run against the sample data, and definitions match the schema', async () => {
