@@ -1,5 +1,5 @@
 // graphql-js's `execute` and `subscribe`, for a document that is valid and names the operation. Only quicker.
-import type { MaybePromise } from '@whatwg-node/promise-helpers';
+import { mapAsyncIterator, type MaybePromise } from '@whatwg-node/promise-helpers';
 import {
   type DocumentNode,
   type ExecutionArgs,
@@ -8,7 +8,7 @@ import {
   GraphQLError,
   type OperationDefinitionNode,
 } from 'graphql';
-import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { isAsyncIterable } from 'graphql-yoga';
 import { sourceEventStream } from '../../core/index.js';
 import { cutShort } from '../limits/answer.js';
 import { Meter } from '../limits/meter.js';

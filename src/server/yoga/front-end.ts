@@ -1,8 +1,6 @@
 // For a server with plugins: a real Yoga, with the host's plugins between hooks of ours.
 import type { IncomingMessage } from 'node:http';
-import { format } from 'node:util';
-import { createYoga, type Plugin, type YogaLogger } from 'graphql-yoga';
-import type { Logger } from '../../core/index.js';
+import { createYoga, type Plugin } from 'graphql-yoga';
 import { masked } from '../graphql/errors.js';
 import type { FrontEnd, Page, Parts } from '../graphql/front-end.js';
 import { initOf, urlOf } from '../http/fetch-request.js';
@@ -11,6 +9,7 @@ import type { GraphQLResponse } from '../http/response.js';
 import { withinDeadline } from '../limits/deadline.js';
 import { maxOf } from '../limits/limits.js';
 import { EXCHANGE, type Exchange, keepNone } from './exchange.js';
+import { loggerFor } from './logger.js';
 import { useDocuments } from './use-documents.js';
 import { useExecution } from './use-execution.js';
 import { useParams } from './use-params.js';
@@ -42,6 +41,8 @@ export function createYogaFrontEnd(parts: Parts, plugins: readonly Plugin[]): Fr
     graphiql: false,
     landingPage: false,
     healthCheckEndpoint: '\n',
+    // Yoga 6 would send another id than the one in our log.
+    ...({ requestId: false } as object),
   });
   // `yoga` is a proxy, which binds a method each time it is read.
   const { fetchAPI, handleRequest } = yoga;
@@ -82,16 +83,4 @@ export function createYogaFrontEnd(parts: Parts, plugins: readonly Plugin[]): Fr
     page: async (incoming) => withinDeadline(page(incoming), settings),
     dispose: async () => yoga.dispose(),
   };
-}
-
-/** For the plugins. Yoga itself logs each error that it masks, bare, and we log those with their request's id. */
-function loggerFor(logger: Logger): YogaLogger {
-  const at =
-    (level: 'info' | 'warn' | 'error') =>
-    (...given: unknown[]): void => {
-      const isError = (each: unknown): boolean => each instanceof Error;
-      if (level === 'error' && given.length === 1 && typeof given[0] !== 'string') return;
-      logger[level]({ err: given.find(isError) }, format(...given.filter((each) => !isError(each))));
-    };
-  return { debug() {}, info: at('info'), warn: at('warn'), error: at('error') };
 }

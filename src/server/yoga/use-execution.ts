@@ -1,6 +1,6 @@
-import type { MaybePromise } from '@whatwg-node/promise-helpers';
+import { mapAsyncIterator, type MaybePromise } from '@whatwg-node/promise-helpers';
 import { type ExecutionArgs, getOperationAST, type GraphQLSchema, OperationTypeNode } from 'graphql';
-import { isAsyncIterable, mapAsyncIterator, type YogaInitialContext } from 'graphql-yoga';
+import { isAsyncIterable, type YogaInitialContext } from 'graphql-yoga';
 import { andThen, findOperation, SetupError, withDirectives } from '../../core/index.js';
 import { METER, REQUEST, type Results } from '../graphql/context.js';
 import { begin, type Parts } from '../graphql/front-end.js';

@@ -1,5 +1,6 @@
+import { mapAsyncIterator } from '@whatwg-node/promise-helpers';
 import type { ExecutionResult } from 'graphql';
-import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { isAsyncIterable } from 'graphql-yoga';
 import type { Results } from '../graphql/context.js';
 import { badRequest, mask } from '../graphql/errors.js';
 import { conclude, type Parts } from '../graphql/front-end.js';
