@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as assert from 'uvu/assert';
-import { createDatabase, httpClient, type Json, onCleanup, suite } from '../../support/index.js';
+import { createDatabase, httpClient, type Json, onCleanup, spawnNode, suite } from '../../support/index.js';
 
 type Installed = () => Promise<string>;
 
@@ -22,7 +22,7 @@ function hostSuite(title: string, installed: Installed) {
     load = (await import(pathToFileURL(file).href)).default;
   });
 
-  async function start(options = {}) {
+  async function filmDatabase() {
     const library = await load('breakwater');
     const database = await createDatabase({ empty: true });
     await database.query(
@@ -33,6 +33,12 @@ function hostSuite(title: string, installed: Installed) {
         ...library.trackTableSql({ table: 'film' }),
       ].join(';'),
     );
+    return database;
+  }
+
+  async function start(options = {}) {
+    const library = await load('breakwater');
+    const database = await filmDatabase();
     const pool = library.createPool({ connectionString: database.url });
     onCleanup(() => pool.end());
     const batches: number[][] = [];
@@ -66,7 +72,7 @@ function hostSuite(title: string, installed: Installed) {
 
   const filmSchema = () => schemaOf(`type Film { title: String } ${FILM}`, { Query: { film } });
 
-  return { test, start, schemaOf, filmSchema, load: (name: string) => load(name) };
+  return { test, filmDatabase, start, schemaOf, filmSchema, load: (name: string) => load(name) };
 }
 
 const refusalOf = (work: PromiseLike<unknown>) =>
@@ -252,38 +258,25 @@ export function testYogaOverSockets(installed: Installed): void {
 }
 
 export function testMercurius(installed: Installed): void {
-  const { test, start, load } = hostSuite('Mercurius', installed);
-
-  async function newApp() {
-    const app = (await load('fastify')).default();
-    onCleanup(() => app.close());
-    return app;
-  }
+  const { test, filmDatabase, start, load } = hostSuite('Mercurius', installed);
 
   test('the Yoga plugin cannot be registered', async () => {
     const { breakwater } = await start();
-    assert.match(await refusalOf((await newApp()).register(breakwater).ready()), 'wrapSchema');
+    const app = (await load('fastify')).default();
+    assert.match(await refusalOf(app.register(breakwater).ready()), 'wrapSchema');
   });
 
-  for (const jit of [0, 1]) {
+  // In a process of its own: under tsx, Mercurius's `require` of graphql 17 makes a second copy.
+  for (const jit of ['0', '1']) {
     test(`through schemaTransforms, with jit: ${jit}, each request has its own caller`, async () => {
-      const { breakwater, batches, directiveTypeDefs } = await start({
-        user: async ({ reply }) => reply.request.headers['x-user'],
-      });
-      const app = await newApp();
-      await app.register((await load('mercurius')).default, {
-        schema: `${directiveTypeDefs} type Film { title: String me: ID } ${FILM}`,
-        resolvers: { Query: { film }, Film: { me: (_film, _args, { caller }) => caller().id } },
-        schemaTransforms: breakwater.wrapSchema,
-        jit,
-      });
-      const body = { query: '{ film(id: 1) { title me } }' };
-      const ask = async (user) =>
-        (await app.inject({ method: 'POST', url: '/graphql', headers: { 'x-user': user }, body })).json();
+      const options = { cwd: await installed(), env: { DATABASE_URL: (await filmDatabase()).url } };
+      const child = spawnNode(['host/mercurius-transforms.js', jit], options);
+      const { gql } = httpClient((await child.line(/^Listening at/)).split(' ').at(-1)!);
+      const ask = (user) => gql('{ film(id: 1) { title me } }', {}, { headers: { 'x-user': user } });
       const users = ['ann', 'bob', 'cy'];
       const answers = users.map((me) => ({ data: { film: { title: 'Metropolis', me } } }));
       for (const _round of [1, 2]) assert.equal(await Promise.all(users.map(ask)), answers);
-      assert.is(batches.length, 1);
+      assert.equal(await gql('{ loads }'), { data: { loads: 1 } });
     });
   }
 
