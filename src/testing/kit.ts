@@ -1,5 +1,6 @@
+import { mapAsyncIterator } from '@whatwg-node/promise-helpers';
 import type { ExecutionResult, FormattedExecutionResult, GraphQLSchema } from 'graphql';
-import { createYoga, isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { createYoga, isAsyncIterable } from 'graphql-yoga';
 import { type BreakwaterOptions, useExecution } from '../adapters/index.js';
 import {
   type AnyLoader,
