@@ -167,7 +167,8 @@ export class Operation implements Remembered {
     const hasLoaded = (reader: Reader): boolean =>
       reader.loader === loader && reader.has(this.#keyOf(loader, reader.policy, input)!);
     if (!key || this.#readers.some(hasLoaded)) return;
-    const primed = (this.#primed ??= new Map()).get(loader) ?? new Map<string, unknown>();
+    this.#primed ??= new Map();
+    const primed = this.#primed.get(loader) ?? new Map<string, unknown>();
     if (!primed.has(key.text)) this.#primed.set(loader, primed.set(key.text, value));
   }
 
