@@ -48,7 +48,7 @@ export {
   publish,
   responseKeyOf,
 } from './operation/publish.js';
-export { beginOperation, checkContext, freshnessFor, newOperation } from './operation/start.js';
+export { beginOperation } from './operation/start.js';
 export { Trace, TRACE_HEADER } from './operation/trace.js';
 export type { Session } from './postgres/database.js';
 export { MIGRATION_SETTINGS, routeOf } from './postgres/settings.js';

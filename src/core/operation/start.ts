@@ -32,14 +32,14 @@ export function beginOperation(engine: Engine, beginning: Beginning): Operation 
   return andThen(freshnessFor(engine, noCache), (freshness) =>
     caller === undefined
       ? andThen(engine.options.user(args.contextValue as never), (user) =>
-          newOperation(engine, { ...beginning, caller: callerOf(user), freshness }),
+          newOperation(engine, beginning, callerOf(user), freshness),
         )
-      : newOperation(engine, { ...beginning, caller, freshness }),
+      : newOperation(engine, beginning, caller, freshness),
   );
 }
 
 /** It waits only for `no-cache`, or a late poll. */
-export function freshnessFor(engine: Engine, noCache: boolean): Freshness | Promise<Freshness> {
+function freshnessFor(engine: Engine, noCache: boolean): Freshness | Promise<Freshness> {
   const { services } = engine;
   const starting = services.starting();
   if (starting) return starting.then(() => freshnessFor(engine, noCache), refuse);
@@ -48,23 +48,18 @@ export function freshnessFor(engine: Engine, noCache: boolean): Freshness | Prom
     : services.follower.freshness();
 }
 
-export function newOperation(
+function newOperation(
   engine: Engine,
-  {
-    args,
-    caller,
-    freshness,
-    wantsTrace,
-    trace,
-    partition,
-  }: Beginning & { caller: Caller | null; freshness: Freshness; trace?: Trace },
+  { args, wantsTrace, partition }: Beginning,
+  caller: Caller | null,
+  freshness: Freshness,
 ): Operation | Promise<Operation> {
   const { options, scopes, services } = engine;
   const { document, operationName } = args;
   const context = Object(args.contextValue) as { [REQUEST_SPAN]?: Span; loaders?: object };
   checkContext(context);
   const begin = (known: unknown): Operation => {
-    if (wantsTrace && options.mayTrace?.(caller)) trace = new Trace();
+    const trace = wantsTrace && options.mayTrace?.(caller) ? new Trace() : undefined;
     const isMarked = document !== undefined;
     const operation = new Operation(engine, caller, scopes.of(context, known), freshness, trace, isMarked);
     operation.hostLoaders = hostLoadersOf(engine, context, isMarked);
@@ -86,7 +81,7 @@ function refuse(error: unknown): never {
   throw new GraphQLError(message, { extensions: { ...extensions, http: { status: 503 } } });
 }
 
-export function checkContext(context: object): void {
+function checkContext(context: object): void {
   const taken = !findOperation(context) && ADDED_NAMES.find((name) => name in context);
   if (taken) throw new SetupError(`Breakwater adds ${taken} to the context, which already has one.`);
 }
