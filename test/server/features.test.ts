@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Migration } from '@mikro-orm/migrations';
-import { EntitySchema, TransactionContext } from '@mikro-orm/postgresql';
+import { EntitySchema } from '@mikro-orm/postgresql';
 import * as assert from 'uvu/assert';
 import { defineLoader, indexBy, SetupError, sql, trackTableSql } from '../../src/core/public.js';
 import { sales } from '../../src/sales/index.js';
@@ -347,7 +347,7 @@ test("only a feature that has not declined it has its mutations run in the ORM's
     name,
     ...declared,
     typeDefs: `type Mutation { ${name}(idempotencyKey: String!): Boolean @idempotent }`,
-    resolvers: { Mutation: { [name]: (_, __, { em }) => TransactionContext.getEntityManager() === em } },
+    resolvers: { Mutation: { [name]: (_, __, { em }) => em.config.get('context')(em.name) === em } },
   });
   const features = [
     shelves,

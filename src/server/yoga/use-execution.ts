@@ -79,7 +79,8 @@ export function useExecution(parts: Parts): Around {
       });
       // After the deadline, or a failure in a later hook, no subscriber has the source to close it.
       const closeUnused = (): void => {
-        if (!context[EXCHANGE].response?.stream) (async () => events.return?.())().catch(() => undefined);
+        if (!context[EXCHANGE].response?.stream)
+          (async () => void (await events.return?.()))().catch(() => undefined);
       };
       const { outgoing } = context[REQUEST];
       if (outgoing.closed) closeUnused();
