@@ -79,8 +79,7 @@ export function useExecution(parts: Parts): Around {
       });
       // After the deadline, or a failure in a later hook, no subscriber has the source to close it.
       const closeUnused = (): void => {
-        if (!context[EXCHANGE].response?.stream)
-          (async () => void (await events.return?.()))().catch(() => undefined);
+        if (!context[EXCHANGE].response?.stream) (async () => events.return?.())().catch(() => undefined);
       };
       const { outgoing } = context[REQUEST];
       if (outgoing.closed) closeUnused();
@@ -135,7 +134,7 @@ async function* partsWithinLimits(
       );
       if (step.done) return;
       const part = metering.limited(step.value, mutates && 'data' in step.value);
-      if (metering.meter.stoppedBy) return yield { ...part, hasNext: false };
+      if (metering.meter.stoppedBy) return void (yield { ...part, hasNext: false });
       yield part;
     }
   } catch (error) {
