@@ -41,7 +41,11 @@ const host = (name, label) => ({
   name: `library-${name}`,
   label,
   role: 'breakwater',
-  args: ['--import', new URL('../library/one-graphql.js', import.meta.url).href, path(`../library/${name}.js`)],
+  args: [
+    '--import',
+    new URL('../library/one-graphql.js', import.meta.url).href,
+    path(`../library/${name}.js`),
+  ],
 });
 
 /** The library in a host of someone else's, and the peer that is the same host with its usual cache. */

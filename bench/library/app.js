@@ -1,7 +1,14 @@
 // The peers' activities, with the peers' statements, as the manual would have a host cache them.
 import { randomUUID } from 'node:crypto';
 import { createSchema } from 'graphql-yoga';
-import { createPool, defineLoader, defineLock, directiveTypeDefs, inTurn, useBreakwater } from '../../dist/adapters/public.js';
+import {
+  createPool,
+  defineLoader,
+  defineLock,
+  directiveTypeDefs,
+  inTurn,
+  useBreakwater,
+} from '../../dist/adapters/public.js';
 import { callerOf } from '../peers/shared/auth.js';
 import { CACHE_ENTRIES, TTL_SECONDS } from '../peers/shared/cache.js';
 import { insertRegistration, takePlace } from '../peers/shared/register.js';
@@ -72,14 +79,17 @@ const resolvers = {
   },
   Mutation: {
     // Every sign-up wants the same row, so they queue for it.
-    register: inTurn(({ activityId }) => ({ locks: [seatsLock(activityId)] }), async (_root, { activityId }, { loaders, caller }) => {
-      const { status } = await loaders.activity.load(activityId);
-      if (status !== 'OPEN') return { outcome: status };
-      const id = randomUUID();
-      await insertRegistration([id, activityId, caller().id], pool);
-      const taken = await takePlace([activityId], pool);
-      return taken.length > 0 ? { outcome: 'OK', registration: { id } } : { outcome: 'SOLD_OUT' };
-    }),
+    register: inTurn(
+      ({ activityId }) => ({ locks: [seatsLock(activityId)] }),
+      async (_root, { activityId }, { loaders, caller }) => {
+        const { status } = await loaders.activity.load(activityId);
+        if (status !== 'OPEN') return { outcome: status };
+        const id = randomUUID();
+        await insertRegistration([id, activityId, caller().id], pool);
+        const taken = await takePlace([activityId], pool);
+        return taken.length > 0 ? { outcome: 'OK', registration: { id } } : { outcome: 'SOLD_OUT' };
+      },
+    ),
   },
 };
 

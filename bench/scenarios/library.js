@@ -35,7 +35,11 @@ export async function library(stack, options) {
       servers.map((server) => stack.deploy(server, { profile: options.profileOf(server, subject) })),
     );
     const { connections } = options;
-    const contenders = deployments.map((deployment) => ({ name: deployment.server.name, deployment, connections }));
+    const contenders = deployments.map((deployment) => ({
+      name: deployment.server.name,
+      deployment,
+      connections,
+    }));
     const { label, peersAreStale } = workload;
     results.push({ label, peersAreStale, contenders: await compare(stack, workload, contenders, options) });
     await Promise.all(deployments.map((deployment) => deployment.stop()));
