@@ -20,7 +20,7 @@ export async function packTarball(): Promise<string> {
 }
 
 /** Compiles the examples in a folder below `host`, against what is installed there, and runs them. */
-export async function tryExamples(host: string, names: string[], uncheckedFile?: string): Promise<void> {
+export async function tryExamples(host: string, names: string[]): Promise<void> {
   const hasRentals = names.includes('rentals');
   await run(host, 'npm', 'install', '--save-dev', ...COMPILER, ...(hasRentals ? POTHOS : []));
   const folder = join(host, 'examples');
@@ -38,11 +38,7 @@ export async function tryExamples(host: string, names: string[], uncheckedFile?:
   });
   const theirs = /^\.\.\/node_modules\/(?!breakwater\/dist\/)/;
   assert.equal(
-    output
-      .split('\n')
-      .filter(
-        (line) => line.includes('error TS') && !theirs.test(line) && line.split('(')[0] !== uncheckedFile,
-      ),
+    output.split('\n').filter((line) => line.includes('error TS') && !theirs.test(line)),
     [],
   );
 

@@ -1,11 +1,11 @@
 /** The suites of test/core/orm, and the rental shop, on MikroORM 7. */
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import * as assert from 'uvu/assert';
+import * as library from '../../src/adapters/index.js';
 import { testDriver } from '../core/orm/driver-suite.js';
 import { testEntityLoaders } from '../core/orm/entity-suite.js';
-import { createDatabase, JWT_SECRET, ROOT, spawnNode, suite } from '../support/index.js';
+import { createDatabase, JWT_SECRET, spawnNode, suite } from '../support/index.js';
 import { Skip } from '../support/skip.js';
 import { BIN, packTarball, tryExamples } from './examples.js';
 import { installInEmptyFolder, ORM_7, RUNS_ORM_7 } from './tools.js';
@@ -16,33 +16,11 @@ let folder: string | undefined;
 /** The first suite's folder is gone when the second begins, but its modules are loaded. */
 async function loadOrm() {
   folder ??= await installInEmptyFolder(...ORM_7);
-  return import(ormUrl());
-}
-
-const ormUrl = () => pathToFileURL(join(folder!, 'node_modules', ORM, 'index.js')).href;
-
-/** The library imports that MikroORM, and every other package from this checkout. */
-async function loadBoth() {
-  const mikro = await loadOrm();
-  const outfile = join(folder!, 'library.js');
-  const resolvePackage = ({ path }) => ({
-    path: path === ORM ? ormUrl() : import.meta.resolve(path),
-    external: true,
-  });
-  await build({
-    entryPoints: [join(ROOT, 'src/adapters/index.ts')],
-    outfile,
-    bundle: true,
-    format: 'esm',
-    plugins: [
-      { name: 'packages', setup: ({ onResolve }) => onResolve({ filter: /^[@a-z]/ }, resolvePackage) },
-    ],
-  });
-  return { mikro, library: await import(pathToFileURL(outfile).href) };
+  return import(pathToFileURL(join(folder, 'node_modules', ORM, 'index.js')).href);
 }
 
 if (RUNS_ORM_7) {
-  testDriver(7, loadBoth);
+  testDriver(7, async () => ({ mikro: await loadOrm(), library }));
   testEntityLoaders(7, loadOrm);
 }
 

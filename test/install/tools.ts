@@ -70,10 +70,14 @@ const CREATE = `mutation {
   createActivity(idempotencyKey: "a", input: { title: "Installed", capacity: 2 }) { outcome activity { remaining } }
 }`;
 
-export async function tryServe(cwd: string, bin: string): Promise<void> {
-  const { url: DATABASE_URL } = await createDatabase({ empty: true });
-  const child = spawnNode([bin, 'serve'], { cwd, env: { PORT: '0', DATABASE_URL, JWT_SECRET } });
-  const { gql } = httpClient(JSON.parse(await child.line(/"msg":"listening"/)).url);
+export async function serve(cwd: string, bin: string, DATABASE_URL: string, env = {}) {
+  const child = spawnNode([bin, 'serve'], { cwd, env: { PORT: '0', DATABASE_URL, JWT_SECRET, ...env } });
+  const { url } = JSON.parse(await child.line(/"msg":"listening"/));
+  return { child, url, ...httpClient(url) };
+}
+
+export async function tryServe(cwd: string, bin: string, env = {}): Promise<void> {
+  const { child, gql } = await serve(cwd, bin, (await createDatabase({ empty: true })).url, env);
   assert.equal(await gql(CREATE, {}, { token: await tokenFor('ada', ['admin']) }), {
     data: { createActivity: { outcome: 'OK', activity: { remaining: 2 } } },
   });
@@ -96,5 +100,6 @@ export async function tryDev(cwd: string, bin: string): Promise<void> {
       assert.is((await request(new URL(path, page).href)).status, 200, path);
     }
   }
+  assert.match((await request('/assets/vendor/graphiql.js')).text, 'YogaGraphiQL');
   assert.is((await child.stop('SIGINT')).code, 0);
 }
