@@ -18,7 +18,7 @@ const hostWith = (connect: string) => `
     const bike = defineLoader({
       name: 'bike',
       reads: { table: 'bike', by: 'id', key: 'integer' },
-      load: async ([id], { em }) => (loads++, new Map([[id, (await query('select name from bike where id = 1', em))[0]]])),
+      load: async ([id], em) => (loads++, new Map([[id, (await query('select name from bike where id = 1', em))[0]]])),
     });
     const logger = { info() {}, warn() {}, error: console.error };
     const breakwater = useBreakwater({ ...database, loaders: { bike }, user: () => null, logger });
