@@ -1,3 +1,4 @@
+import { SetupError } from '../errors.js';
 import type { ClaimHandler } from '../idempotency/claim-handler.js';
 import type { Stats } from '../stats.js';
 import type { BreakwaterHandle } from './handle.js';
@@ -13,6 +14,12 @@ export function createEngine(
   options: EngineOptions<never>,
   driver: Driver,
 ): { handle: BreakwaterHandle; engine: Engine } {
+  const [ofEntity] =
+    Object.entries(options.loaders ?? {}).find(([, loader]) => 'declare' in Object(loader)) ?? [];
+  if (ofEntity && !driver.orm)
+    throw new SetupError(
+      `loaders.${ofEntity} is an entityLoader, which needs the option orm. With pool, use defineLoader.`,
+    );
   const services = new RealServices(options, driver);
   const engine = new Engine({ ...options, loaders: services.loaders }, services);
   services.serve(engine);

@@ -8,6 +8,7 @@ import {
   isListType,
 } from 'graphql';
 import { canonicalUuid } from '../cache/keys.js';
+import { defaultOf } from '../internals/graphql-versions.js';
 import { canonicalJson } from '../support/plain.js';
 
 export const KEY_ARGUMENT = 'idempotencyKey';
@@ -37,10 +38,12 @@ export function fingerprint(
 /** A value equal to its default is left out, so that a later release can add an argument that has one. */
 function canonicalFields(definitions: readonly Definition[], values: object): string {
   const parts: string[] = [];
-  for (const { name, type, defaultValue } of definitions) {
+  for (const definition of definitions) {
+    const { name, type } = definition;
     const value = (values as Record<string, unknown>)[name];
     if (value === undefined) continue;
     const text = canonical(type, value);
+    const defaultValue = defaultOf(definition);
     if (defaultValue === undefined || text !== canonical(type, defaultValue)) parts.push(`${name}:${text}`);
   }
   return parts.sort().join();

@@ -1,4 +1,4 @@
-import pg, { type Client, type QueryResult } from 'pg';
+import pg, { type Client, type CustomTypesConfig, type QueryResult } from 'pg';
 import utils from 'pg/lib/utils.js';
 import { pipeline, type RowFormat, type Statement } from './pg-pipeline.js';
 
@@ -22,6 +22,18 @@ const senders = new WeakMap<Client, Send>();
 /** Sends statements in one round trip, in the way that this connection needs. */
 export const sendTrip = (client: Client, statements: readonly Statement[]): Promise<QueryResult[]> =>
   senders.get(client)?.(statements) ?? pipeline(client, statements);
+
+/** A statement's own parsers must not change the prelude's row, which is the first to arrive. */
+function afterPrelude({ connection }: Client, types: CustomTypesConfig): CustomTypesConfig {
+  let isPast = false;
+  connection.once('dataRow', () => (isPast = true));
+  return {
+    getTypeParser(...column: Parameters<CustomTypesConfig['getTypeParser']>) {
+      const parse = types.getTypeParser(...column) as (text: string) => unknown;
+      return (text: string) => (isPast ? parse(text) : text);
+    },
+  };
+}
 
 /** Until the function that it gives is called, every transaction on `client` begins with `prelude`. */
 export function beginWith(client: Client, prelude: Prelude): () => void {
@@ -74,7 +86,7 @@ export function beginWith(client: Client, prelude: Prelude): () => void {
     if (inTransaction || given[0] === 'rollback' || given[0] instanceof pg.Query) return plain(...given);
     const { text, values, callback, submit, rowMode, types } = utils.normalizeQueryConfig(...given);
     if (submit) throw new Error('Through a pooler, a stream or a cursor needs a transaction.');
-    const result = sendOne(text, values ?? [], { rowMode, types });
+    const result = sendOne(text, values ?? [], { rowMode, types: types && afterPrelude(client, types) });
     return callback ? void result.then((done) => callback(null, done), callback) : result;
   };
 

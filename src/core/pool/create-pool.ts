@@ -17,10 +17,19 @@ type Connected = (error: Error | undefined, client: PoolClient | undefined, rele
 
 const ignore = (): void => undefined;
 
-function clientClass({ Client: Base = pg.Client, ...config }: PoolConfig, timeouts: PostgresSettings) {
+function clientClass(
+  { Client: Base = pg.Client, ...config }: PoolConfig,
+  timeouts: PostgresSettings,
+): new () => Client {
   const loginMs = config.connectionTimeoutMillis || MAX_WAIT_MS;
   return class extends (Base as typeof Client) {
-    constructor() {
+    constructor(ofPool?: { options?: unknown }) {
+      // Prisma takes a pool of another copy of pg for settings, and makes a pool from them that lends nothing.
+      if (typeof ofPool?.options === 'object') {
+        throw new SetupError(
+          'A pool from createPool was taken for the settings of another pool. If `npm ls pg` shows two copies, keep one.',
+        );
+      }
       super(config);
       // An error also rejects the query that meets it. Unheard, it would end the process.
       this.on('error', ignore);
@@ -74,7 +83,6 @@ class LendingPool extends pg.Pool {
     if (!callback) return connecting as never;
     // pg would call it in the async context of whoever released the connection, which may be another's loan.
     return callBack(connecting, (error, client) =>
-      // eslint-disable-next-line @typescript-eslint/unbound-method -- it is a closure
       callback(error as Error | undefined, client, client?.release ?? ignore),
     ) as never;
   }
@@ -84,7 +92,7 @@ class LendingPool extends pg.Pool {
     return {
       poolSize: this.options.max,
       moves: 0,
-      acquire: () => super.connect() as Promise<Client & PoolClient>,
+      acquire: () => super.connect(),
       release: (connection) => (connection as Client & PoolClient).release(hasEnded(connection)),
       newConnection: () => new this.#Client(),
       connect: async (connection) => void (await connection.connect()),

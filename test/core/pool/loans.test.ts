@@ -204,7 +204,6 @@ test("a callback outside any work gets neither another's loan nor another's stor
   const own = await start({ max: 3 });
   const user = new AsyncLocalStorage();
   const held = [await own.pool.connect(), await own.pool.connect()];
-  let asked;
   const [running, waiting] = [gate(), gate()];
   const writing = user.run('writer', () =>
     own.breakwater.write(async () => {
@@ -217,7 +216,7 @@ test("a callback outside any work gets neither another's loan nor another's stor
     }),
   );
   await running;
-  asked = new Promise((resolve) =>
+  const asked = new Promise((resolve) =>
     user.run('other', () =>
       own.pool.connect((_error, client, release) => {
         const atConnect = user.getStore();
