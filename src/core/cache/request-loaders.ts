@@ -13,10 +13,11 @@ export interface Remembered {
 /** Without `remembered`, each load is made anew, so there is nothing to clear or to prime. */
 export type LoadersFactory = (load: Load, remembered?: Remembered) => object;
 
+const LOAD = Symbol('load');
+const REMEMBERED = Symbol('remembered');
+
 /** Makes `context.loaders`. It is made for each request and policy, so a loader costs nothing until used. */
 export function loadersFactory(loaders: ReadonlyMap<string, RegisteredLoader>): LoadersFactory {
-  const LOAD = Symbol('load');
-  const REMEMBERED = Symbol('remembered');
   class RequestLoaders {
     readonly [LOAD]: Load;
     readonly [REMEMBERED]: Remembered | undefined;

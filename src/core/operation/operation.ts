@@ -48,13 +48,9 @@ export function contextWith(context: object, changes: object): object {
   const overlaid = overlayWith(context, changes);
   if (overlaid) return overlaid;
   const prototype = Object.getPrototypeOf(context) as object | null;
-  // A spread copies a plain object several times faster.
-  return Object.assign(
-    prototype === Object.prototype
-      ? { ...context }
-      : Object.assign(Object.create(prototype) as object, context),
-    changes,
-  );
+  // Not a spread: adding a name to a spread's copy takes V8 three times as long.
+  const copy = prototype === Object.prototype ? {} : (Object.create(prototype) as object);
+  return Object.assign(copy, context, changes);
 }
 
 export const callerOf = (user: Caller | string | null | undefined): Caller | null =>
