@@ -101,8 +101,8 @@ export const breakwater = useBreakwater({
   loaders,
   user: ({ req }) => callerOf(req.headers.authorization)?.sub,
   isRefusal: ({ outcome }) => outcome !== 'OK',
-  // It asks of a host what a response cache does: that a public answer depends on no user.
-  finishedResponses: true,
+  // It asks of a host what a response cache does: that an answer depends on no more than its request and its user.
+  finishedResponses: { perUser: true },
   memory: { maxEntries: CACHE_ENTRIES },
 });
 await breakwater.start();

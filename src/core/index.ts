@@ -41,6 +41,7 @@ export {
   asksForNoCache,
   awaitFinished,
   findKept,
+  findOwn,
   isSharedState,
   keep,
   PRIVATE,

@@ -5,16 +5,21 @@ import {
   asksForNoCache,
   awaitFinished,
   type BreakwaterServerContext,
+  callerOf,
   type EndRevalidation,
   type Engine,
   findKept,
   findOperation,
+  findOwn,
+  type FinishedResponse,
+  isPromise,
   publish,
   responseKeyOf,
   TRACE_HEADER,
 } from '../../core/index.js';
 import { isStream } from './use-operations.js';
 
+type Own = FinishedResponse | undefined;
 type Headers = Record<string, string>;
 
 /** The host's own headers win. */
@@ -31,21 +36,37 @@ type ServerContext = BreakwaterServerContext & { [REVALIDATION]?: EndRevalidatio
 
 /** Gives each answer its cache headers, and with `finishedResponses` serves the kept ones before parsing. */
 export function useResponses(engine: Engine): Plugin<object, ServerContext> {
-  const { responses, options } = engine;
+  const { responses, ownResponses, options } = engine;
+
+  /** The host's context is not built yet. If `user` needs it, the answer is looked for again before executing. */
+  function findOwnEarly(key: string, context: object, request: Request): Own | Promise<Own> {
+    if (!ownResponses) return undefined;
+    const find = (user: Parameters<typeof callerOf>[0]): Own => findOwn(engine, callerOf(user), key);
+    try {
+      const user = options.user(Object.assign(context, { request }) as never);
+      return isPromise(user) ? user.then(find, () => undefined) : find(user);
+    } catch {
+      return undefined;
+    }
+  }
 
   return {
     onParams({ params, request, context, setResult }) {
       const key = responses && !options.partition && (context.responseKey ?? responseKeyOf(params));
       const { headers } = request;
       if (!key || asksForNoCache(headers.get('cache-control')) || headers.has(TRACE_HEADER)) return;
-      return andThen(awaitFinished(engine, key), (found) => {
+      const kept = andThen(
+        awaitFinished(engine, key),
+        (found) => found ?? findOwnEarly(key, context, request),
+      );
+      return andThen(kept, (found) => {
         if (!found) return void (context[REVALIDATION] = responses.beginRevalidation(key));
         setResult(withHeaders(JSON.parse(found.body) as ExecutionResult, found.cacheControl, found.etag));
       });
     },
 
     onExecute({ args: { contextValue: context }, setResultAndStopExecution }) {
-      const operation = options.partition && responses && findOperation(context);
+      const operation = (options.partition ? responses : ownResponses) && findOperation(context);
       const { responseKey, params, request } = context as Partial<typeof context> & ServerContext;
       if (!operation || !params || asksForNoCache(request?.headers.get('cache-control'))) return;
       const kept = findKept(operation, responseKey ?? responseKeyOf(params));

@@ -60,11 +60,17 @@ export const perEvent =
     });
 
 export const authorized =
-  (resolve: Resolver, { options: { authorize } }: Engine, directive: Record<string, unknown>): Resolver =>
+  (
+    resolve: Resolver,
+    { options: { authorize }, ownResponses }: Engine,
+    directive: Record<string, unknown>,
+  ): Resolver =>
   (parent, args, context, info) => {
     const { caller, dependencies } = operationOf(context);
     // Also where the host enforces it: a kept answer would skip its check.
     dependencies.lookedAtCaller = true;
+    // A host's check may look at more than the caller, such as a permission that has since been taken away.
+    if (ownResponses) dependencies.unkeepable = true;
     if (typeof authorize !== 'function') return resolve(parent, args, context, info);
     // A function that refuses by throwing returns undefined for "yes". But `caller?.roles?.includes(role)`
     // returns it for "no", if there is no caller or no list. So it always gets a list, and needs a caller.

@@ -51,6 +51,8 @@ export class Engine {
   readonly scopes: Scopes;
   readonly warnOnce: WarnOnce;
   readonly responses: FinishedResponses | undefined;
+  /** Those that read the caller. Apart, so that a crowd's own pages do not push out the public ones. */
+  readonly ownResponses: FinishedResponses | undefined;
   /** Each schema that it was given, with its directives applied. */
   readonly schemas = new WeakMap<GraphQLSchema, GraphQLSchema>();
   readonly idempotency: Idempotency;
@@ -84,8 +86,10 @@ export class Engine {
     this.memory = new Memory(changes, clock, options.memory);
     this.readPath = readPath({ ...services, changes, memory: this.memory, warnOnce });
     this.audit = new Audit(auditRate, { ...services, load: this.readPath.uncached });
-    this.responses = finished
-      ? new FinishedResponses(changes, clock, this.audit, finished === true ? undefined : finished.maxBytes)
+    const { maxBytes, perUser = false } = typeof finished === 'object' ? (finished ?? {}) : {};
+    this.responses = finished ? new FinishedResponses(changes, clock, this.audit, maxBytes) : undefined;
+    this.ownResponses = perUser
+      ? new FinishedResponses(changes, clock, this.audit, maxBytes, true)
       : undefined;
     this.idempotency = new Idempotency(store, follower, clock);
     this.limiter = new RateLimiter(store, clock);

@@ -30,7 +30,7 @@ export interface BreakwaterHandle {
   execute(request: DirectRequest): DirectAnswer | Promise<DirectAnswer> | undefined;
   /** Runs `work` through the read gate. Nothing is cached. */
   read<T>(work: (em: EntityManager, query: Query) => Promise<T>, partition?: string | null): Promise<T>;
-  /** Runs `work` in a transaction, through the write gate. It is run again if the commit's fate is unknown. */
+  /** Runs `work` in a transaction, through the write gate. It is run at most once. */
   write<T>(work: (em: EntityManager, query: Query) => Promise<T>, partition?: string | null): Promise<T>;
   /**
    * For background work: settles a claim that has no idempotency key, in its counter's queue. It is judged

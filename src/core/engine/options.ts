@@ -89,8 +89,9 @@ export interface Behaviour<Context> {
    * Keeps whole answers to public queries, and serves them before parsing. Off by default, because a hit
    * skips the host's context and execution plugins, and Breakwater cannot see a `@cache` resolver read
    * the host's own context: turn it on only if such resolvers learn the user from `caller()` alone.
+   * `perUser` also keeps an answer that read the caller, for that caller, in as many bytes again.
    */
-  finishedResponses?: boolean | { maxBytes: number };
+  finishedResponses?: boolean | { maxBytes?: number; perUser?: boolean };
   /** @deprecated Has no effect: every operation runs on the host's executor. */
   compileQueries?: boolean;
   /** Lets shared caches keep public answers this long, which adds as much to the freshness bound. Default 0. */

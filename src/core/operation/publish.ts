@@ -1,12 +1,13 @@
 import type { ExecutionResult } from 'graphql';
 import type { FinishedResponse, FinishedResponses } from '../cache/finished-responses.js';
 import type { Engine } from '../engine/engine.js';
+import type { Caller } from '../engine/options.js';
 import type { Freshness } from '../freshness/follower.js';
 import type { Operation } from './operation.js';
 
 export interface Publication {
   cacheControl: string;
-  /** Set when the answer may be given to others. */
+  /** Set when the answer may be given again. */
   finished?: FinishedResponse;
 }
 
@@ -21,7 +22,12 @@ export function publish(operation: Operation, result: ExecutionResult, key: stri
   if (result.errors?.length || dependencies.stale || dependencies.loadFailed || trace || wrote) {
     return { cacheControl: lookedAtCaller ? 'private, no-store' : 'no-store' };
   }
-  if (lookedAtCaller) return { cacheControl: PRIVATE };
+  if (lookedAtCaller) {
+    const { caller } = operation;
+    if (!engine.ownResponses || !caller || !key) return { cacheControl: PRIVATE };
+    const finished = keep(engine.ownResponses, ownKey(caller, key), operation, result, PRIVATE);
+    return { cacheControl: PRIVATE, finished };
+  }
   if (dependencies.uncached) return { cacheControl: 'no-cache' };
 
   const { responses, options, services } = engine;
@@ -43,6 +49,19 @@ export function publish(operation: Operation, result: ExecutionResult, key: stri
 }
 
 export const PRIVATE = 'private, no-cache';
+
+/** The same user may come back with other roles. Id and roles are named apart, since JSON leaves getters out. */
+const ownKey = (caller: Caller, key: string): string =>
+  JSON.stringify([caller.id, caller.roles, caller]) + key;
+
+/** The answer that is kept for this caller, if it is confirmed current. */
+export const findOwn = (
+  { ownResponses, services }: Engine,
+  caller: Caller | null,
+  key: string,
+  prefix = '',
+): FinishedResponse | undefined =>
+  caller && services.follower.isConfirmed ? ownResponses?.find(prefix + ownKey(caller, key)) : undefined;
 
 /** Keeps a result that has no error, if all that it read can be watched. It expires `earlyMs` before it changes. */
 export function keep(
@@ -76,7 +95,8 @@ export function keep(
 export function findKept(operation: Operation, key: string | undefined): ExecutionResult | undefined {
   const { engine, scopes, freshness, trace } = operation;
   if (!key || trace || freshness !== 'confirmed') return undefined;
-  operation.kept = engine.responses?.find(scopes.loads.prefix + key);
+  const { prefix } = scopes.loads;
+  operation.kept = engine.responses?.find(prefix + key) ?? findOwn(engine, operation.caller, key, prefix);
   return operation.kept && (JSON.parse(operation.kept.body) as ExecutionResult);
 }
 

@@ -43,6 +43,22 @@ test('nothing is kept unless the host asks, or when the policy keeps nothing in 
   }
 });
 
+test('perUser keeps an answer for its caller alone, until it changes', async () => {
+  const { database, a, isKept } = await keeping({ finishedResponses: { perUser: true } });
+  const page = '{ note(id: 1) { title mine } }';
+  assert.ok(await isKept(page, { user: 'ada' }));
+  assert.not(await isKept(page));
+  const unkept = await keeping({}, database);
+  const expectSame = async () => {
+    for (const user of ['bob', 'ada', undefined, 'bob', 'ada'])
+      assert.equal((await a.gql(page, { user })).data, (await unkept.a.gql(page, { user })).data);
+  };
+  await expectSame();
+  await database.query(`update note set title = 'Changed' where id = 1`);
+  await Promise.all([a, unkept.a].map((each) => each.gql('{ __typename }', NO_CACHE)));
+  await expectSame();
+});
+
 test("one user's data is never served to another", async () => {
   const { a } = await keeping();
   const seen = [];
