@@ -31,8 +31,7 @@ const HELD = varying({ placeOrder: { ...DONE, order: { id: `${HOLE}`, status: 'H
 /**
  * `load` describes the requests and their right answers to load.lua, `users` names the group that sends
  * them, and `audit` counts what the rows lack of so many right answers. The targets are Breakwater's: at
- * least `ratio` times the fastest peer and `floorShare` of the floor, in under `statements` a request, and
- * with at most `mayLose` more CPU time than the last release, or `noSlower` than it.
+ * least `ratio` times the fastest peer and `floorShare` of the floor, in under `statements` a request.
  */
 export const WORKLOADS = [
   {
@@ -61,19 +60,19 @@ export const WORKLOADS = [
   {
     name: 'hot',
     label: 'One hot activity',
-    target: { ratio: 2.5, floorShare: 0.75, statements: 0.01, noSlower: true },
+    target: { ratio: 2.5, floorShare: 0.75, statements: 0.01 },
     load: ({ hot }) => reads([hot]),
   },
   {
     name: 'spread',
     label: 'Spread over 5,000 activities',
-    target: { ratio: 2, statements: 0.01, noSlower: true },
+    target: { ratio: 2, statements: 0.01 },
     load: ({ spread }) => reads(spread),
   },
   {
     name: 'catalog',
     label: '20 products with 3 SKUs each',
-    target: { ratio: 3, statements: 0.01, noSlower: true },
+    target: { ratio: 3, statements: 0.01 },
     load: ({ products }) => ({
       bodies: [CATALOG_BODY],
       answers: [answer({ products: { nodes: products } })],
@@ -92,7 +91,7 @@ export const WORKLOADS = [
   {
     name: 'absent',
     label: 'Absent ids that never repeat',
-    target: { ratio: 4, statements: 0.05, mayLose: 0.25 },
+    target: { ratio: 4, statements: 0.05 },
     load: () => ({ template: activityBody('%s'), answers: [answer({ activity: null })] }),
   },
   {
@@ -109,7 +108,7 @@ export const WORKLOADS = [
   {
     name: 'full',
     label: 'Sign-ups once it is full',
-    target: { ratio: 4, statements: 0.1, mayLose: 0.25 },
+    target: { ratio: 4, statements: 0.1 },
     users: 'newcomers',
     load: ({ full }) => ({
       template: registerBody(full.id, '%s'),

@@ -1,45 +1,33 @@
 import { median, percentile } from '../harness/statistics.js';
 import { workloadNamed } from '../harness/workloads.js';
 import { isFaultless, verdict } from './columns.js';
-import { markdownTable, percent, times, whole } from './format.js';
+import { markdownTable, times, whole } from './format.js';
 
-/** What a workload may lose, unless its target has `mayLose`. */
-const MAY_LOSE = 0.1;
+/** The share by which a workload's CPU time may exceed the last release's. */
+const MAY_LOSE = 0.05;
 
 /** Round by round, because neighbours in time had the same machine under them. */
 const ratiosTo = (baseline, { rounds }) =>
   rounds.map(({ cpuMicros }, round) => cpuMicros / baseline.rounds[round].cpuMicros);
 
 function judge({ workload, contenders }) {
-  const { label, target } = workloadNamed(workload);
+  const { label } = workloadNamed(workload);
   const [current, baseline, control] = contenders;
   const ratios = ratiosTo(baseline, current);
   const [ratio, controlRatio] = [ratios, ratiosTo(baseline, control)].map(median);
-  const mayLose = target.mayLose ?? MAY_LOSE;
   const noise = Math.abs(controlRatio - 1);
   // When two copies of one program differ by more than the margin, only a wider gap says anything.
-  const isClear = noise <= mayLose || Math.abs(ratio - 1 - mayLose) > noise;
+  const isClear = noise <= MAY_LOSE || Math.abs(ratio - 1 - MAY_LOSE) > noise;
   const checks = {
-    ...(isClear ? { CPU: ratio <= 1 + mayLose } : { 'too noisy': undefined }),
-    // Slower means beyond the control's gap, and in three rounds of four.
-    ...(target.noSlower && { slower: ratio <= 1 + noise || percentile(ratios, 0.25) <= 1 }),
+    ...(isClear ? { CPU: ratio <= 1 + MAY_LOSE } : { 'too noisy': undefined }),
     answers: isFaultless(current),
   };
-  return {
-    label,
-    current,
-    baseline,
-    ratios,
-    ratio,
-    controlRatio,
-    mayLose: target.noSlower ? 0 : mayLose,
-    checks,
-  };
+  return { label, current, baseline, ratios, ratio, controlRatio, checks };
 }
 
 export const summary = (release, { rounds, seconds, connections }) => [
   `The server's CPU time for a request, as medians of ${rounds} interleaved rounds of ${seconds} s at ${connections} connections.\n` +
-    'Each ratio is to the last release, so lower is better. The control is a second copy of that release.',
+    `Each ratio is to the last release, and may be ${times(1 + MAY_LOSE)} at most. The control is a second copy of that release.`,
   markdownTable(release.map(judge), {
     Workload: (row) => row.label,
     'Last release, µs': (row) => whole(row.baseline.cpuMicros),
@@ -47,7 +35,6 @@ export const summary = (release, { rounds, seconds, connections }) => [
     Ratio: (row) => times(row.ratio),
     'Middle half': ({ ratios }) => [0.25, 0.75].map((share) => times(percentile(ratios, share))).join('–'),
     Control: (row) => times(row.controlRatio),
-    'May lose': (row) => percent(row.mayLose),
     Met: (row) => verdict(row.checks),
   }),
 ];

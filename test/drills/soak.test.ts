@@ -34,6 +34,13 @@ test('sign-ups, viewers and changing documents leave the live heap level', async
     { DATABASE_URL: db.url, RATE_LIMIT: 'on', ...CACHES },
     { nodeFlags: ['--max-old-space-size=256', '--expose-gc', '--import', LIVE_HEAP] },
   );
+  // An instance remembers 50,000 changed tags, which this load would take half an hour to write.
+  for (let part = 0; MINUTES && part < 6; part++) {
+    await db.query(
+      `insert into change_log (tag) select 'activity:' || gen_random_uuid() from generate_series(1, 10000)`,
+    );
+    await api.gql('{ __typename }', {}, { headers: { 'cache-control': 'no-cache' } });
+  }
   const random = seeded(1);
   const ids = { Activity: activities, Product: [productId], Sku: [skuId] };
   const done = { 'sign-ups and orders': 0, reads: 0, 'different documents': 0, subscriptions: 0, events: 0 };

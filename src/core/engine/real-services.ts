@@ -5,7 +5,6 @@ import { columnScan } from '../cache/column-scan.js';
 import { type DeclaredLoader, resolveLoaders } from '../cache/loader.js';
 import type { Read } from '../cache/shared-batches.js';
 import { TenantTables } from '../cache/tenant-tables.js';
-import { SetupError } from '../errors.js';
 import { CatalogCheck } from '../freshness/catalog-check.js';
 import { Follower, OUT_OF_REACH } from '../freshness/follower.js';
 import { LogReader } from '../freshness/log-reader.js';
