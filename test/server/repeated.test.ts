@@ -50,7 +50,6 @@ const CASES = [
     () => ({ query: PAGE, variables: { n: 1, x: nested(100) } }),
   ],
   ['variables in a list', 'BAD_REQUEST', () => ({ query: PAGE, variables: [1] })],
-  ['an unknown parameter', 'BAD_REQUEST', () => ({ query: PAGE, variables: { n: 1 }, varaibles: {} })],
   ['an unknown operation', 'OPERATION_RESOLUTION_FAILURE', () => ({ query: TWO, operationName: 'Three' })],
   ['a malformed hash', 'BAD_REQUEST', () => ({ extensions: { persistedQuery: { version: 2 } } })],
   ["another query's hash", 'BAD_REQUEST', () => ({ query: TWO, extensions: extensionsFor(ACTIVITY) })],

@@ -20,7 +20,7 @@ test.before(async () => {
     `create view made as select bike.id, maker.name from bike join maker on maker.id = maker_id`,
     `create materialized view frozen as select * from maker`,
     `create function maker_of(int) returns text language plpgsql as $$ begin return (select name from maker where id = $1); end $$`,
-    `create extension citext; create table member (id citext primary key, name text); insert into member values ('ada', 'Ada')`,
+    `create table member (id text primary key, name text); insert into member values ('ada', 'Ada')`,
     ...['maker', 'loose', 'member'].flatMap((table) => trackTableSql({ table })),
     ...trackTableSql({ table: 'review', by: ['bike_id'] }),
   );
@@ -202,12 +202,12 @@ test('the audit finds a list that is filtered by a column which is not tracked, 
   assert.is(await afterAudit(host, () => host.name('c')), '1');
 });
 
-test('the audit finds a key that the column compares otherwise, also when the Bloom filter turned it away', async () => {
+test('the audit finds a key that the loader compares otherwise, also when the Bloom filter turned it away', async () => {
   const bike = defineLoader({
     name: 'bike',
     reads: { table: 'member', by: 'id', key: 'text' },
     load: async ([id], _em, query) =>
-      new Map([[id, (await query(sql`select name from member where id = ${id}`))[0]]]),
+      new Map([[id, (await query(sql`select name from member where lower(id) = lower(${id})`))[0]]]),
   });
   const host = await startHost(database, { loaders: { bike }, auditRate: 1 });
   await eventually(async () => (await host.name('ada'), host.breakwater.stats().filters[0]?.ready === true));
