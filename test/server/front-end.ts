@@ -1,6 +1,6 @@
 import { ROOT } from '../support/index.js';
 
-/** `behind-yoga.test.ts` turns it on, and then runs the other files' suites again. */
+/** `test/package/behind-yoga.test.ts` turns it on, and then runs the other files' suites again. */
 export const frontEnd = { isYoga: false };
 
 /** For `startInstance`. */

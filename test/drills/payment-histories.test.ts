@@ -6,8 +6,8 @@ import * as assert from 'uvu/assert';
 import { breakwaterAt } from '../../examples/payments/breakwater.js';
 import { createShop } from '../../examples/payments/shop.js';
 import { FULL_DRILLS, type Json, suite, tokenFor } from '../support/index.js';
-import { keptCents, mockPaymentService, type Move } from './payment-service.js';
-import { type Service, startService } from './service.js';
+import { keptCents, mockPaymentService, type Move } from '../sales/payment-service.js';
+import { type Service, startService } from '../sales/service.js';
 
 const test = suite('the payments example, under random histories');
 

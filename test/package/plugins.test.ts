@@ -25,9 +25,9 @@ import {
   suite,
   tokenFor,
 } from '../support/index.js';
-import { serveHere } from './in-process.js';
-import { OVERSIZED } from './oversized.js';
-import { addActivity, codeOf, extensionsFor, pathFor, titleQuery } from './support.js';
+import { serveHere } from '../server/in-process.js';
+import { OVERSIZED } from '../server/oversized.js';
+import { addActivity, codeOf, extensionsFor, pathFor, titleQuery } from '../server/support.js';
 
 const test = suite('Yoga plugins');
 let db, id, TITLE, held;
