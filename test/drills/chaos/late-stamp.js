@@ -2,7 +2,7 @@
 import { register } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 
-const STAMP_THEN_LOAD = /(const stamp = changes\.snapshot;)(.*?await loader\.declared\.load\(.*?\);)/s;
+const STAMP_THEN_LOAD = /(const stamp = changes\.snapshot;)(.*?await callBatchFunction\(.*?\);)/s;
 
 if (isMainThread) register(import.meta.url);
 
