@@ -51,14 +51,14 @@ export class OrmDriver implements Driver {
 
   check({ pooler, encrypted }: { pooler: boolean; encrypted: boolean }): void {
     const { config } = this.instance;
-    if (!encrypted && ASKS_FOR_TLS.test(config.get('clientUrl') ?? '')) {
-      throw new SetupError(
-        "MikroORM's clientUrl asks for TLS, which MikroORM ignores, so the connection is in plain text. Use ...postgresOptions(url) in its place.",
-      );
-    }
     if (pooler && config.get<'driverOptions', { searchPath?: unknown }>('driverOptions').searchPath) {
       throw new SetupError(
         'driverOptions.searchPath is set for a session, which a pooler gives to others. Take it out, and run: alter role … set search_path = …',
+      );
+    }
+    if (!encrypted && ASKS_FOR_TLS.test(config.get('clientUrl') ?? '')) {
+      throw new SetupError(
+        "MikroORM's clientUrl asks for TLS, which MikroORM ignores, so the connection is in plain text. Use ...postgresOptions(url) in its place.",
       );
     }
   }
