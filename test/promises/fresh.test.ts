@@ -94,6 +94,7 @@ test('after Redis restarts from an old dump', async () => {
   assert.match(await redis.client.get((await redis.client.keys(`*${id}}`))[0]), '"old"');
   const newcomer = await startInstance({ DATABASE_URL: db.url, REDIS_URL: redis.url });
   await theBound();
+  assert.not.match(newcomer.logs.join('\n'), 'not up to date');
   assert.equal([await title(newcomer, id), await everywhere(id)], ['new', new Set(['new'])]);
 });
 
@@ -111,7 +112,9 @@ test('after TRUNCATE', async () => {
   const id = await cached();
   const list = async () => (await a.gql('{ activities { nodes { id } } }')).data.activities.nodes;
   assert.ok((await list()).length > 0);
-  await db.query('truncate activity cascade').then(theBound);
+  // It locks its tables one by one, so Postgres may end it for a deadlock with a background job.
+  await eventually(() => db.query('truncate activity cascade'));
+  await theBound();
   assert.equal([await everywhere(id), await list()], [new Set([null]), []]);
 });
 

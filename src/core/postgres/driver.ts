@@ -1,6 +1,8 @@
 import type { Client, QueryConfig, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
+import { beginWith } from '../internals/pg-pooler.js';
 import type { Orm } from './orm.js';
+import { routeOf } from './settings.js';
 
 /** Runs a statement of the `sql` tag, and gives its rows. */
 export type Query = <Row extends object>(statement: Sql) => Promise<Row[]>;
@@ -47,9 +49,13 @@ export const queryOutsideGate =
   (driver: Driver): Query =>
   async <Row extends object>({ text, values }: Sql) => {
     const connection = await driver.acquire();
+    let stop: (() => void) | undefined;
     try {
+      const route = await routeOf(connection);
+      if (route !== 'direct') stop = beginWith(connection, { text: `select ${route.applying}`, check() {} });
       return (await connection.query(text, values)).rows as Row[];
     } finally {
+      stop?.();
       driver.release(connection);
     }
   };
