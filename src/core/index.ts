@@ -75,5 +75,4 @@ export { hasEnded } from './internals/pg-connection.js';
 export { connectionFor } from './postgres/options.js';
 export { quoteName } from './postgres/names.js';
 export type { KeyType } from './cache/keys.js';
-export type { Freshness } from './freshness/follower.js';
 export { poolDriver } from './pool/create-pool.js';
