@@ -1,4 +1,5 @@
 import { render } from 'preact';
+import { shield } from './shield.js';
 
 export interface Question {
   title: string;
@@ -29,6 +30,9 @@ export function confirm({ title, text, action }: Question): Promise<boolean> {
     dialog,
   );
   dialog.showModal();
+  // The second half of a double click must neither answer the question nor reach the page behind it.
+  shield();
+  dialog.addEventListener('click', shield);
   return new Promise((resolve) =>
     dialog.addEventListener('close', () => {
       dialog.remove();

@@ -31,3 +31,23 @@ export function slot<T>(storage: 'localStorage' | 'sessionStorage', name: string
     },
   };
 }
+
+export interface KeyedSlots<T> {
+  read(key: string): T | undefined;
+  /** Undefined removes it. */
+  write(key: string, value: T | undefined): void;
+  clear(): void;
+}
+
+/** Values by key, in one slot. Only the `max` that were written last are kept. */
+export function keyedSlots<T>(storage: Parameters<typeof slot>[0], name: string, max: number): KeyedSlots<T> {
+  const all = slot<[key: string, value: T][]>(storage, name);
+  return {
+    read: (key) => all.read()?.find(([other]) => other === key)?.[1],
+    write(key, value) {
+      const others = (all.read() ?? []).filter(([other]) => other !== key);
+      all.write(value === undefined ? others : [...others.slice(1 - max), [key, value]]);
+    },
+    clear: () => all.write(undefined),
+  };
+}
