@@ -12,14 +12,14 @@ export type {
   RequestLoader,
 } from './cache/loader.js';
 export { badInput, forbidden, rateLimited, SetupError, unauthenticated, unavailable } from './errors.js';
-export { trackTableSql } from './freshness/schema.js';
-export type { TrackedTable } from './freshness/triggers.js';
+export { trackTableSql } from './sql/change-log.js';
+export type { TrackedTable } from './sql/triggers.js';
 export type { Command, Commands } from './idempotency/command.js';
 export type { GroupCommand } from './idempotency/group-command.js';
 export { type Decision, type ClaimHandler, Requeue } from './idempotency/claim-handler.js';
 export { defineLock, type Lock } from './idempotency/locks.js';
 export { inGroups, inTurn, type Turn } from './idempotency/queueing.js';
-export { breakwaterTables, installSql, upgradeSql } from './install.js';
+export { breakwaterTables, installSql, upgradeSql } from './sql/upgrade.js';
 export { directiveTypeDefs } from './directives/type-defs.js';
 export type { DirectAnswer, DirectRequest } from './operation/execute-directly.js';
 export { live } from './operation/live.js';
@@ -27,7 +27,7 @@ export type { BreakwaterContext, BreakwaterServerContext } from './operation/con
 export type { Caller, MutationEvent, MutationFailure } from './engine/options.js';
 export type { Query } from './postgres/database.js';
 export type { PostgresChoices } from './postgres/options.js';
-export { WindowCounter } from './protection/window-counter.js';
+export { WindowCounter } from './support/window-counter.js';
 export { connectRedis, type RedisTarget } from './redis/connect.js';
 export type { Stats } from './stats.js';
 export type { Clock } from './support/clock.js';

@@ -1,6 +1,6 @@
 // The package's entry point `breakwater/server`. What is exported here keeps working in every later release.
 export { ifVisible, isAdmin, signedIn } from './auth/access.js';
-export { audit, type Difference } from './features/audit.js';
+export { audit, type Difference } from './stores/audit.js';
 export { type Api, combineFeatures } from './features/combine.js';
 export {
   type Configured,

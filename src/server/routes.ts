@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { prometheusContentType } from 'prom-client';
 import { type DivertibleRequest, SetupError } from '../core/index.js';
-import { guarded } from './auth/guard.js';
+import { guarded } from './pages/guard.js';
 import { gather } from './features/combine.js';
 import type { Feature } from './features/feature.js';
 import { accepted } from './http/accept.js';

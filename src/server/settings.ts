@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { SetupError } from '../core/index.js';
-import { byHeap } from './limits/heap.js';
+import { byHeap } from './heap.js';
 import { refuseQuotes } from './quotes.js';
 
 // No message here repeats the value: a secret that was put in the wrong variable is still a secret.

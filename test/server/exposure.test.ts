@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { SignJWT } from 'jose';
 import * as assert from 'uvu/assert';
 import { connectRedis } from '../../src/core/index.js';
-import { guarded } from '../../src/server/auth/guard.js';
+import { guarded } from '../../src/server/pages/guard.js';
 import { configureFeatures } from '../../src/server/features/configure.js';
 import { readSettings, SETTING_NAMES } from '../../src/server/settings.js';
 import { redisTarget } from '../../src/server/stores/redis-target.js';

@@ -121,7 +121,7 @@ test('the docs list every setting, with its default if that is a number', () => 
 });
 
 test("the defaults for streams follow the heap's limit", async () => {
-  const script = `const { byHeap } = await import('${ROOT}/dist/server/limits/heap.js'); console.log(byHeap(3000, 16000))`;
+  const script = `const { byHeap } = await import('${ROOT}/dist/server/heap.js'); console.log(byHeap(3000, 16000))`;
   for (const [flags, env, expected] of [
     [['--max-old-space-size=256'], {}, '3000'],
     [[], { NODE_OPTIONS: '--max_old_space_size=320' }, '9500'],

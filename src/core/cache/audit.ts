@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isUnavailable, SetupError } from '../errors.js';
 import type { Follower } from '../freshness/follower.js';
 import type { Snapshot } from '../freshness/snapshot.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import type { Clock } from '../support/clock.js';
 import type { Logger } from '../support/logger.js';
 import { type Entry, tagsOf } from './entry.js';

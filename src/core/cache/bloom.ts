@@ -1,6 +1,6 @@
 import type { Follower } from '../freshness/follower.js';
 import { columnPrefix } from '../freshness/tags.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import type { FilterStats } from '../stats.js';
 import type { Logger } from '../support/logger.js';
 import { type ColumnScan, IdFilter } from './id-filter.js';

@@ -1,6 +1,6 @@
 import sql, { empty, raw } from 'sql-template-tag';
 import type { Database } from '../postgres/database.js';
-import { quoteName } from '../postgres/names.js';
+import { quoteName } from '../sql/names.js';
 import { type ColumnScan, Unfilterable } from './id-filter.js';
 import type { ReadsColumn } from './loader.js';
 

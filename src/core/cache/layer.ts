@@ -1,5 +1,5 @@
 import type { StatementCount } from '../postgres/database.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import type { Source } from '../stats.js';
 import { type Entry, freshUntil, usableUntil } from './entry.js';
 import type { Policy } from './policy.js';

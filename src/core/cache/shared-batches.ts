@@ -3,7 +3,7 @@ import { isUnavailable } from '../errors.js';
 import type { KnownChanges } from '../freshness/known-changes.js';
 import type { Session, StatementCount } from '../postgres/database.js';
 import type { Orm } from '../postgres/orm.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import type { Inspector } from '../postgres/tables-read.js';
 import { outsideRequests } from '../support/async-context.js';
 import type { Clock } from '../support/clock.js';

@@ -5,9 +5,9 @@ import type { BreakwaterHandle } from './handle.js';
 import { Engine } from './engine.js';
 import { executeDirectly } from '../operation/execute-directly.js';
 import type { EngineOptions } from './options.js';
-import { scopeOf } from './scopes.js';
+import { scopeOf } from './tenants.js';
 import type { Driver } from '../postgres/driver.js';
-import { prefixOf } from '../postgres/scope.js';
+import { prefixOf } from '../postgres/tenant.js';
 import { RealServices } from './real-services.js';
 
 export function createEngine(

@@ -20,7 +20,7 @@ import { type Logger, warningOnce, type WarnOnce } from '../support/logger.js';
 import { Pacer } from '../support/pacer.js';
 import type { Telemetry } from '../support/telemetry.js';
 import type { Behaviour } from './options.js';
-import { Scopes } from './scopes.js';
+import { Scopes } from './tenants.js';
 import { loadersFactory, type LoadersFactory } from '../cache/request-loaders.js';
 
 /** The outside world: Postgres and Redis, or the test kit's stand-ins. */

@@ -1,5 +1,5 @@
 import type { Sql } from 'sql-template-tag';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import type { IsRefusal } from './command.js';
 import type { Lock } from './locks.js';
 

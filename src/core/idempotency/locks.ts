@@ -1,7 +1,7 @@
 import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
 import type { KeyType } from '../cache/keys.js';
 import { SetupError } from '../errors.js';
-import { quoteName } from '../postgres/names.js';
+import { quoteName } from '../sql/names.js';
 
 /** A table whose rows are locked by a unique column. */
 export interface LockedTable {

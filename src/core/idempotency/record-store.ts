@@ -1,5 +1,5 @@
 import type { Session, StatementCount } from '../postgres/database.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import type { Span } from '../support/telemetry.js';
 import type { AnyClaimHandler } from './claim-handler.js';
 import type { IsRefusal } from './command.js';

@@ -1,6 +1,6 @@
 import type { LRUCache } from 'lru-cache';
 import { SetupError } from '../errors.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import { boundedMap } from '../support/bounded-map.js';
 import type { AnyClaimHandler, ScopedHandler } from './claim-handler.js';
 import { type IsRefusal, refusalRule } from './command.js';

@@ -7,7 +7,7 @@ import type { Freshness } from '../freshness/follower.js';
 import type { Caller } from '../engine/options.js';
 import type { BreakwaterContext } from './context.js';
 import type { Engine } from '../engine/engine.js';
-import type { OperationScopes } from '../engine/scopes.js';
+import type { OperationScopes } from '../engine/tenants.js';
 import type { FinishedResponse } from '../cache/finished-responses.js';
 import { Dependencies } from './dependencies.js';
 import { overlay, overlayWith } from './overlay.js';

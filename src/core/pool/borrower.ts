@@ -2,7 +2,7 @@ import type { QueryConfig, QueryResult } from 'pg';
 import type { LentConnection } from '../postgres/driver.js';
 import { beginOn, type HostTransaction } from './host-transaction.js';
 import { splitAtControl, type Statement } from './statements.js';
-import type { Turns } from './turns.js';
+import type { Turns } from './connection-mutex.js';
 
 const answer = (command: string): QueryResult => ({ command, rowCount: null, oid: 0, rows: [], fields: [] });
 

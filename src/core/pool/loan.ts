@@ -6,7 +6,7 @@ import type { LentConnection, Loan } from '../postgres/driver.js';
 import { isLockTimeout, isTransient } from '../postgres/faults.js';
 import { Borrower } from './borrower.js';
 import { type QueryArguments, queryWith } from './call-forms.js';
-import { Turns } from './turns.js';
+import { Turns } from './connection-mutex.js';
 
 const TOO_LATE =
   'This statement came after its loader or @idempotent resolver had ended. Await every query, and start ' +

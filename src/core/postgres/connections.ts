@@ -1,5 +1,5 @@
 import type { Client } from 'pg';
-import { CURRENT_EPOCH } from '../freshness/epoch.js';
+import { CURRENT_EPOCH } from '../sql/epoch.js';
 import type { Follower } from '../freshness/follower.js';
 import { deferred, withDeadline } from '../support/waiting.js';
 import { destroyConnection, hasEnded } from '../internals/pg-connection.js';

@@ -1,7 +1,7 @@
 import type { Client, QueryConfig, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
 import type { Driver, LentConnection, Loan, Query } from './driver.js';
-import type { Scope } from './scope.js';
+import type { Scope } from './tenant.js';
 import { type Inspector, tablesRead } from './tables-read.js';
 import type { EntityManager } from './orm.js';
 

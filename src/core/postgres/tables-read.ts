@@ -1,7 +1,7 @@
 import type { Client } from 'pg';
 import sql from 'sql-template-tag';
-import { isWhole, type Tracking, taggedAs, trackingOf } from '../freshness/tracking.js';
-import { quoteName } from './names.js';
+import { isWhole, type Tracking, taggedAs, trackingOf } from '../sql/tracking.js';
+import { quoteName } from '../sql/names.js';
 
 /** Through a pooler, each transaction begins by reading it. */
 const EPOCH_TABLE = 'change_log_epoch';

@@ -1,6 +1,6 @@
 import type { SharedStore } from '../redis/store.js';
 import type { Clock } from '../support/clock.js';
-import { type Count, WindowCounter } from './window-counter.js';
+import { type Count, WindowCounter } from '../support/window-counter.js';
 
 const MAX_LOCAL_KEYS = 100_000;
 

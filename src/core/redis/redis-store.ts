@@ -1,8 +1,8 @@
 import { circuitBreaker, CircuitState, handleAll, isBrokenCircuitError } from 'cockatiel';
 import type { Cluster, Redis } from 'ioredis';
-import type { Count } from '../protection/window-counter.js';
+import type { Count } from '../support/window-counter.js';
 import type { Logger } from '../support/logger.js';
-import { perTurn } from '../support/per-turn.js';
+import { perTurn } from '../support/per-tick.js';
 import { withDeadline } from '../support/waiting.js';
 import { RecentFailures } from './breaker.js';
 import { Endpoint, isWrongShard } from './endpoint.js';

@@ -1,4 +1,4 @@
-import type { Count } from '../protection/window-counter.js';
+import type { Count } from '../support/window-counter.js';
 
 export interface LockResult {
   won: boolean;

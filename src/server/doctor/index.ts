@@ -1,6 +1,6 @@
 // Checks a deployment with its real settings. Every check only reads.
 import { isLocal } from '../../core/index.js';
-import { isPrivate } from '../auth/guard.js';
+import { isPrivate } from '../pages/guard.js';
 import { configureFeatures } from '../features/configure.js';
 import type { Feature } from '../features/feature.js';
 import { tracingVariables } from '../observe/tracing-variables.js';

@@ -26,7 +26,7 @@ import {
   visit,
 } from 'graphql';
 import { asVariableValues } from '../../core/index.js';
-import { fragmentsOf } from '../limits/shape.js';
+import { fragmentsOf } from '../documents/shape.js';
 import { ListCalls } from './list-calls.js';
 import {
   argumentsReader,

@@ -12,7 +12,7 @@ import type { Unread } from '../limits/unread.js';
 import type { Settings } from '../settings.js';
 import type { Subscriptions } from '../subscriptions/subscriptions.js';
 import { type Context, METER, REQUEST } from './context.js';
-import type { Documents, KnownOperation } from './documents.js';
+import type { Documents, KnownOperation } from '../documents/documents.js';
 import { mask, type Report } from './errors.js';
 import type { KeptAnswers } from './kept-answers.js';
 import type { Executor } from './metered.js';

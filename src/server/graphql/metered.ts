@@ -3,10 +3,10 @@ import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import { andThen, findOperation, type Operation } from '../../core/index.js';
 import { execute, subscribe } from '../executor/index.js';
-import type { Admission } from '../limits/admission.js';
+import type { Admission } from '../admission/admission.js';
 import { withinDeadline } from '../limits/deadline.js';
 import type { Meter } from '../limits/meter.js';
-import type { Documents } from './documents.js';
+import type { Documents } from '../documents/documents.js';
 import { type Context, METER, REQUEST, type Results } from './context.js';
 
 export interface Executor {

@@ -3,7 +3,7 @@ import { GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
 import type { BreakwaterHandle } from '../../core/index.js';
-import type { Documents } from './documents.js';
+import type { Documents } from '../documents/documents.js';
 import { badRequest } from './errors.js';
 
 const LOCAL_BYTES = 4 * 1024 * 1024;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { asksForNoCache, type DivertibleRequest, type Span, TRACE_HEADER } from '../../core/index.js';
 import type { VerifiedToken } from '../auth/tokens.js';
-import type { Place } from '../limits/place.js';
+import type { Place } from '../limits/permit.js';
 import type { Settings } from '../settings.js';
 import { type Accepted, accepted } from './accept.js';
 import { addressOf } from './address.js';

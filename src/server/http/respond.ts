@@ -1,6 +1,6 @@
 import { writeWhole } from '../../core/index.js';
 import { JSON_TYPE } from './accept.js';
-import { atEndOfTurn } from './end-of-turn.js';
+import { atEndOfTurn } from './end-of-tick.js';
 import { EVENT_HEADERS, onlyEventOf, openEvents } from './events.js';
 import type { GraphQLRequest } from './request.js';
 import type { GraphQLResponse } from './response.js';

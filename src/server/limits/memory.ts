@@ -1,6 +1,6 @@
 import type { GraphQLError } from 'graphql';
 import { unavailable } from '../../core/index.js';
-import { byHeap } from './heap.js';
+import { byHeap } from '../heap.js';
 
 const MB = 1024 * 1024;
 

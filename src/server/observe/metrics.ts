@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, type Metric, Registry } from 'prom-client';
 import { type BreakwaterHandle, SetupError, type Stats } from '../../core/index.js';
-import type { Admission } from '../limits/admission.js';
+import type { Admission } from '../admission/admission.js';
 import type { Subscriptions } from '../subscriptions/subscriptions.js';
 import { type Latency, LATENCY_BOUNDS_MS, type Traffic } from './traffic.js';
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DocumentNode, ExecutionResult, GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import { postgresNow, rateLimited, unauthenticated, unavailable } from '../../core/index.js';
-import type { Documents } from '../graphql/documents.js';
+import type { Documents } from '../documents/documents.js';
 import { badRequest } from '../graphql/errors.js';
 import type { GraphQLRequest } from '../http/request.js';
 import { outOfMemory } from '../limits/memory.js';

@@ -1,7 +1,7 @@
 // GraphQL has an answer's fields in the order of the query. Yoga's executor has them in the order in which they were
 // resolved, which would also give the same answer different ETags.
 import { type DocumentNode, type ExecutionArgs, getOperationAST, Kind, type SelectionSetNode } from 'graphql';
-import { fragmentsOf } from '../limits/shape.js';
+import { fragmentsOf } from '../documents/shape.js';
 
 /** What is selected of an object, by key. It is empty for a scalar. */
 type Order = Map<string, Order>;

@@ -6,8 +6,8 @@ import {
   validate,
   type ValidationRule,
 } from 'graphql';
-import type { Documents } from '../graphql/documents.js';
-import { checkShape } from '../limits/shape.js';
+import type { Documents } from '../documents/documents.js';
+import { checkShape } from '../documents/shape.js';
 import type { Around } from './exchange.js';
 
 type Parse = (text: string, options?: unknown) => DocumentNode;

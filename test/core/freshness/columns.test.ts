@@ -1,6 +1,6 @@
 /** What DDL on a tracked table does to its writers and its readers. */
 import * as assert from 'uvu/assert';
-import { triggerSql } from '../../../src/core/freshness/triggers.js';
+import { triggerSql } from '../../../src/core/sql/triggers.js';
 import { installSql, trackTableSql, upgradeSql } from '../../../src/core/index.js';
 import { createDatabase, eventually, onCleanup, suite } from '../../support/index.js';
 import { NO_CACHE, startLibrary } from '../library.js';

@@ -1,8 +1,8 @@
 /** DDL fires no trigger, and must still outdate what is cached. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
-import { fingerprintsSql } from '../../../src/core/freshness/fingerprint.js';
-import { triggerSql } from '../../../src/core/freshness/triggers.js';
+import { fingerprintsSql } from '../../../src/core/change-log/fingerprint.js';
+import { triggerSql } from '../../../src/core/sql/triggers.js';
 import { defineLoader, live, sql, trackTableSql, upgradeSql } from '../../../src/core/index.js';
 import { createDatabase, eventually, onCleanup, sharedRedis, suite } from '../../support/index.js';
 import { documentedGrants } from '../../support/roles.js';

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { OrmDriver } from '../../../src/adapters/index.js';
 import { RealServices } from '../../../src/core/engine/real-services.js';
-import { pruneLog } from '../../../src/core/freshness/prune.js';
+import { pruneLog } from '../../../src/core/change-log/prune.js';
 import { pruneRecords } from '../../../src/core/idempotency/records.js';
 import { trackTableSql } from '../../../src/core/index.js';
 import { createDatabase, eventually, onCleanup, startProxy, suite } from '../../support/index.js';

@@ -1,6 +1,6 @@
 /** `upgradeSql()` on a database of the last release, under a host's default grants. */
 import * as assert from 'uvu/assert';
-import { triggerSql } from '../../../src/core/freshness/triggers.js';
+import { triggerSql } from '../../../src/core/sql/triggers.js';
 import { breakwaterTables, installSql, trackTableSql, upgradeSql } from '../../../src/core/index.js';
 import { createDatabase, suite } from '../../support/index.js';
 import { documentedGrants } from '../../support/roles.js';

@@ -3,7 +3,7 @@ import { EntitySchema, MikroORM } from '@mikro-orm/postgresql';
 import * as assert from 'uvu/assert';
 import { OrmDriver } from '../../../src/adapters/index.js';
 import { Follower } from '../../../src/core/freshness/follower.js';
-import { LogReader } from '../../../src/core/freshness/log-reader.js';
+import { LogReader } from '../../../src/core/change-log/log-reader.js';
 import { postgresOptions } from '../../../src/adapters/index.js';
 import { installSql, sql } from '../../../src/core/index.js';
 import { BEGIN, Database } from '../../../src/core/postgres/database.js';

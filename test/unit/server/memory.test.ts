@@ -5,7 +5,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { execute } from '../../../src/server/executor/index.js';
 import { HeavyOperations } from '../../../src/server/limits/heavy.js';
-import { Place } from '../../../src/server/limits/place.js';
+import { Place } from '../../../src/server/limits/permit.js';
 import { Unread } from '../../../src/server/limits/unread.js';
 import { Holdings } from '../../../src/server/subscriptions/holdings.js';
 

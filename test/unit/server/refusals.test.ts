@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Refusals } from '../../../src/server/limits/refusals.js';
+import { Refusals } from '../../../src/server/admission/refusals.js';
 
 const requestWith = (headersLength = 100) => ({
   body: '{}',

@@ -1,6 +1,6 @@
 import { SetupError } from '../errors.js';
 import type { Orm } from '../postgres/orm.js';
-import { NO_PARTITION, prefixOf, type Scope } from '../postgres/scope.js';
+import { NO_PARTITION, prefixOf, type Scope } from '../postgres/tenant.js';
 import type { WarnOnce } from '../support/logger.js';
 import type { Behaviour } from './options.js';
 

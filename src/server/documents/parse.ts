@@ -1,5 +1,5 @@
 import { type DocumentNode, GraphQLError, Lexer, parse, Source, TokenKind } from 'graphql';
-import { enforce, maxOf } from './limits.js';
+import { enforce, maxOf } from '../limits/limits.js';
 
 // graphql-js finds an error's line by scanning the source, for each error. A long document with a failing
 // field in a list would take seconds, so errors in long documents come without `locations`.

@@ -15,7 +15,7 @@ import {
   valueFromASTUntyped,
 } from 'graphql';
 import { defaultOf } from '../../core/index.js';
-import { MAX_PAGE_SIZE } from './limits.js';
+import { MAX_PAGE_SIZE } from '../limits/limits.js';
 import { fragmentsOf } from './shape.js';
 
 /** A list without `first`, such as a product's SKUs, is taken to be this long. */

@@ -7,7 +7,7 @@ import {
   type SelectionSetNode,
   type ValueNode,
 } from 'graphql';
-import { enforce } from './limits.js';
+import { enforce } from '../limits/limits.js';
 
 /** Everything selected under one name at one position of the answer. */
 interface Place {

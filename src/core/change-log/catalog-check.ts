@@ -1,12 +1,12 @@
 import type { Sql } from 'sql-template-tag';
 import { readsOf } from '../cache/loader.js';
 import type { RegisteredLoader } from '../cache/registered-loader.js';
-import { quoteName } from '../postgres/names.js';
+import { quoteName } from '../sql/names.js';
 import type { Logger } from '../support/logger.js';
 import { type Fingerprint, fingerprintsSql, storeSql } from './fingerprint.js';
 import { needsOf, shortfall } from './needs.js';
-import type { Snapshot } from './snapshot.js';
-import { type NamedTracking, trackingsSql } from './tracking.js';
+import type { Snapshot } from '../freshness/snapshot.js';
+import { type NamedTracking, trackingsSql } from '../sql/tracking.js';
 
 const CHECK_EVERY_MS = 1000;
 

@@ -1,10 +1,10 @@
-import { quoteName } from '../postgres/names.js';
-import { catalogTable } from '../upgrade/catalog-table.js';
-import { checkColumnsSql, guardFunctions } from '../upgrade/guard.js';
-import { closedTables, closedTriggersOf } from '../upgrade/privileges.js';
-import { runSql } from '../upgrade/step.js';
-import { triggerFunction } from '../upgrade/trigger-function.js';
-import { EVERYTHING } from './tags.js';
+import { quoteName } from './names.js';
+import { catalogTable } from './catalog-table.js';
+import { checkColumnsSql, guardFunctions } from './guard.js';
+import { closedTables, closedTriggersOf } from './privileges.js';
+import { runSql } from './step.js';
+import { triggerFunction } from './trigger-function.js';
+import { EVERYTHING } from '../freshness/tags.js';
 import {
   attachSql,
   fixSearchPath,

@@ -1,8 +1,8 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
-import { WRITES_HOME } from '../upgrade/trigger-function.js';
-import { relationNamed } from './tracking.js';
-import { EVERYTHING } from './tags.js';
-import { TRIGGER_NAME } from './triggers.js';
+import { WRITES_HOME } from '../sql/trigger-function.js';
+import { relationNamed } from '../sql/tracking.js';
+import { EVERYTHING } from '../freshness/tags.js';
+import { TRIGGER_NAME } from '../sql/triggers.js';
 
 /** Changes with any DDL that may have changed what a query of some tables gives. */
 export interface Fingerprint {

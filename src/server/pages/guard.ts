@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { isLocal } from '../../core/index.js';
 import { isRelayed } from '../http/relayed.js';
-import { type Route, writeText } from '../pages/page.js';
+import { type Route, writeText } from './page.js';
 import type { Settings } from '../settings.js';
 
 /** Of one length whatever was sent, as a comparison in constant time needs. */

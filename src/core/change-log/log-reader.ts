@@ -7,9 +7,9 @@ import { applyIfDirect, applying } from '../postgres/settings.js';
 import { PostgresClock } from '../support/clock.js';
 import { withDeadline } from '../support/waiting.js';
 import type { CatalogCheck } from './catalog-check.js';
-import { CURRENT_EPOCH, renewEpoch } from './epoch.js';
-import type { Poll } from './known-changes.js';
-import { parseSnapshot, type Snapshot } from './snapshot.js';
+import { CURRENT_EPOCH, renewEpoch } from '../sql/epoch.js';
+import type { Poll } from '../freshness/known-changes.js';
+import { parseSnapshot, type Snapshot } from '../freshness/snapshot.js';
 
 /** Past this, Postgres counts as down. It is what bounds every answer when Postgres hangs silently. */
 const DEADLINE_MS = 2000;

@@ -1,7 +1,7 @@
 import { sql } from '../../core/index.js';
 import { readSettings, type Settings } from '../settings.js';
-import { connectDatabase } from '../stores/database.js';
-import type { Feature } from './feature.js';
+import { connectDatabase } from './database.js';
+import type { Feature } from '../features/feature.js';
 
 /** A counter that disagrees with the rows that it counts. */
 export interface Difference {

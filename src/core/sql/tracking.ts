@@ -1,5 +1,5 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
-import { TRACKS, WRITES_HOME } from '../upgrade/trigger-function.js';
+import { TRACKS, WRITES_HOME } from './trigger-function.js';
 import { type TrackedTable, TRIGGER_NAME } from './triggers.js';
 
 /** What the catalog says of one table and the change log. */

@@ -8,9 +8,9 @@ import {
   validate,
 } from 'graphql';
 import { LRUCache } from 'lru-cache';
-import { type Cost, costOf } from '../limits/cost.js';
-import { parseWithinLimits } from '../limits/parse.js';
-import { checkShape } from '../limits/shape.js';
+import { type Cost, costOf } from './cost.js';
+import { parseWithinLimits } from './parse.js';
+import { checkShape } from './shape.js';
 
 const CACHE_BYTES = 16 * 1024 * 1024;
 const VALIDATION = { maxErrors: 20 };

@@ -4,9 +4,9 @@ import type { GraphQLError } from 'graphql';
 import { type Lane, unavailable } from '../../core/index.js';
 import type { GraphQLRequest } from '../http/request.js';
 import type { Settings } from '../settings.js';
-import { HeavyOperations } from './heavy.js';
-import { maxOf } from './limits.js';
-import { Place, type Running } from './place.js';
+import { HeavyOperations } from '../limits/heavy.js';
+import { maxOf } from '../limits/limits.js';
+import { Place, type Running } from '../limits/permit.js';
 import { Refusals } from './refusals.js';
 
 const MAX_BYTES = 32 * 1024 * 1024;

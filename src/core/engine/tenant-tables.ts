@@ -1,9 +1,9 @@
 import sql from 'sql-template-tag';
 import { SetupError } from '../errors.js';
-import type { CatalogCheck } from '../freshness/catalog-check.js';
+import type { CatalogCheck } from '../change-log/catalog-check.js';
 import type { Session } from '../postgres/database.js';
 import type { Orm } from '../postgres/orm.js';
-import type { Scope } from '../postgres/scope.js';
+import type { Scope } from '../postgres/tenant.js';
 import { boundedMap } from '../support/bounded-map.js';
 
 /** One that is forgotten is only checked again. */

@@ -2,12 +2,12 @@ import sql from 'sql-template-tag';
 import type { DeclaredLoader } from '../cache/loader.js';
 import { SetupError } from '../errors.js';
 import type { Query } from '../postgres/driver.js';
-import { quoteName } from '../postgres/names.js';
+import { quoteName } from '../sql/names.js';
 import type { Logger } from '../support/logger.js';
-import { inspectDatabase } from '../upgrade/inspect.js';
-import { TRIGGER_NAME } from './triggers.js';
+import { inspectDatabase } from './inspect.js';
+import { TRIGGER_NAME } from '../sql/triggers.js';
 import { needsOf, shortfall } from './needs.js';
-import { type Tracking, trackingOf } from './tracking.js';
+import { type Tracking, trackingOf } from '../sql/tracking.js';
 
 interface Catalog {
   standby: boolean;

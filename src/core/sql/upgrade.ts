@@ -1,12 +1,12 @@
-import { changeLogSql } from './freshness/schema.js';
-import { recordsSql } from './idempotency/schema.js';
-import { quoteName } from './postgres/names.js';
-import { catalogTable } from './upgrade/catalog-table.js';
-import { guardFunctions } from './upgrade/guard.js';
-import { closedLogFunctions, closedTables, closedTriggersOf } from './upgrade/privileges.js';
-import { atHome, MAY_CREATE, runSql, type Step } from './upgrade/step.js';
-import { currentTriggerFunctions } from './upgrade/trigger-function.js';
-import { unpublishedLog } from './upgrade/unpublished-log.js';
+import { changeLogSql } from './change-log.js';
+import { recordsSql } from './records.js';
+import { quoteName } from './names.js';
+import { catalogTable } from './catalog-table.js';
+import { guardFunctions } from './guard.js';
+import { closedLogFunctions, closedTables, closedTriggersOf } from './privileges.js';
+import { atHome, MAY_CREATE, runSql, type Step } from './step.js';
+import { currentTriggerFunctions } from './trigger-function.js';
+import { unpublishedLog } from './unpublished-log.js';
 
 /** Breakwater's own. Give them to MikroORM's `schemaGenerator.skipTables`, or it will offer to drop them. */
 export const breakwaterTables: readonly string[] = [

@@ -1,6 +1,6 @@
 import { SetupError } from '../errors.js';
-import { quoteName } from '../postgres/names.js';
-import { columnPrefix, EVERYTHING, listTag } from './tags.js';
+import { quoteName } from './names.js';
+import { columnPrefix, EVERYTHING, listTag } from '../freshness/tags.js';
 
 // Released migrations call these functions, so the SQL that they give for the same arguments is frozen.
 

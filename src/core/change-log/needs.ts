@@ -1,6 +1,6 @@
 import { type AlsoReads, type DeclaredLoader, readsOf } from '../cache/loader.js';
-import { columnPrefix, listTag } from './tags.js';
-import { taggedAs, tagsDeclared, type Tracking } from './tracking.js';
+import { columnPrefix, listTag } from '../freshness/tags.js';
+import { taggedAs, tagsDeclared, type Tracking } from '../sql/tracking.js';
 
 /** What a loader needs of the change log. */
 export type Need = Exclude<Extract<AlsoReads<unknown>, { table: string }>, { changesWithFirst: true }>;

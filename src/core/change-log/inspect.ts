@@ -1,10 +1,10 @@
 import { raw } from 'sql-template-tag';
-import { TRIGGER_NAME } from '../freshness/triggers.js';
-import { privateTableSteps, upgradeSteps } from '../install.js';
+import { TRIGGER_NAME } from '../sql/triggers.js';
+import { privateTableSteps, upgradeSteps } from '../sql/upgrade.js';
 import type { Query } from '../postgres/driver.js';
-import { HAS_GUARD } from './guard.js';
-import { HOME } from './step.js';
-import { TRACKED, TRACKED_COLUMNS } from './trigger-function.js';
+import { HAS_GUARD } from '../sql/guard.js';
+import { HOME } from '../sql/step.js';
+import { TRACKED, TRACKED_COLUMNS } from '../sql/trigger-function.js';
 
 /** Something wrong with a database. The message says what to do. */
 export interface Finding {

@@ -1,5 +1,5 @@
 import type { LRUCache } from 'lru-cache';
-import { boundedMap } from '../support/bounded-map.js';
+import { boundedMap } from './bounded-map.js';
 
 /** A key's calls so far in its window, this one included, and how long the window still runs. */
 export interface Count {
