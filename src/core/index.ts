@@ -55,7 +55,7 @@ export type { Session } from './postgres/database.js';
 export { MIGRATION_SETTINGS, routeOf } from './postgres/settings.js';
 export { type ConnectionFacts, verifyConnection } from './postgres/verify-connection.js';
 export type { Lane } from './protection/gate.js';
-export type { Count } from './support/window-counter.js';
+export { type Count, WindowCounter } from './support/window-counter.js';
 export { inspectRedis, type RedisFacts } from './redis/inspect.js';
 export type * from './redis/store.js';
 export { boundedMap } from './support/bounded-map.js';

@@ -78,8 +78,8 @@ export function createRequestPath(parts: Parts): RequestPath {
       else finish(request, response);
       return response.ended;
     };
-    admission.submit(request, refused, (place) => {
-      request.place = place;
+    admission.submit(request, refused, (permit) => {
+      request.permit = permit;
       return work(request).then(answered, refused);
     });
   }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isUnavailable, SetupError } from '../errors.js';
 import type { Follower } from '../freshness/follower.js';
 import type { Snapshot } from '../freshness/snapshot.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { Clock } from '../support/clock.js';
 import type { Logger } from '../support/logger.js';
 import { type Entry, tagsOf } from './entry.js';
@@ -18,7 +18,7 @@ const CLOCK_SKEW_MS = 5000;
 /** A value that was served, and that may be loaded again outside its request. */
 export interface Served {
   loader: RegisteredLoader;
-  scope: Scope;
+  tenant: Tenant;
   key: Key;
   entry: Entry;
 }
@@ -87,9 +87,9 @@ export class Audit {
     return this.#running.size < MAX_RUNNING && this.#second.loadsLeft-- > 0;
   }
 
-  async #compare({ loader, scope, key, entry }: Served, stamp: Snapshot): Promise<void> {
+  async #compare({ loader, tenant, key, entry }: Served, stamp: Snapshot): Promise<void> {
     const { load, outdate, follower, clock, logger } = this.parts;
-    const { entry: loaded } = await load({ loader, scope, isShared: true, keys: [key] })[0]!;
+    const { entry: loaded } = await load({ loader, tenant, isShared: true, keys: [key] })[0]!;
     if (isDeepStrictEqual(loaded.value, entry.value)) return void this.counts.checked++;
 
     // A change that the second load saw is in any poll that begins after it, so a race is never a false alarm.
@@ -99,7 +99,7 @@ export class Audit {
 
     const { name } = loader.declared;
     logger.error(
-      { loader: name, key: key.text, partition: scope.partition },
+      { loader: name, key: key.text, partition: tenant.partition },
       `Loader ${name} had a cached value that Postgres does not have. Check its reads and its table's triggers.`,
     );
     try {

@@ -1,6 +1,6 @@
 import type { Follower } from '../freshness/follower.js';
 import { columnPrefix } from '../freshness/tags.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { FilterStats } from '../stats.js';
 import type { Logger } from '../support/logger.js';
 import { type ColumnScan, IdFilter } from './id-filter.js';
@@ -17,8 +17,8 @@ export class Filters {
     follower: Follower,
     private readonly scanOf: (column: ReadsColumn) => ColumnScan,
     private readonly logger: Logger,
-    /** Whether the scope's loads are known to read the tables that a scan does. */
-    private readonly readsSameTables: (scope: Scope) => boolean,
+    /** Whether the tenant's loads are known to read the tables that a scan does. */
+    private readonly readsSameTables: (tenant: Tenant) => boolean,
   ) {
     follower.on('polled', (changes, gap) => {
       if (gap) return this.#byPrefix.forEach((filter) => filter.distrust());
@@ -30,11 +30,11 @@ export class Filters {
   }
 
   /** The filter that stands before these loads, if they have one and it is built. */
-  guarding({ loader: { column }, scope, policy }: LoadOptions): IdFilter | undefined {
+  guarding({ loader: { column }, tenant, policy }: LoadOptions): IdFilter | undefined {
     // A filter holds the ids of one table, and a tenant's own schema has another of the same name.
-    if (!column || !policy.bloom || scope.hasOwnSchema) return undefined;
+    if (!column || !policy.bloom || tenant.hasOwnSchema) return undefined;
     const filter = this.#byColumn.get(column) ?? this.#filterOf(column);
-    return filter.isReady && this.readsSameTables(scope) ? filter : undefined;
+    return filter.isReady && this.readsSameTables(tenant) ? filter : undefined;
   }
 
   stats(): FilterStats[] {

@@ -1,5 +1,5 @@
 import type { StatementCount } from '../postgres/database.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { Source } from '../stats.js';
 import { type Entry, freshUntil, usableUntil } from './entry.js';
 import type { Policy } from './policy.js';
@@ -7,7 +7,7 @@ import type { Key, RegisteredLoader } from './registered-loader.js';
 
 export interface Batch {
   readonly loader: RegisteredLoader;
-  readonly scope: Scope;
+  readonly tenant: Tenant;
   /** Other requests' keys may join it. Otherwise it runs by itself, in its own request's async context. */
   readonly isShared: boolean;
   readonly keys: readonly Key[];

@@ -1,9 +1,9 @@
-import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { setImmediate as endOfTick } from 'node:timers/promises';
 import { isUnavailable } from '../errors.js';
 import type { KnownChanges } from '../freshness/known-changes.js';
 import type { Session, StatementCount } from '../postgres/database.js';
 import type { Orm } from '../postgres/orm.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { Inspector } from '../postgres/tables-read.js';
 import { outsideRequests } from '../support/async-context.js';
 import type { Clock } from '../support/clock.js';
@@ -21,7 +21,7 @@ const CHECKED_VALUES = 200;
 
 export type Read = <T>(
   work: (session: Session) => Promise<T>,
-  options: { counted: StatementCount; table: string; scope: Scope; inspector: Inspector | undefined },
+  options: { counted: StatementCount; table: string; tenant: Tenant; inspector: Inspector | undefined },
 ) => Promise<T>;
 
 type LoadResults = Map<string, LoadResult | Error>;
@@ -32,7 +32,7 @@ interface Gathering {
 }
 
 /**
- * Runs batch functions, one call for all the requests that ask in a turn of the event loop or while the
+ * Runs batch functions, one call for all the requests that ask in a tick of the event loop or while the
  * call waits at the gate. So the busier Postgres is, the fewer statements it gets; and no timer is involved.
  * A batch that is not shared is a call of its own.
  */
@@ -82,7 +82,7 @@ export function sharedBatches(
     return { ...loader.undeclared, isCacheable: false };
   }
 
-  function load({ loader, scope }: Batch, takeKeys: () => readonly Key[]): Promise<LoadResults> {
+  function load({ loader, tenant }: Batch, takeKeys: () => readonly Key[]): Promise<LoadResults> {
     const counted = { statements: 0 };
     return read(
       async (session) => {
@@ -102,7 +102,7 @@ export function sharedBatches(
         warnOfLosses(loader.declared.name, values);
         return new Map(keys.map((key, index) => [key.text, answer(values[index])]));
       },
-      { counted, scope, table: loader.tables[0] ?? '', inspector: inspectorOf(loader) },
+      { counted, tenant, table: loader.tables[0] ?? '', inspector: inspectorOf(loader) },
     );
   }
 
@@ -112,7 +112,7 @@ export function sharedBatches(
       if (open.get(name) === gathering) open.delete(name);
       return [...gathering.keys.values()];
     };
-    const answers = outsideRequests(() => endOfTurn().then(() => load(batch, close)));
+    const answers = outsideRequests(() => endOfTick().then(() => load(batch, close)));
     const gathering: Gathering = { keys: new Map(), answers };
     answers.catch(close);
     open.set(name, gathering);
@@ -120,8 +120,8 @@ export function sharedBatches(
   }
 
   function join(batch: Batch): Promise<LoadResults> {
-    const { loader, scope, keys } = batch;
-    const name = scope.prefix + loader.declared.name;
+    const { loader, tenant, keys } = batch;
+    const name = tenant.prefix + loader.declared.name;
     const gathering = open.get(name) ?? gather(name, batch);
     for (const key of keys) gathering.keys.set(key.text, key);
     if (gathering.keys.size >= FULL_AT_KEYS) open.delete(name);

@@ -20,7 +20,7 @@ import {
   perEvent,
   uncached,
 } from './field-resolvers.js';
-import { authOn, checkAuthPlaces, refuseUnenforced } from './auth.js';
+import { authOn, checkAuthLocations, refuseUnenforced } from './auth.js';
 import { clearingSuspects, suspected } from './idle-cache.js';
 import { idempotentResolver, type Resolver } from './idempotent-field.js';
 import { type Entity, resolvesReferences, wrapReferenceResolver } from './references.js';
@@ -49,7 +49,7 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
   const policies = new Map<string, Policy>();
   let changed = false;
   const { authorize } = engine.options;
-  if (authorize !== 'host') checkAuthPlaces(schema);
+  if (authorize !== 'host') checkAuthLocations(schema);
   const directivesOf = (type: Entity, coordinate: string, field?: FieldConfig): Directives => {
     const directives = readDirectives(schema, field ?? type, coordinate);
     // A field is guarded by the `@auth` of its type, of that type's interfaces, and its own.

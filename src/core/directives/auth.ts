@@ -22,7 +22,7 @@ export function refuseUnenforced(coordinate: string, remedy: string): never {
 }
 
 /** Refuses an `@auth` that stands where no resolver could check it. */
-export function checkAuthPlaces(schema: GraphQLSchema): void {
+export function checkAuthLocations(schema: GraphQLSchema): void {
   const check = (part: Guarded, coordinate: string): void => {
     if (authOn(schema, part, coordinate).length > 0)
       refuseUnenforced(coordinate, "Move it to an object type, an object type's field or an interface");

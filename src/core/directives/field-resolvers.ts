@@ -92,11 +92,11 @@ export const limited =
     { max, windowSeconds }: { max: number; windowSeconds: number },
   ): Resolver =>
   async (parent, args, context, info) => {
-    const { caller, dependencies, scopes } = operationOf(context);
+    const { caller, dependencies, tenants } = operationOf(context);
     // A kept answer would be served without being counted.
     dependencies.uncached = true;
     const who = caller ? `user:${caller.id}` : `address:${options.address?.(context as never) ?? ''}`;
-    const key = `${scopes.loads.prefix}${info.parentType.name}.${info.fieldName}:${who}`;
+    const key = `${tenants.shared.prefix}${info.parentType.name}.${info.fieldName}:${who}`;
     const { calls, remainingMs } = await limiter.count(key, max, windowSeconds * 1000);
     if (calls > max) {
       throw rateLimited(`${info.fieldName} allows ${max} calls in ${windowSeconds} seconds.`, remainingMs);

@@ -97,11 +97,11 @@ export function idempotentResolver(
   return (parent, args, context, info) => {
     const { fieldName } = info;
     const operation = operationOf(context);
-    const { caller, scopes, spans } = operation;
+    const { caller, tenants, spans } = operation;
     if (!caller) throw unauthenticated(`Sign in to call ${fieldName}.`);
     // From the client's own arguments: middleware may add some that differ for each retry.
     const given = keyOf(args);
-    const { userId, key } = recordKey(scopes.writes, caller.id, given ?? randomUUID());
+    const { userId, key } = recordKey(tenants.own, caller.id, given ?? randomUUID());
     const attempt = {
       userId,
       key,
@@ -113,7 +113,7 @@ export function idempotentResolver(
 
     const join = async (entry: Entry): Promise<unknown> => {
       const counted = { statements: 0 };
-      const write: Write = { attempt, field: named, scope: scopes.writes, counted, span: undefined, onWait };
+      const write: Write = { attempt, field: named, tenant: tenants.own, counted, span: undefined, onWait };
       const { result, outcome, replayed } = await (spans
         ? spans.write(fieldName, (span) => settleOnce(operation, { ...write, span }, entry))
         : settleOnce(operation, write, entry));

@@ -3,9 +3,8 @@ import type { ClaimHandler } from '../idempotency/claim-handler.js';
 import type { Stats } from '../stats.js';
 import type { BreakwaterHandle } from './handle.js';
 import { Engine } from './engine.js';
-import { executeDirectly } from '../operation/execute-directly.js';
 import type { EngineOptions } from './options.js';
-import { scopeOf } from './tenants.js';
+import { tenantOf } from './tenants.js';
 import type { Driver } from '../postgres/driver.js';
 import { prefixOf } from '../postgres/tenant.js';
 import { RealServices } from './real-services.js';
@@ -33,11 +32,9 @@ export function createEngine(
       follower.isConfirmed ? engine.responses?.find(prefixOf(partition) + key) : undefined,
     finishing: (key, partition = null) =>
       follower.isConfirmed ? engine.responses?.joinRevalidation(prefixOf(partition) + key) : undefined,
-    execute: (request) =>
-      follower.isConfirmed && !services.starting() ? executeDirectly(engine, request) : undefined,
     async read(work, partition = null) {
       await services.starting();
-      return database.read((session) => work(session.em, session.query), { scope: scopeOf(partition) });
+      return database.read((session) => work(session.em, session.query), { tenant: tenantOf(partition) });
     },
     async write(work, partition = null) {
       await services.starting();
@@ -47,7 +44,7 @@ export function createEngine(
           await transaction.flush();
           return value;
         },
-        { scope: scopeOf(partition) },
+        { tenant: tenantOf(partition) },
       );
       await follower.confirm({ urgent: true });
       return result;
@@ -58,7 +55,7 @@ export function createEngine(
       partition = null as string | null,
     ) {
       await services.starting();
-      const by = records.handlers.within(scopeOf(partition), handler);
+      const by = records.handlers.within(tenantOf(partition), handler);
       const arrival = { by, claim, locks: by.locks(claim), counted: { statements: 0 } };
       const { kind, result } = (await records.scheduler.join(arrival)) as { kind: string; result: Result };
       if (kind === 'made') await follower.confirm({ urgent: true });

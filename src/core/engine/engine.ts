@@ -20,7 +20,7 @@ import { type Logger, warningOnce, type WarnOnce } from '../support/logger.js';
 import { Pacer } from '../support/pacer.js';
 import type { Telemetry } from '../support/telemetry.js';
 import type { Behaviour } from './options.js';
-import { Scopes } from './tenants.js';
+import { Tenants } from './tenants.js';
 import { loadersFactory, type LoadersFactory } from '../cache/request-loaders.js';
 
 /** The outside world: Postgres and Redis, or the test kit's stand-ins. */
@@ -48,7 +48,7 @@ export class Engine {
   readonly memory: Memory;
   readonly readPath: ReadPath;
   readonly audit: Audit;
-  readonly scopes: Scopes;
+  readonly tenants: Tenants;
   readonly warnOnce: WarnOnce;
   readonly responses: FinishedResponses | undefined;
   /** Those that read the caller. Apart, so that a crowd's own pages do not push out the public ones. */
@@ -80,7 +80,7 @@ export class Engine {
     const { changes } = follower;
     const { finishedResponses: finished, auditRate = 0.001 } = options;
     const warnOnce = (this.warnOnce = warningOnce(services.logger));
-    this.scopes = new Scopes(options, services.orm, warnOnce);
+    this.tenants = new Tenants(options, services.orm, warnOnce);
     this.loaders = registerLoaders(options.loaders);
     this.newLoaders = loadersFactory(this.loaders);
     this.memory = new Memory(changes, clock, options.memory);

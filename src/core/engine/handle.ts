@@ -3,7 +3,6 @@ import type { ClaimHandler } from '../idempotency/claim-handler.js';
 import type { Query } from '../postgres/database.js';
 import type { Stats } from '../stats.js';
 import type { JobFunction, JobOptions } from '../support/jobs.js';
-import type { DirectAnswer, DirectRequest } from '../operation/execute-directly.js';
 import type { EntityManager } from '../postgres/orm.js';
 
 /** A host's handle on the engine. A `partition` that is left out is null. */
@@ -23,11 +22,6 @@ export interface BreakwaterHandle {
     responseKey: string,
     partition?: string | null,
   ): Promise<FinishedResponse | undefined> | undefined;
-  /**
-   * Executes a request without Yoga, and so without any other plugin. It declines, with undefined, while
-   * cached values are not confirmed. Send it through Yoga then, as also when it asks for `no-cache` or a trace.
-   */
-  execute(request: DirectRequest): DirectAnswer | Promise<DirectAnswer> | undefined;
   /** Runs `work` through the read gate. Nothing is cached. */
   read<T>(work: (em: EntityManager, query: Query) => Promise<T>, partition?: string | null): Promise<T>;
   /** Runs `work` in a transaction, through the write gate. It is run at most once. */

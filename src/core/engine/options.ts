@@ -92,8 +92,6 @@ export interface Behaviour<Context> {
    * `perUser` also keeps an answer that read the caller, for that caller, in as many bytes again.
    */
   finishedResponses?: boolean | { maxBytes?: number; perUser?: boolean };
-  /** @deprecated Has no effect: every operation runs on the host's executor. */
-  compileQueries?: boolean;
   /** Lets shared caches keep public answers this long, which adds as much to the freshness bound. Default 0. */
   cdnMaxAgeSeconds?: number;
   onMutation?: (event: MutationEvent) => void;

@@ -50,11 +50,11 @@ export class RealServices implements Services {
   readonly redisStore: RedisStore | undefined;
   readonly store: SharedStore;
   readonly read: Read = (work, { table, ...options }) => {
-    const tenants = this.#tenants;
+    const tenantTables = this.#tenantTables;
     const checked: typeof work =
-      !tenants || tenants.hasPassed(options.scope)
+      !tenantTables || tenantTables.hasPassed(options.tenant)
         ? work
-        : (session) => tenants.check(session, options.scope).then(() => work(session));
+        : (session) => tenantTables.check(session, options.tenant).then(() => work(session));
     // Loads from a table that someone has locked must leave a connection to the others.
     return this.database.read(checked, { ...options, party: { name: table, share: 'all but one' } });
   };
@@ -64,7 +64,7 @@ export class RealServices implements Services {
     ));
   telemetry: Telemetry | undefined;
   readonly #redis: Redis | Cluster | undefined;
-  readonly #tenants: TenantTables | undefined;
+  readonly #tenantTables: TenantTables | undefined;
   #rereadUntracked = (): Promise<void> => Promise.resolve();
   #start: Promise<void> | 'done' | undefined;
 
@@ -77,7 +77,7 @@ export class RealServices implements Services {
     this.loaders = resolveLoaders(options.loaders ?? {}, orm?.instance);
     const logger = (this.logger = throttled(options.logger ?? console));
     this.catalog = new CatalogCheck(logger);
-    const tenants = (this.#tenants = options.prepare && new TenantTables(this.catalog, orm));
+    const tenantTables = (this.#tenantTables = options.prepare && new TenantTables(this.catalog, orm));
     this.logReader = new LogReader(driver, this.catalog);
     const clock = (this.clock = options.clock ?? this.logReader.clock);
     this.follower = new Follower((since) => this.logReader.read(since), clock, staleIfErrorSeconds * 1000)
@@ -90,7 +90,7 @@ export class RealServices implements Services {
       this.follower,
       (column) => columnScan(this.database, column),
       logger,
-      (scope) => tenants?.hasPassed(scope) ?? true,
+      (tenant) => tenantTables?.hasPassed(tenant) ?? true,
     );
     this.jobs = new Jobs(
       logger,

@@ -3,7 +3,7 @@ import { SetupError } from '../errors.js';
 import type { CatalogCheck } from '../change-log/catalog-check.js';
 import type { Session } from '../postgres/database.js';
 import type { Orm } from '../postgres/orm.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import { boundedMap } from '../support/bounded-map.js';
 
 /** One that is forgotten is only checked again. */
@@ -23,12 +23,12 @@ export class TenantTables {
     private readonly orm: Orm | undefined,
   ) {}
 
-  hasPassed({ prefix, hasOwnSchema }: Scope): boolean {
+  hasPassed({ prefix, hasOwnSchema }: Tenant): boolean {
     return this.#passed.has(`${hasOwnSchema ? '+' : '-'}${prefix}`);
   }
 
-  /** For a session that has been prepared for the scope. */
-  async check({ em, query }: Session, { prefix, hasOwnSchema }: Scope): Promise<void> {
+  /** For a session that has been prepared for the tenant. */
+  async check({ em, query }: Session, { prefix, hasOwnSchema }: Tenant): Promise<void> {
     if (!hasOwnSchema && this.orm?.hasOwnSchema(em))
       throw new SetupError(
         `prepare sets the entity manager's schema, where changes would not be seen. ${REMEDY}`,

@@ -1,25 +1,25 @@
 import { SetupError } from '../errors.js';
 import type { Orm } from '../postgres/orm.js';
-import { NO_PARTITION, prefixOf, type Scope } from '../postgres/tenant.js';
+import { NO_PARTITION, prefixOf, type Tenant } from '../postgres/tenant.js';
 import type { WarnOnce } from '../support/logger.js';
 import type { Behaviour } from './options.js';
 
 /** It is stored in an index, beside a user's id and an idempotency key. */
 const MAX_PARTITION_LENGTH = 200;
 
-/** An operation's. What is shared within a partition takes less from its request than the request's own work. */
-export interface OperationScopes {
+/** On whose behalf an operation's work runs. Shared work takes less from the request than the request's own does. */
+export interface OperationTenants {
   /** For loads that other requests may join. */
-  loads: Scope;
+  shared: Tenant;
   /** For writes, and for the loads of this request alone. */
-  writes: Scope;
+  own: Tenant;
   /** Its entity manager varies in a way that no partition accounts for, so nothing is shared or cached. */
   isIsolated?: true;
 }
 
-const PLAIN: OperationScopes = { loads: NO_PARTITION, writes: NO_PARTITION };
+const PLAIN: OperationTenants = { shared: NO_PARTITION, own: NO_PARTITION };
 
-export function scopeOf(partition: unknown): Scope {
+export function tenantOf(partition: unknown): Tenant {
   if (partition === null) return NO_PARTITION;
   if (typeof partition === 'string' && partition.length <= MAX_PARTITION_LENGTH)
     return { partition, prefix: prefixOf(partition) };
@@ -30,7 +30,7 @@ export function scopeOf(partition: unknown): Scope {
 }
 
 /** Decides what each operation may share with others, and which entity manager it starts from. */
-export class Scopes {
+export class Tenants {
   readonly #varyingFilter: string | undefined;
 
   constructor(
@@ -43,27 +43,27 @@ export class Scopes {
   }
 
   /** Call it as the operation begins, while the host's RequestContext is the current one. */
-  of(context: object, partition: unknown): OperationScopes {
+  of(context: object, partition: unknown): OperationTenants {
     const { orm, options } = this;
-    const shared = scopeOf(partition);
+    const shared = tenantOf(partition);
     const em = orm?.managerOf(context);
-    const writes = em ? { ...shared, em } : shared;
+    const own = em ? { ...shared, em } : shared;
     const filter = orm && !options.partition && (this.#varyingFilter ?? orm.findRequestFilter(em));
-    if (filter) return this.#isolated(writes, `filter ${filter}`);
+    if (filter) return this.#isolated(own, `filter ${filter}`);
     if (em && orm!.hasOwnSchema(em)) {
-      if (partition === null) return this.#isolated(writes, 'schema');
-      const own = { ...writes, hasOwnSchema: true } as const;
+      if (partition === null) return this.#isolated(own, 'schema');
+      const inSchema = { ...own, hasOwnSchema: true } as const;
       const forLoads = options.prepare ? orm!.withSchemaOf(em) : em;
-      return { loads: { ...own, em: forLoads }, writes: own };
+      return { shared: { ...inSchema, em: forLoads }, own: inSchema };
     }
-    if (writes === NO_PARTITION) return PLAIN;
+    if (own === NO_PARTITION) return PLAIN;
     // Without `prepare`, only the request's entity manager can know the tenant.
-    return { loads: partition !== null && !options.prepare ? writes : shared, writes };
+    return { shared: partition !== null && !options.prepare ? own : shared, own };
   }
 
-  #isolated(scope: Scope, varying: string): OperationScopes {
+  #isolated(tenant: Tenant, varying: string): OperationTenants {
     this.#warn(varying);
-    return { loads: scope, writes: scope, isIsolated: true };
+    return { shared: tenant, own: tenant, isIsolated: true };
   }
 
   #warn(varying: string): void {

@@ -61,7 +61,7 @@ export class Poller {
       if (!this.#waiters) timer.unref();
       this.#planned = { at, cancel: () => clearTimeout(timer) };
     } else {
-      // Not at once: the others who ask in this turn of the event loop then share the poll.
+      // Not at once: the others who ask in this tick of the event loop then share the poll.
       const immediate = setImmediate(run);
       this.#planned = { at, cancel: () => clearImmediate(immediate) };
     }

@@ -1,5 +1,5 @@
 import type { Sql } from 'sql-template-tag';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { IsRefusal } from './command.js';
 import type { Lock } from './locks.js';
 
@@ -59,7 +59,7 @@ export interface AnyClaimHandler extends Omit<
 
 /** A handler within one partition. Claims share a transaction only if they have the same one of these. */
 export interface ScopedHandler extends AnyClaimHandler {
-  scope: Scope;
+  tenant: Tenant;
   isRefusal: IsRefusal;
   handOver?(claim: unknown): ScopedHandler | undefined;
 }

@@ -30,8 +30,8 @@ async function findReceipt(session: Session, attempt: Attempt): Promise<Settleme
   return receipt ? { kind: 'found', receipt } : undefined;
 }
 
-const optionsFor = ({ attempt, scope, counted, span }: Write, party: Party): WorkOptions => ({
-  scope,
+const optionsFor = ({ attempt, tenant, counted, span }: Write, party: Party): WorkOptions => ({
+  tenant,
   counted,
   spans: span && [span],
   party,
@@ -109,13 +109,13 @@ export class PostgresRecordStore implements RecordStore {
     this.handlers.judgeClaims(handler, isRefusal);
   }
 
-  willLikelyRefuse({ scope }: Write, handler: AnyClaimHandler, claim: unknown): boolean {
-    return this.scheduler.willLikelyRefuse(locksWithin(scope, handler.locks(claim)));
+  willLikelyRefuse({ tenant }: Write, handler: AnyClaimHandler, claim: unknown): boolean {
+    return this.scheduler.willLikelyRefuse(locksWithin(tenant, handler.locks(claim)));
   }
 
   settleInGroup(write: Write, handler: AnyClaimHandler, claim: unknown): Promise<Settlement> {
-    const { attempt, field, scope, counted, span, onWait } = write;
-    const by = this.handlers.within(scope, handler, field.isRefusal);
+    const { attempt, field, tenant, counted, span, onWait } = write;
+    const by = this.handlers.within(tenant, handler, field.isRefusal);
     const settling = this.scheduler.join({
       by,
       claim,
@@ -130,7 +130,7 @@ export class PostgresRecordStore implements RecordStore {
 
   #try(write: Write, effect: Effect, turn: Turn | undefined): Promise<Settlement> {
     if (turn?.locks.length) {
-      const locks = locksWithin(write.scope, turn.locks);
+      const locks = locksWithin(write.tenant, turn.locks);
       return this.scheduler.join({ ...write, ...turn, locks, by: this.#alone(write, effect, turn) });
     }
     const work = (transaction: Transaction): Promise<Settlement> => makeOnce(transaction, write, effect);

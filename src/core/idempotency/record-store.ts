@@ -1,5 +1,5 @@
 import type { Session, StatementCount } from '../postgres/database.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { Span } from '../support/telemetry.js';
 import type { AnyClaimHandler } from './claim-handler.js';
 import type { IsRefusal } from './command.js';
@@ -47,7 +47,7 @@ export interface MutationField {
 export interface Write {
   attempt: Attempt;
   field: MutationField;
-  scope: Scope;
+  tenant: Tenant;
   counted: StatementCount;
   span: Span | undefined;
   /** Called when it begins to wait in a queue. */
@@ -74,7 +74,7 @@ export const identityOf = ({ userId, key }: Attempt): string => JSON.stringify([
 
 /** No caller's key is empty, so a partition's records can be taken neither for another's nor for those of none. */
 export const recordKey = (
-  { partition }: Scope,
+  { partition }: Tenant,
   userId: string,
   key: string,
 ): Pick<Attempt, 'userId' | 'key'> =>

@@ -1,6 +1,6 @@
 import type { LRUCache } from 'lru-cache';
 import { SetupError } from '../errors.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import { boundedMap } from '../support/bounded-map.js';
 import type { AnyClaimHandler, ScopedHandler } from './claim-handler.js';
 import { type IsRefusal, refusalRule } from './command.js';
@@ -10,7 +10,7 @@ import type { Lock } from './locks.js';
 const MAX_PARTITIONS = 1000;
 
 /** Tenants may share ids, and one's locked row must not hold up another's queue. */
-export const locksWithin = ({ prefix }: Scope, locks: Lock[]): Lock[] =>
+export const locksWithin = ({ prefix }: Tenant, locks: Lock[]): Lock[] =>
   prefix ? locks.map((lock) => ({ ...lock, name: prefix + lock.name })) : locks;
 
 /** Gives each partition a handler of its own, and with that its own queues and groups. */
@@ -27,22 +27,22 @@ export class ScopedHandlers {
   }
 
   /** `otherwise` judges the claims if the handler has no `isRefusal` of its own. */
-  within({ partition, prefix }: Scope, handler: AnyClaimHandler, otherwise = this.isRefusal): ScopedHandler {
+  within({ partition, prefix }: Tenant, handler: AnyClaimHandler, otherwise = this.isRefusal): ScopedHandler {
     let known = this.#byHandler.get(handler);
     if (!known) this.#byHandler.set(handler, (known = boundedMap(MAX_PARTITIONS)));
     let scoped = known.get(prefix);
     if (!scoped) {
       // Without one request's entity manager: a group is many requests'.
-      const scope = { partition, prefix };
+      const tenant = { partition, prefix };
       const ownRule = this.#ownRules.get(handler);
       const isRefusal = ownRule ? refusalRule(ownRule) : otherwise;
       scoped = {
         name: handler.name,
         oneCounter: handler.oneCounter,
         settings: handler.settings,
-        scope,
+        tenant,
         isRefusal,
-        locks: (claim) => locksWithin(scope, handler.locks(claim)),
+        locks: (claim) => locksWithin(tenant, handler.locks(claim)),
         read: handler.read.bind(handler),
         decide: handler.decide.bind(handler),
         needsLock: handler.needsLock?.bind(handler),
@@ -50,7 +50,7 @@ export class ScopedHandlers {
           handler.handOver &&
           ((claim) => {
             const other = handler.handOver!(claim);
-            return other && this.within(scope, other, isRefusal);
+            return other && this.within(tenant, other, isRefusal);
           }),
       };
       known.set(prefix, scoped);

@@ -1,7 +1,14 @@
 import { Socket } from 'node:net';
-import type { TLSSocket } from 'node:tls';
+import type { ConnectionOptions, TLSSocket } from 'node:tls';
 import type { Connection } from 'pg';
-import type { Tls } from '../postgres/tls.js';
+
+export interface Tls {
+  options: ConnectionOptions;
+  /** Why a server without TLS is refused, if it is. */
+  requiredBy: string | undefined;
+  /** Added to a refusal, when nobody has chosen the mode that led to it. */
+  advice?: string;
+}
 
 // pg cannot go on without TLS when a server offers none, which is psql's default, nor insist on channel binding.
 

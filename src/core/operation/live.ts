@@ -42,7 +42,7 @@ function ticks(operation: Operation): AsyncIterableIterator<unknown> {
       if (state === 'open') await nextChange(operation, (change = deferred()));
       const gapMs = operation.dependencies.beganAt + MIN_GAP_MS - operation.engine.services.clock.now();
       if (state === 'open' && gapMs > 0) await sleep(Math.min(gapMs, MIN_GAP_MS));
-      if (state === 'open') await operation.engine.pacer.turn();
+      if (state === 'open') await operation.engine.pacer.wait();
       if (state === 'new') state = 'open';
       return { done: state === 'ended', value: eventOf(operation) } as IteratorResult<unknown>;
     },

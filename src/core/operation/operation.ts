@@ -7,7 +7,7 @@ import type { Freshness } from '../freshness/follower.js';
 import type { Caller } from '../engine/options.js';
 import type { BreakwaterContext } from './context.js';
 import type { Engine } from '../engine/engine.js';
-import type { OperationScopes } from '../engine/tenants.js';
+import type { OperationTenants } from '../engine/tenants.js';
 import type { FinishedResponse } from '../cache/finished-responses.js';
 import { Dependencies } from './dependencies.js';
 import { overlay, overlayWith } from './overlay.js';
@@ -81,7 +81,7 @@ export class Operation implements Remembered {
   constructor(
     readonly engine: Engine,
     readonly caller: Caller | null,
-    readonly scopes: OperationScopes,
+    readonly tenants: OperationTenants,
     freshness: Freshness,
     readonly trace: Trace | undefined,
     /** Whether its results pass through `marked`. Under `wrapSchema` they do not. */
@@ -199,7 +199,7 @@ export class Operation implements Remembered {
     const { follower, clock } = this.engine.services;
     const dependencies = new Dependencies(follower.changes.snapshot, clock.now());
     // What it is made from is this request's alone, whether or not it reads the caller.
-    if (this.scopes.isIsolated) dependencies.lookedAtCaller = dependencies.uncached = true;
+    if (this.tenants.isIsolated) dependencies.lookedAtCaller = dependencies.uncached = true;
     return dependencies;
   }
 
@@ -220,7 +220,7 @@ export class Operation implements Remembered {
 
   #keyOf(loader: RegisteredLoader, policy: Policy | undefined, input: unknown): Key | null {
     const owner = policy?.scope === 'PRIVATE' ? (this.caller?.id ?? null) : undefined;
-    return loader.keyOf(input, owner, this.scopes.loads.prefix);
+    return loader.keyOf(input, owner, this.tenants.shared.prefix);
   }
 
   #load(loader: RegisteredLoader, policy: Policy | undefined, key: Key): Promise<unknown> {

@@ -16,7 +16,7 @@ export interface Publication {
  * Under an empty key it gets its ETag, and is not kept.
  */
 export function publish(operation: Operation, result: ExecutionResult, key: string | undefined): Publication {
-  const { engine, dependencies, scopes, trace, wrote, kept } = operation;
+  const { engine, dependencies, tenants, trace, wrote, kept } = operation;
   if (kept) return { cacheControl: kept.cacheControl, finished: kept };
   const { lookedAtCaller, freshUntil, changesAt } = dependencies;
   if (result.errors?.length || dependencies.stale || dependencies.loadFailed || trace || wrote) {
@@ -32,7 +32,7 @@ export function publish(operation: Operation, result: ExecutionResult, key: stri
 
   const { responses, options, services } = engine;
   // A shared cache cannot tell one partition's request from another's.
-  const { prefix } = scopes.loads;
+  const { prefix } = tenants.shared;
   const cdnMs = prefix ? 0 : (options.cdnMaxAgeSeconds ?? 0) * 1000;
   // A CDN is told nothing at opensAt, so it may not be given a copy that would last beyond that.
   const forCdn = cdnMs > 0 && services.clock.now() + cdnMs <= changesAt && freshUntil < Infinity;
@@ -67,7 +67,7 @@ export const findOwn = (
 export function keep(
   responses: FinishedResponses,
   key: string,
-  { engine, dependencies, scopes }: Operation,
+  { engine, dependencies, tenants }: Operation,
   { data, extensions }: ExecutionResult,
   cacheControl: string,
   earlyMs = 0,
@@ -82,7 +82,7 @@ export function keep(
     engine.services.clock.now() >= expiresAt
   )
     return undefined;
-  return responses.keep(key && scopes.loads.prefix + key, JSON.stringify({ data }), cacheControl, {
+  return responses.keep(key && tenants.shared.prefix + key, JSON.stringify({ data }), cacheControl, {
     stamp,
     tags: [...tags],
     expiresAt,
@@ -93,9 +93,9 @@ export function keep(
 
 /** With a `partition`, a kept answer can be looked for only once the operation has begun, in place of executing. */
 export function findKept(operation: Operation, key: string | undefined): ExecutionResult | undefined {
-  const { engine, scopes, freshness, trace } = operation;
+  const { engine, tenants, freshness, trace } = operation;
   if (!key || trace || freshness !== 'confirmed') return undefined;
-  const { prefix } = scopes.loads;
+  const { prefix } = tenants.shared;
   operation.kept = engine.responses?.find(prefix + key) ?? findOwn(engine, operation.caller, key, prefix);
   return operation.kept && (JSON.parse(operation.kept.body) as ExecutionResult);
 }

@@ -5,9 +5,9 @@ import type { Policy } from '../cache/policy.js';
 import type { ReadPath } from '../cache/read-path.js';
 import type { Key, RegisteredLoader } from '../cache/registered-loader.js';
 import type { Caller } from '../engine/options.js';
-import type { OperationScopes } from '../engine/tenants.js';
+import type { OperationTenants } from '../engine/tenants.js';
 import type { Freshness } from '../freshness/follower.js';
-import type { Scope } from '../postgres/tenant.js';
+import type { Tenant } from '../postgres/tenant.js';
 import type { Dependencies } from './dependencies.js';
 import type { OperationSpans } from './spans.js';
 import type { Trace } from './trace.js';
@@ -16,7 +16,7 @@ import type { Trace } from './trace.js';
 interface Reading {
   engine: { readPath: ReadPath; audit: Audit };
   caller: Caller | null;
-  scopes: OperationScopes;
+  tenants: OperationTenants;
   freshness: Freshness | 'behind';
   dependencies: Dependencies;
   trace: Trace | undefined;
@@ -30,7 +30,7 @@ export class Reader {
   /** Undefined when nothing cached may be used. */
   readonly #options: LoadOptions | undefined;
   #dataLoader: DataLoader<Key, Promise<LoadResult>> | undefined;
-  private readonly scope: Scope;
+  private readonly tenant: Tenant;
   private readonly parts: Reading['engine'];
   private readonly dependencies: Dependencies;
   private readonly trace: Trace | undefined;
@@ -39,20 +39,20 @@ export class Reader {
   constructor(
     readonly loader: RegisteredLoader,
     readonly policy: Policy | undefined,
-    { engine, caller, scopes, freshness, dependencies, trace, spans }: Reading,
+    { engine, caller, tenants, freshness, dependencies, trace, spans }: Reading,
   ) {
     // A batch function may read its user from AsyncLocalStorage, so only the host's word lets a batch be shared.
-    const isShared = !scopes.isIsolated && (loader.declared.shared === true || policy?.scope === 'PUBLIC');
-    const scope = isShared ? scopes.loads : scopes.writes;
+    const isShared = !tenants.isIsolated && (loader.declared.shared === true || policy?.scope === 'PUBLIC');
+    const tenant = isShared ? tenants.shared : tenants.own;
     // Visitors who are signed out cannot be told apart, so what is loaded for one of them alone is not kept.
-    const hasOwner = isShared || (caller !== null && !scopes.isIsolated);
+    const hasOwner = isShared || (caller !== null && !tenants.isIsolated);
     const cached = policy && hasOwner && freshness !== 'unusable' && loader.undeclared.isCacheable;
     this.#options = cached
-      ? { loader, scope, isShared, policy, unconfirmed: freshness === 'stale', mustBeFresh: !isShared }
+      ? { loader, tenant, isShared, policy, unconfirmed: freshness === 'stale', mustBeFresh: !isShared }
       : undefined;
     if (!this.#options) dependencies.uncached = true;
     this.#isShared = isShared;
-    this.scope = scope;
+    this.tenant = tenant;
     this.parts = engine;
     this.dependencies = dependencies;
     this.trace = trace;
@@ -93,7 +93,7 @@ export class Reader {
   }
 
   #batched(key: Key): Promise<LoadResult> {
-    const { loader, scope } = this;
+    const { loader, tenant } = this;
     const path = this.parts.readPath;
     const options = this.#options;
     this.#dataLoader ??= new DataLoader(
@@ -101,7 +101,7 @@ export class Reader {
         Promise.resolve(
           options
             ? path.cached({ ...options, keys })
-            : path.uncached({ loader, scope, isShared: this.#isShared, keys }),
+            : path.uncached({ loader, tenant, isShared: this.#isShared, keys }),
         ),
       { cache: false },
     );
@@ -110,7 +110,7 @@ export class Reader {
   }
 
   #use(answer: LoadResult, key: Key): unknown {
-    const { loader, scope, dependencies } = this;
+    const { loader, tenant, dependencies } = this;
     const { audit } = this.parts;
     const { entry, source, counted } = answer;
     const fromCache = source !== 'postgres' && source !== 'bloom';
@@ -124,7 +124,7 @@ export class Reader {
     if (this.#options) dependencies.use(answer, this.#options.policy);
     // The audit loads outside any request.
     if (this.#options && this.#isShared) {
-      const served = { loader, scope, key, entry };
+      const served = { loader, tenant, key, entry };
       dependencies.served.push(served);
       // Memory renews its stamps and the filter has none, but both have judged by a poll since the answer began.
       const isJudged = source === 'memory' || source === 'bloom';

@@ -54,14 +54,14 @@ function newOperation(
   caller: Caller | null,
   freshness: Freshness,
 ): Operation | Promise<Operation> {
-  const { options, scopes, services } = engine;
+  const { options, tenants, services } = engine;
   const { document, operationName } = args;
   const context = Object(args.contextValue) as { [REQUEST_SPAN]?: Span; loaders?: object };
   checkContext(context);
   const begin = (known: unknown): Operation => {
     const trace = wantsTrace && options.mayTrace?.(caller) ? new Trace() : undefined;
     const isMarked = document !== undefined;
-    const operation = new Operation(engine, caller, scopes.of(context, known), freshness, trace, isMarked);
+    const operation = new Operation(engine, caller, tenants.of(context, known), freshness, trace, isMarked);
     operation.hostLoaders = hostLoadersOf(engine, context, isMarked);
     const { telemetry } = services;
     if (telemetry) {

@@ -2,24 +2,24 @@ import type { QueryConfig, QueryResult } from 'pg';
 import type { LentConnection } from '../postgres/driver.js';
 import { beginOn, type HostTransaction } from './host-transaction.js';
 import { splitAtControl, type Statement } from './statements.js';
-import type { Turns } from './connection-mutex.js';
+import type { ConnectionMutex } from './connection-mutex.js';
 
 const answer = (command: string): QueryResult => ({ command, rowCount: null, oid: 0, rows: [], fields: [] });
 
-/** What the host takes for a connection of its own. From its BEGIN until its COMMIT, it keeps the turn. */
+/** What the host takes for a connection of its own. From its BEGIN until its COMMIT, it holds the mutex. */
 export class Borrower {
   #transaction: HostTransaction | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly connection: LentConnection,
-    private readonly turns: Turns,
+    private readonly mutex: ConnectionMutex,
   ) {}
 
   query(config: QueryConfig): Promise<QueryResult> {
     const statements = splitAtControl(config.text ?? '');
     return this.#afterLast(() =>
-      this.#inTurn(async () => {
+      this.#exclusively(async () => {
         if (!statements) return this.#send(config);
         const results: QueryResult[] = [];
         for (const statement of statements) {
@@ -36,7 +36,7 @@ export class Borrower {
   finish(): Promise<boolean> {
     return this.#afterLast(async () => {
       if (!this.#transaction) return false;
-      await this.#inTurn(() => this.#end('rollback'));
+      await this.#exclusively(() => this.#end('rollback'));
       return true;
     });
   }
@@ -45,14 +45,14 @@ export class Borrower {
     return (this.#last = this.#last.then(work, work));
   }
 
-  async #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#transaction) this.turns.setIdle(false);
-    else await this.turns.take();
+  async #exclusively<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#transaction) this.mutex.setIdle(false);
+    else await this.mutex.take();
     try {
       return await work();
     } finally {
-      if (this.#transaction) this.turns.setIdle(true);
-      else this.turns.pass();
+      if (this.#transaction) this.mutex.setIdle(true);
+      else this.mutex.pass();
     }
   }
 

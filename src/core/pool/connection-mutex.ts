@@ -8,7 +8,7 @@ const STUCK =
   "the pool is one connection, so inside a transaction of your own, use only that transaction's client.";
 
 /** Gives a lent connection to one statement or transaction at a time, in the order of arrival. */
-export class Turns {
+export class ConnectionMutex {
   #isTaken = false;
   #isIdle = false;
   readonly #waiting: Deferred<void>[] = [];
@@ -16,10 +16,10 @@ export class Turns {
 
   take(): Promise<void> | undefined {
     if (!this.#isTaken) return void (this.#isTaken = true);
-    const turn = deferred();
-    this.#waiting.push(turn);
+    const waiter = deferred();
+    this.#waiting.push(waiter);
     this.#watch();
-    return turn.promise;
+    return waiter.promise;
   }
 
   pass(): void {
@@ -38,7 +38,7 @@ export class Turns {
     if (this.#isIdle && this.#waiting.length > 0) {
       this.#cancelDeadline ??= startDeadline(MAX_IDLE_MS, () => {
         this.#cancelDeadline = undefined;
-        for (const turn of this.#waiting.splice(0)) turn.reject(new Error(STUCK));
+        for (const waiter of this.#waiting.splice(0)) waiter.reject(new Error(STUCK));
       });
     } else {
       this.#cancelDeadline?.();

@@ -6,7 +6,7 @@ import type { LentConnection, Loan } from '../postgres/driver.js';
 import { isLockTimeout, isTransient } from '../postgres/faults.js';
 import { Borrower } from './borrower.js';
 import { type QueryArguments, queryWith } from './call-forms.js';
-import { Turns } from './connection-mutex.js';
+import { ConnectionMutex } from './connection-mutex.js';
 
 const TOO_LATE =
   'This statement came after its loader or @idempotent resolver had ended. Await every query, and start ' +
@@ -20,7 +20,7 @@ export const currentLoan = (): PoolLoan | undefined => loans.getStore();
 /** One work's connection, as the host's code finds it in the pool. */
 export class PoolLoan implements Loan {
   readonly #outer = currentLoan();
-  readonly #turns = new Turns();
+  readonly #mutex = new ConnectionMutex();
   readonly #borrowers = new Set<Borrower>();
   /** For `pool.query`. */
   readonly #loose: Borrower;
@@ -90,7 +90,7 @@ export class PoolLoan implements Loan {
   }
 
   #newBorrower(): Borrower {
-    const borrower = new Borrower(this.connection, this.#turns);
+    const borrower = new Borrower(this.connection, this.#mutex);
     this.#borrowers.add(borrower);
     return borrower;
   }

@@ -89,7 +89,7 @@ export class Database {
       const session = new LentSession(this.driver, connection, false, options);
       try {
         await session.prepare(this.prepare);
-        const result = await (options.scope ? session.lend(() => work(session)) : work(session));
+        const result = await (options.tenant ? session.lend(() => work(session)) : work(session));
         if (session.isInTransaction) await connection().query('commit');
         return result;
       } catch (error) {

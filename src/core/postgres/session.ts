@@ -1,7 +1,7 @@
 import type { Client, QueryConfig, QueryResult } from 'pg';
 import type { Sql } from 'sql-template-tag';
 import type { Driver, LentConnection, Loan, Query } from './driver.js';
-import type { Scope } from './tenant.js';
+import type { Tenant } from './tenant.js';
 import { type Inspector, tablesRead } from './tables-read.js';
 import type { EntityManager } from './orm.js';
 
@@ -43,7 +43,7 @@ export type Prepare = (em: EntityManager, partition: string | null) => unknown;
 
 export interface SessionOptions {
   /** Work on a host's behalf has one, and is prepared. */
-  scope?: Scope;
+  tenant?: Tenant;
   inspector?: Inspector;
 }
 
@@ -71,7 +71,7 @@ export class LentSession implements Transaction, LentConnection {
     const { orm } = this.driver;
     if (this.#em || !orm) return this.#em!;
     const client = this.#watchedClient();
-    return (this.#em = orm.entityManager(() => client, this.isWrite, this.options.scope?.em));
+    return (this.#em = orm.entityManager(() => client, this.isWrite, this.options.tenant?.em));
   }
 
   readonly query: Query = async <Row extends object>({ text, values }: Sql) =>
@@ -125,10 +125,10 @@ export class LentSession implements Transaction, LentConnection {
 
   /** Outside a transaction, its first statement begins one. A hook that only sets filters costs no round trip. */
   async prepare(prepare: Prepare | undefined): Promise<void> {
-    const { scope } = this.options;
-    if (!prepare || !scope) return;
+    const { tenant } = this.options;
+    if (!prepare || !tenant) return;
     this.#isPreparing = true;
-    await this.lend(async () => await prepare(this.em, scope.partition));
+    await this.lend(async () => await prepare(this.em, tenant.partition));
     // The hook may not have awaited what it sent, and the work must not start without that.
     await this.#last;
     this.#isPreparing = this.hasReportedRows = false;

@@ -1,7 +1,7 @@
 import type { EntityManager } from './orm.js';
 
 /** On whose behalf some work runs. Breakwater's own has none. */
-export interface Scope {
+export interface Tenant {
   /** The tenant, or whatever else every value depends on. */
   readonly partition: string | null;
   /** Starts each key that belongs to the partition. Empty for null. */
@@ -12,7 +12,7 @@ export interface Scope {
   readonly hasOwnSchema?: true;
 }
 
-export const NO_PARTITION: Scope = { partition: null, prefix: '' };
+export const NO_PARTITION: Tenant = { partition: null, prefix: '' };
 
 /** Quoted, and after a character that begins no other key, so that no text can pass for another partition's. */
 export const prefixOf = (partition: string | null): string =>

@@ -3,15 +3,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type ConnectionOptions, createSecureContext, type SecureVersion } from 'node:tls';
 import { isLocal } from '../support/loopback.js';
+import type { Tls } from '../internals/pg-handshake.js';
 import { type Address, refuseUrl } from './url.js';
-
-export interface Tls {
-  options: ConnectionOptions;
-  /** Why a server without TLS is refused, if it is. */
-  requiredBy: string | undefined;
-  /** Added to a refusal, when nobody has chosen the mode that led to it. */
-  advice?: string;
-}
 
 const BY_DEFAULT = 'the default sslmode';
 const CHOICES =

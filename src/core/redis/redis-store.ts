@@ -2,7 +2,7 @@ import { circuitBreaker, CircuitState, handleAll, isBrokenCircuitError } from 'c
 import type { Cluster, Redis } from 'ioredis';
 import type { Count } from '../support/window-counter.js';
 import type { Logger } from '../support/logger.js';
-import { perTurn } from '../support/per-tick.js';
+import { perTick } from '../support/per-tick.js';
 import { withDeadline } from '../support/waiting.js';
 import { RecentFailures } from './breaker.js';
 import { Endpoint, isWrongShard } from './endpoint.js';
@@ -112,7 +112,7 @@ export class RedisStore implements SharedStore {
           replies.push(run(calls.slice(from, from + size)));
         return (await Promise.all(replies)).flat();
       });
-    const sendTogether = perTurn(send);
+    const sendTogether = perTick(send);
     return (calls) => (this.endpoint.kind === 'single' ? sendTogether(calls) : send(calls));
   }
 

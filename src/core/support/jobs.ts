@@ -1,4 +1,4 @@
-import { Lease, type RunAlone } from './lease.js';
+import { Lease, type RunStatement } from './lease.js';
 import type { Logger } from './logger.js';
 
 export interface JobOptions {
@@ -29,12 +29,12 @@ export class Jobs {
   constructor(
     private readonly logger: Logger,
     private readonly mayRun: () => boolean,
-    private readonly runAlone: RunAlone,
+    private readonly runStatement: RunStatement,
   ) {}
 
   every(name: string, intervalMs: number, job: JobFunction, options: JobOptions = {}): void {
     this.#stats.set(name, { failures: 0, failuresInARow: 0 });
-    const lease = options.lease ? new Lease(name, intervalMs, this.runAlone) : undefined;
+    const lease = options.lease ? new Lease(name, intervalMs, this.runStatement) : undefined;
     this.#repeat(name, intervalMs, (run) =>
       lease ? lease.during(run, () => job(run.signal)) : job(run.signal),
     );

@@ -7,7 +7,7 @@ const GRACE_MS = 5000;
 const ASK_EVERY_MS = 1000;
 
 /** Runs one statement by itself. In no transaction, a paused instance holds no lock and a pooler needs no session. */
-export type RunAlone = (statement: Sql) => Promise<object[]>;
+export type RunStatement = (statement: Sql) => Promise<object[]>;
 
 /**
  * Lets one instance at a time run a job. The holder keeps it from run to run, so all the instances together run
@@ -21,7 +21,7 @@ export class Lease {
   constructor(
     private readonly name: string,
     intervalMs: number,
-    private readonly runAlone: RunAlone,
+    private readonly runStatement: RunStatement,
   ) {
     this.#termMs = intervalMs + GRACE_MS;
   }
@@ -51,7 +51,7 @@ export class Lease {
     const askedAt = performance.now();
     // The first condition only saves work: a conflict locks the row, and so writes, even when it changes nothing.
     const rows = await this
-      .runAlone(sql`insert /* background */ into job_lease as lease (name, holder, expires_at)
+      .runStatement(sql`insert /* background */ into job_lease as lease (name, holder, expires_at)
       select ${this.name}, ${this.#holder}::uuid, clock_timestamp() + ${this.#termMs}::float8 * interval '1 ms'
       where not exists(
         select from job_lease where name = ${this.name} and holder <> ${this.#holder} and expires_at > clock_timestamp()

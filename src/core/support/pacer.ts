@@ -12,7 +12,7 @@ export class Pacer {
   readonly #waiting = new Denque<() => void>();
   #running = false;
 
-  turn(): Promise<void> {
+  wait(): Promise<void> {
     return new Promise((resolve) => {
       this.#waiting.push(resolve);
       if (!this.#running) void this.#run();

@@ -5,7 +5,7 @@ const GRACE_STEP_MS = 10;
 
 /**
  * Calls `onLate` after `ms`, unless the returned function is called first. The last stretch is waited in
- * steps, each a turn of the event loop: Node runs timers before it reads sockets, so with a single timer
+ * steps, each a tick of the event loop: Node runs timers before it reads sockets, so with a single timer
  * a busy process would give up on replies that have arrived, or on commands that it has not yet sent.
  */
 export function startDeadline(ms: number, onLate: () => void): () => void {

@@ -6,7 +6,7 @@ import type { GraphQLRequest } from '../http/request.js';
 import type { Settings } from '../settings.js';
 import { HeavyOperations } from '../limits/heavy.js';
 import { maxOf } from '../limits/limits.js';
-import { Place, type Running } from '../limits/permit.js';
+import { Permit, type Running } from '../limits/permit.js';
 import { Refusals } from './refusals.js';
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -40,7 +40,7 @@ interface Ticket {
   /** Missing for a subscription's run, which waits for as long as it takes. */
   refuse: ((error: GraphQLError) => void) | undefined;
   /** Must not reject. */
-  run: (place: Place) => Promise<void>;
+  run: (permit: Permit) => Promise<void>;
   bytes: number;
   queuedAtMs: number;
   generation: Generation;
@@ -53,7 +53,7 @@ interface Generation {
 
 /**
  * The queue for every request that is not a finished response. It starts them in order, a few milliseconds'
- * worth in each turn of the event loop. Started all at once, a burst would block the loop for seconds, and
+ * worth in each tick of the event loop. Started all at once, a burst would block the loop for seconds, and
  * polls, cached reads and new connections with it. Overload thus shows as waiting here, where a request is
  * still small, and is shed by the queue's length, size and age.
  */
@@ -96,7 +96,7 @@ export class Admission {
     return read.running + write.running + event.running + this.heavy.size;
   }
 
-  /** No request is waiting or running, with or without a place. */
+  /** No request is waiting or running, with or without a permit. */
   get isIdle(): boolean {
     return this.#bytes === 0;
   }
@@ -113,20 +113,20 @@ export class Admission {
   }
 
   /** Runs a subscription once, in its turn. It is never refused here: each subscription has at most one run waiting. */
-  runEvent<T>(request: GraphQLRequest, run: (place: Place) => Promise<T>): Promise<T> {
+  runEvent<T>(request: GraphQLRequest, run: (permit: Permit) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) =>
       this.#enqueue(
         this.#lanes.event.tickets,
         request,
         undefined,
-        (place) => run(place).then(resolve, reject),
+        (permit) => run(permit).then(resolve, reject),
         0,
       ),
     );
   }
 
   /**
-   * Node accepts one connection in each turn of the event loop. If every turn also ran a request, newcomers would
+   * Node accepts one connection in each tick of the event loop. If every turn also ran a request, newcomers would
    * wait in the kernel for minutes, where nothing can shed them. So requests give way while connections are coming.
    */
   noteConnection(): void {
@@ -218,12 +218,12 @@ export class Admission {
       ticket.request.isBatch ? maxOf('batch') / 2 : 1,
       Math.floor(ticket.bytes / BYTES_PER_OPERATION),
     );
-    const place = new Place(lane, this.heavy, weight);
-    void ticket.run(place).then(() => {
+    const permit = new Permit(lane, this.heavy, weight);
+    void ticket.run(permit).then(() => {
       this.#forget(ticket);
-      place.end();
+      permit.end();
     });
-    return place.isSmall;
+    return permit.isSmall;
   }
 
   #isFull({ running, maxRunning }: Queue): boolean {

@@ -1,7 +1,7 @@
 import type { GraphQLError } from 'graphql';
 import { maxOf, overLimit } from '../limits/limits.js';
 import type { Admission } from './admission.js';
-import { badRequest } from '../graphql/errors.js';
+import { badRequest } from '../http/bad-request.js';
 import type { GraphQLRequest } from '../http/request.js';
 
 /** A body up to this size is read even when the budget is spent, so large uploads cannot lock others out. */

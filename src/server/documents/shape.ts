@@ -10,13 +10,13 @@ import {
 import { enforce } from '../limits/limits.js';
 
 /** Everything selected under one name at one position of the answer. */
-interface Place {
+interface Position {
   count: number;
   weight: number;
-  children: Map<string, Place>;
+  children: Map<string, Position>;
 }
 
-const newPlace = (): Place => ({ count: 0, weight: 0, children: new Map() });
+const newPosition = (): Position => ({ count: 0, weight: 0, children: new Map() });
 
 export const fragmentsOf = ({ definitions }: DocumentNode): Map<string, FragmentDefinitionNode> =>
   new Map(
@@ -36,18 +36,18 @@ export function checkShape(document: DocumentNode): number {
   const total = { selections: 0, aliases: 0, directives: 0, repetition: 0 };
   const add = (limit: keyof typeof total, amount = 0): void => enforce(limit, (total[limit] += amount));
 
-  // Validation compares each pair of fields at a place, arguments and all, and each pair of fragments. It
+  // Validation compares each pair of fields at a position, arguments and all, and each pair of fragments. It
   // does so again for every fragment around them. This adds up that work before it is done.
-  function occupy(parent: Place, name: string, weight: number, nesting: number): Place {
-    const place = parent.children.get(name) ?? newPlace();
-    parent.children.set(name, place);
-    add('repetition', (place.weight + place.count * weight) * (nesting + 1));
-    place.count++;
-    place.weight += weight;
-    return place;
+  function occupy(parent: Position, name: string, weight: number, nesting: number): Position {
+    const position = parent.children.get(name) ?? newPosition();
+    parent.children.set(name, position);
+    add('repetition', (position.weight + position.count * weight) * (nesting + 1));
+    position.count++;
+    position.weight += weight;
+    return position;
   }
 
-  function walk({ selections }: SelectionSetNode, place: Place, depth: number, nesting: number): void {
+  function walk({ selections }: SelectionSetNode, position: Position, depth: number, nesting: number): void {
     enforce('depth', depth);
     enforce('nesting', nesting);
     for (const node of selections) {
@@ -56,24 +56,29 @@ export function checkShape(document: DocumentNode): number {
       if (node.kind === Kind.FIELD) {
         if (node.alias) add('aliases', 1);
         const weight = 1 + ARGUMENT_WEIGHT * sizeOf((node.arguments ?? []).map(({ value }) => value));
-        const child = occupy(place, (node.alias ?? node.name).value, weight, nesting);
+        const child = occupy(position, (node.alias ?? node.name).value, weight, nesting);
         if (node.selectionSet) walk(node.selectionSet, child, depth + 1, 0);
       } else if (node.kind === Kind.INLINE_FRAGMENT) {
-        walk(node.selectionSet, place, depth, nesting + 1);
+        walk(node.selectionSet, position, depth, nesting + 1);
       } else {
-        occupy(place, '...', 1, nesting);
+        occupy(position, '...', 1, nesting);
         const fragment = fragments.get(node.name.value);
         // Unknown fragments and cycles are left to validation, which names them.
-        if (fragment && !entered.has(fragment)) enter(fragment, place, depth, nesting + 1);
+        if (fragment && !entered.has(fragment)) enter(fragment, position, depth, nesting + 1);
       }
     }
   }
 
-  function enter(definition: ExecutableDefinitionNode, place: Place, depth: number, nesting: number): void {
+  function enter(
+    definition: ExecutableDefinitionNode,
+    position: Position,
+    depth: number,
+    nesting: number,
+  ): void {
     reached.add(definition);
     entered.add(definition);
     add('directives', definition.directives?.length);
-    walk(definition.selectionSet, place, depth, nesting);
+    walk(definition.selectionSet, position, depth, nesting);
     entered.delete(definition);
   }
 
@@ -81,7 +86,7 @@ export function checkShape(document: DocumentNode): number {
   const operations = definitions.filter(({ kind }) => kind === Kind.OPERATION_DEFINITION);
   // Validation also works through the fragments that no operation uses.
   for (const definition of [...operations, ...definitions]) {
-    if (!reached.has(definition)) enter(definition, newPlace(), 1, 0);
+    if (!reached.has(definition)) enter(definition, newPosition(), 1, 0);
   }
   return total.selections;
 }

@@ -48,12 +48,12 @@ export function execute(args: ExecutionArgs, meter = new Meter()): MaybePromise<
     return { errors: [error as GraphQLError], data: null };
   }
   const execution = new Execution(plan, coerced, contextValue, rootValue, meter);
-  const inTurn = execution.mutates && fields.length > 1;
-  const running = inTurn ? runInTurn(execution, fields) : execution.run(fields);
+  const isSerial = execution.mutates && fields.length > 1;
+  const running = isSerial ? runSerially(execution, fields) : execution.run(fields);
   return running ? running.then(() => resultOf(execution)) : resultOf(execution);
 }
 
-async function runInTurn(execution: Execution, fields: Field[]): Promise<void> {
+async function runSerially(execution: Execution, fields: Field[]): Promise<void> {
   for (const field of fields) {
     await execution.run(fields, [field]);
     if (!execution.data) return;

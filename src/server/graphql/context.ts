@@ -21,6 +21,6 @@ export const contextOf = (request: GraphQLRequest): Context => ({
   [REQUEST]: request,
   [METER]: undefined,
   // The rest of a batch may still be at work.
-  [ON_WAIT]: request.isBatch ? undefined : request.place?.release,
+  [ON_WAIT]: request.isBatch ? undefined : request.permit?.release,
   [REQUEST_SPAN]: request.span,
 });

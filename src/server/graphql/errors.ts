@@ -5,10 +5,6 @@ import type { Traffic } from '../observe/traffic.js';
 
 const MAX_MESSAGE_LENGTH = 1000;
 
-/** The request is wrong as HTTP or as an envelope, whatever its operation says. */
-export const badRequest = (status: number, message: string, headers?: Record<string, string>): GraphQLError =>
-  new GraphQLError(message, { extensions: { code: 'BAD_REQUEST', http: { status, headers } } });
-
 /** What each masked error hides, until it has been logged. */
 const hidden = new WeakMap<object, unknown>();
 

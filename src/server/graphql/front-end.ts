@@ -62,7 +62,7 @@ export function begin(
   // A batch gets no more than one operation would.
   const fields = cost(params.variables);
   enforce('cost', (request.cost += fields));
-  context[METER] = request.place?.meter(fields, mutates);
+  context[METER] = request.permit?.meter(fields, mutates);
   request.mutates ||= mutates;
 
   if (type === OperationTypeNode.SUBSCRIPTION)

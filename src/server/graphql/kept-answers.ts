@@ -42,12 +42,12 @@ export class KeptAnswers {
   }
 
   find(request: GraphQLRequest): Found {
-    const { responseKey, wantsExecution, returns, place } = request;
+    const { responseKey, wantsExecution, returns, permit } = request;
     if (!responseKey || wantsExecution || !this.#comesFirst) return undefined;
     let found = this.breakwater.finished(responseKey);
     if (!found && returns && this.engine.services.follower.isConfirmed)
       found = this.#own?.find(ownKey(request));
-    if (found) place?.noteKept();
+    if (found) permit?.noteKept();
     return found;
   }
 

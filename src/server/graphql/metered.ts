@@ -1,4 +1,4 @@
-// Joins the executor to admission: every execution has a meter, and each run of a subscription a place of its own.
+// Joins the executor to admission: every execution has a meter, and each run of a subscription a permit of its own.
 import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import { andThen, findOperation, type Operation } from '../../core/index.js';
@@ -32,8 +32,8 @@ export function meteredExecutor(admission: Admission, documents: Documents): Exe
   function runEvent(args: ExecutionArgs): Promise<ExecutionResult> {
     const context = args.contextValue as Context;
     const request = context[REQUEST];
-    return admission.runEvent(request, async (place) => {
-      const meter = (context[METER] = place.meter(request.cost, false));
+    return admission.runEvent(request, async (permit) => {
+      const meter = (context[METER] = permit.meter(request.cost, false));
       const result = await withinDeadline(run(args, meter), request.settings);
       // As after a failed load, a live subscription runs again in a second, so its last state still arrives.
       if (meter.stoppedBy === 'memory') findOperation(context)!.dependencies.loadFailed = true;

@@ -4,7 +4,7 @@ import type { GraphQLParams } from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
 import type { BreakwaterHandle } from '../../core/index.js';
 import type { Documents } from '../documents/documents.js';
-import { badRequest } from './errors.js';
+import { badRequest } from '../http/bad-request.js';
 
 const LOCAL_BYTES = 4 * 1024 * 1024;
 const MAX_QUERY_LENGTH = 32_000;

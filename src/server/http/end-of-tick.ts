@@ -2,10 +2,10 @@
 const MAX_HELD = 32;
 
 /**
- * Holds calls until this turn of the event loop has read its sockets. A write that must wake its reader costs
+ * Holds calls until this tick of the event loop has read its sockets. A write that must wake its reader costs
  * more than all the rest of a cached read, and writes made one after another mostly find it awake.
  */
-export function atEndOfTurn<A, B>(write: (a: A, b: B) => void): (a: A, b: B) => void {
+export function atEndOfTick<A, B>(write: (a: A, b: B) => void): (a: A, b: B) => void {
   let held: [A, B][] = [];
   const flush = (): void => {
     const calls = held;

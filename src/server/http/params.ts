@@ -1,5 +1,5 @@
 import type { GraphQLParams } from 'graphql-yoga';
-import { badRequest } from '../graphql/errors.js';
+import { badRequest } from './bad-request.js';
 import { enforce } from '../limits/limits.js';
 import { checkVariables } from '../limits/variables.js';
 import type { GraphQLRequest } from './request.js';

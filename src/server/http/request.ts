@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { asksForNoCache, type DivertibleRequest, type Span, TRACE_HEADER } from '../../core/index.js';
 import type { VerifiedToken } from '../auth/tokens.js';
-import type { Place } from '../limits/permit.js';
+import type { Permit } from '../limits/permit.js';
 import type { Settings } from '../settings.js';
 import { type Accepted, accepted } from './accept.js';
 import { addressOf } from './address.js';
@@ -33,7 +33,7 @@ export class GraphQLRequest {
   /** Its token was known, so its user has been here before. */
   returns = false;
   id: string | undefined = undefined;
-  place: Place | undefined = undefined;
+  permit: Permit | undefined = undefined;
   span: Span | undefined = undefined;
   /** Made when a resolver or `partition` first looks at `context.request`. */
   asFetchRequest: Request | undefined = undefined;

@@ -1,6 +1,6 @@
 import { writeWhole } from '../../core/index.js';
 import { JSON_TYPE } from './accept.js';
-import { atEndOfTurn } from './end-of-tick.js';
+import { atEndOfTick } from './end-of-tick.js';
 import { EVENT_HEADERS, onlyEventOf, openEvents } from './events.js';
 import type { GraphQLRequest } from './request.js';
 import type { GraphQLResponse } from './response.js';
@@ -15,7 +15,7 @@ interface Reply {
 }
 
 /** Writes every response of /graphql. */
-export const respond = atEndOfTurn((request: GraphQLRequest, response: GraphQLResponse): void => {
+export const respond = atEndOfTick((request: GraphQLRequest, response: GraphQLResponse): void => {
   if (response.write) return response.write();
   const { outgoing } = request;
   const { status, headers, body, byteLength } = replyOf(request, response);

@@ -24,7 +24,7 @@ export interface GraphQLResponse {
   readonly stream?: () => void;
   /** In place of all the above: writes a response that Yoga has made, with its head. */
   readonly write?: () => void;
-  /** It is written in parts as they are made, and keeps its place in admission until this resolves. */
+  /** It is written in parts as they are made, and keeps its permit in admission until this resolves. */
   readonly ended?: Promise<void>;
 }
 

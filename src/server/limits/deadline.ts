@@ -9,7 +9,7 @@ export const outOfTime = (): GraphQLError =>
     'The operation ran out of time. A mutation may have taken effect: send it again with the same key.',
   );
 
-/** Nothing can stop a resolver or a plugin that never ends, but its operation is answered and gives up its place. */
+/** Nothing can stop a resolver or a plugin that never ends, but its operation is answered and gives up its permit. */
 export function withinDeadline<T>(work: MaybePromise<T>, settings: Settings, extraMs = 0): MaybePromise<T> {
   if (!isPromise(work)) return work;
   return withDeadline(work, settings.OPERATION_TIMEOUT_SECONDS * 1000 + extraMs, () => {

@@ -3,7 +3,7 @@ import { MEMORY_BYTES } from './memory.js';
 import type { Meter } from './meter.js';
 
 const STEP = 500;
-/** In each turn of the event loop, for all of them together. A sign-up needs about ten turns. */
+/** In each tick of the event loop, for all of them together. A sign-up needs about ten turns. */
 const TURN = { steps: 8, ms: 8 };
 const MAX_WAIT_MS = 5000;
 /** Up to here an operation may be an ordinary page, and is not left behind the largest. */
@@ -22,7 +22,7 @@ interface Member {
 const bytesOf = ({ meter, ownBytes }: Member): number => meter.bytes + ownBytes;
 
 /**
- * The operations that have outgrown a place in admission. They run in steps, a few in each turn of the event loop,
+ * The operations that have outgrown a permit in admission. They run in steps, a few in each tick of the event loop,
  * within one bound on their memory. The oldest is outside that bound and may always go on, up to the limits on
  * one request. Otherwise all could be half done, with no room for any to finish.
  */

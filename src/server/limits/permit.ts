@@ -19,10 +19,10 @@ export interface Running {
 }
 
 /**
- * A request's place among the running operations. Its weight follows the fuel that its meters are given. One that
+ * A request's permit among the running operations. Its weight follows the fuel that its meters are given. One that
  * turns out heavy gives its weight back and joins the heavy operations, so that it holds up no small request.
  */
-export class Place {
+export class Permit {
   #weight = 0;
   #fuelGiven = 0;
   #weighed = false;

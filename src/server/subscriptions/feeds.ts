@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { setImmediate as endOfTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as endOfTick, setTimeout as sleep } from 'node:timers/promises';
 import { findOperation } from '../../core/index.js';
 import { outOfMemory } from '../limits/memory.js';
 import type { Unread } from '../limits/unread.js';
 import type { Holdings } from './holdings.js';
 import type { Subscriber } from './subscriber.js';
 
-/** About 2 ms of writes. A sign-up needs several turns of the event loop, and waits for a slice in each. */
+/** About 2 ms of writes. A sign-up needs several ticks of the event loop, and waits for a slice in each. */
 const SLICE = 100;
 /** A tag's text, and its entries in the subscription's set and among the watchers. */
 const TAG_BYTES = 400;
@@ -121,7 +121,7 @@ export class Feeds {
       // Node sends what was written to a response in the next tick.
       await new Promise((resolve) => process.nextTick(resolve));
       spentMs += performance.now() - beganMs;
-      await endOfTurn();
+      await endOfTick();
       beganMs = performance.now();
     }
     if (spentMs > 0) await sleep(spentMs);

@@ -36,7 +36,7 @@ export class Subscriber {
 
   /** A source that comes too late is closed. */
   attach(results: AsyncIterable<ExecutionResult>): void {
-    this.key = (findOperation(this.context)?.scopes.loads.prefix ?? '') + this.key;
+    this.key = (findOperation(this.context)?.tenants.shared.prefix ?? '') + this.key;
     this.#source = results[Symbol.asyncIterator]();
     if (this.ended) this.#closeSource();
   }

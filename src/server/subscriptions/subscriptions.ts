@@ -3,7 +3,7 @@ import type { DocumentNode, ExecutionResult, GraphQLError } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import { postgresNow, rateLimited, unauthenticated, unavailable } from '../../core/index.js';
 import type { Documents } from '../documents/documents.js';
-import { badRequest } from '../graphql/errors.js';
+import { badRequest } from '../http/bad-request.js';
 import type { GraphQLRequest } from '../http/request.js';
 import { outOfMemory } from '../limits/memory.js';
 import type { Unread } from '../limits/unread.js';
@@ -13,8 +13,8 @@ import { Holdings } from './holdings.js';
 import { type Conclude, Subscriber } from './subscriber.js';
 
 const RETRY_AFTER_MS = 5000;
-/** A subscription keeps its request and its parsed document, so a long one takes several places. */
-const CHARACTERS_PER_PLACE = 1000;
+/** A subscription keeps its request and its parsed document, so a long one takes several slots. */
+const CHARACTERS_PER_SLOT = 1000;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** At a stop: 15,000 in under four seconds, which another instance can take. */
 const ENDED_PER_MS = 4;
@@ -31,7 +31,7 @@ export class Subscriptions {
   readonly #countByCaller = new Map<string, number>();
   readonly #countByDocument = new Map<DocumentNode, number>();
   readonly #feeds: Feeds;
-  #places = 0;
+  #slots = 0;
   #closed = false;
 
   constructor(
@@ -46,7 +46,7 @@ export class Subscriptions {
     return this.#open.size;
   }
 
-  /** Throws a refusal, or takes a place: now, not once the stream exists, or a crowd arriving together would all fit. */
+  /** Throws a refusal, or takes a slot: now, not once the stream exists, or a crowd arriving together would all fit. */
   open(
     request: GraphQLRequest,
     { query = ' ', operationName, variables }: GraphQLParams,
@@ -55,12 +55,12 @@ export class Subscriptions {
     conclude: Conclude,
   ): void {
     const { token, incoming, outgoing, body } = request;
-    const places = Math.ceil(
+    const slots = Math.ceil(
       Math.max(body.length, incoming.url!.length, query.length, request.headersLength / 4) /
-        CHARACTERS_PER_PLACE,
+        CHARACTERS_PER_SLOT,
     );
     const caller = callerKey(request);
-    const refusal = this.#refusal(request, caller, places);
+    const refusal = this.#refusal(request, caller, slots);
     if (refusal) throw refusal;
     if (!this.holdings.set(document, this.documents.bytesOf(document))) throw outOfMemory('subscriptions');
 
@@ -68,14 +68,14 @@ export class Subscriptions {
     const subscriber = new Subscriber(outgoing, key, context, conclude, () => {
       clearTimeout(expiry);
       this.#open.delete(subscriber);
-      this.#count(caller, document, -1, -places);
+      this.#count(caller, document, -1, -slots);
       this.#feeds.leave(subscriber);
     });
     const expiry =
       token && setTimeout(expire, Math.min(token.expiresAtMs - postgresNow(), MAX_TIMEOUT_MS), subscriber);
     this.#open.add(subscriber);
     this.#byContext.set(context, subscriber);
-    this.#count(caller, document, 1, places);
+    this.#count(caller, document, 1, slots);
     if (outgoing.closed) subscriber.end();
     else outgoing.on('close', () => subscriber.end());
   }
@@ -107,7 +107,7 @@ export class Subscriptions {
     }
   }
 
-  #refusal(request: GraphQLRequest, caller: string, places: number): GraphQLError | undefined {
+  #refusal(request: GraphQLRequest, caller: string, slots: number): GraphQLError | undefined {
     // A pipelined request has no socket yet, and if that closes first, Node never tells its response.
     if (!request.accept.events || request.isBatch || !request.outgoing.socket) {
       return badRequest(406, 'A subscription must be sent alone, with "Accept: text/event-stream".');
@@ -115,7 +115,7 @@ export class Subscriptions {
     if (this.#closed) return shuttingDown();
     const { MAX_SUBSCRIPTIONS, MAX_SUBSCRIPTIONS_PER_USER, MAX_SUBSCRIPTIONS_PER_ADDRESS, RATE_LIMIT } =
       this.settings;
-    if (this.#places + places > MAX_SUBSCRIPTIONS) {
+    if (this.#slots + slots > MAX_SUBSCRIPTIONS) {
       return unavailable(
         `This instance is at its limit of ${MAX_SUBSCRIPTIONS} open subscriptions. Poll with a query instead.`,
       );
@@ -128,8 +128,8 @@ export class Subscriptions {
     );
   }
 
-  #count(caller: string, document: DocumentNode, change: number, places: number): void {
-    this.#places += places;
+  #count(caller: string, document: DocumentNode, change: number, slots: number): void {
+    this.#slots += slots;
     add(this.#countByCaller, caller, change);
     if (add(this.#countByDocument, document, change) === 0) this.holdings.set(document, 0);
   }

@@ -91,7 +91,7 @@ export async function writable(
   return { ...facts, write, ended };
 }
 
-/** It does not wait for the client, who could otherwise keep the operation's place in admission by not reading. */
+/** It does not wait for the client, who could otherwise keep the operation's permit in admission by not reading. */
 async function pipe(
   chunks: AsyncIterable<Uint8Array>,
   outgoing: ServerResponse,

@@ -71,7 +71,7 @@ test('operations of one document, and variables, are told apart, also once compi
   const document =
     'query One($id: ID!) { note(id: $id) { title } } query Two($id: ID!) { note(id: $id) { id } }';
   for (const finishedResponses of [true, false]) {
-    const { a } = await keeping({ finishedResponses, compileQueries: true });
+    const { a } = await keeping({ finishedResponses });
     const ask = async (operationName, id) =>
       (await a.gql(document, { operationName, variables: { id } })).data.note;
     for (let round = 0; round < 10; round++) {

@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
-import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { setImmediate as endOfTick } from 'node:timers/promises';
 import { buildSchema, parse } from 'graphql';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { execute } from '../../../src/server/executor/index.js';
 import { HeavyOperations } from '../../../src/server/limits/heavy.js';
-import { Place } from '../../../src/server/limits/permit.js';
+import { Permit } from '../../../src/server/limits/permit.js';
 import { Unread } from '../../../src/server/limits/unread.js';
 import { Holdings } from '../../../src/server/subscriptions/holdings.js';
 
@@ -13,21 +13,21 @@ const MB = 2 ** 20;
 const schema = buildSchema('type Item { id: Int } type Query { items: [Item] }');
 const document = parse('{ items { id } }');
 
-test('a large execution gives back its place and takes turns, and a modest one overtakes it', async () => {
+test('a large execution gives back its permit and takes turns, and a modest one overtakes it', async () => {
   const [lane, heavy] = [{ running: 0, maxRunning: 2500, onRoom() {} }, new HeavyOperations()];
   const ended = [];
   let made = 0;
   const run = async (count) => {
-    const place = new Place(lane, heavy, 1);
+    const permit = new Permit(lane, heavy, 1);
     const rootValue = { items: Array(count).fill({ id: () => ++made }) };
-    const { data } = await execute({ schema, document, rootValue }, place.meter(11, false));
-    place.end();
+    const { data } = await execute({ schema, document, rootValue }, permit.meter(11, false));
+    permit.end();
     ended.push(data.items.length);
   };
   const all = Promise.all([run(40_000), run(40_000), run(1000)]);
   assert.equal([lane.running, heavy.size], [0, 3]);
   for (let before = made; ended.length < 3; before = made) {
-    await endOfTurn();
+    await endOfTick();
     assert.ok(made - before <= 2000, `${made - before} fields in one turn`);
   }
   await all;

@@ -51,7 +51,7 @@ export async function settleGroup(
   try {
     return await database.inTrips(
       (send) => (group.waiting === 'none taken' ? refuse(send, group) : transact(send, group, progress)),
-      { counted, party, scope: group.handler.scope, spans, mayRunAgain },
+      { counted, party, tenant: group.handler.tenant, spans, mayRunAgain },
     );
   } catch (error) {
     if (error instanceof LockTimeout) {
