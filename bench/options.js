@@ -10,9 +10,6 @@ const SMOKE = {
   warmUpSeconds: 0.1,
   connections: 4,
   rows: 5000,
-  users: 600,
-  atOnce: 32,
-  watching: 100,
   streams: 100,
   floodConnections: 100,
 };
@@ -53,11 +50,8 @@ export function readOptions(scenarios) {
     .option('-r, --rounds <count>', 'rounds, of which the median counts (default: by scenario)', count)
     .option('-d, --seconds <seconds>', 'the length of each', duration)
     .option('--warm-up-seconds <seconds>', 'unmeasured load before the first', duration)
-    .option('-c, --connections <count>', "wrk's connections", count, 64)
+    .option('-c, --connections <count>', "wrk's connections", count, 256)
     .option('--rows <count>', 'scale: rows added for the large data set', count, 1_000_000)
-    .option('--users <count>', 'rush: how many arrive', count, 50_000)
-    .option('--at-once <count>', 'rush: how many of them are active at a time', count, 256)
-    .option('--watching <count>', 'rush: streams open in its second run', count, 10_000)
     .option('--streams <count>', 'viewers: how many', count, 15_000)
     .addOption(namesOption('--audiences <names>', AUDIENCES))
     .option('--delays <ms>', 'payments: on the link to Postgres (default: 0,1,10)', (text) =>

@@ -1,13 +1,13 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { GROUPS } from './users.js';
+import { GROUPS, userOf } from './users.js';
 
 /**
  * Opens `count` streams on an activity, spread over the deployment's instances. With `halfOwn`, every other
  * one watches its own registrations instead. They get a process to themselves: it has its own limit on open
  * files, and reading them delays nothing that is being timed here.
  */
-export async function gatherAudience({ users }, { processes }, activityId, { count, signedIn, halfOwn }) {
+export async function gatherAudience({ processes }, activityId, { count, signedIn, halfOwn }) {
   const child = fork(new URL('audience-process.js', import.meta.url), { execArgv: [] });
   const exited = once(child, 'exit');
 
@@ -19,7 +19,7 @@ export async function gatherAudience({ users }, { processes }, activityId, { cou
   }
 
   const viewers = Array.from({ length: count }, (_, index) => {
-    const { id: userId, token } = signedIn ? users.user(GROUPS.viewers + index) : {};
+    const { id: userId, token } = signedIn ? userOf(GROUPS.viewers + index) : {};
     return {
       origin: processes[index % processes.length].origin,
       userId,
@@ -31,7 +31,7 @@ export async function gatherAudience({ users }, { processes }, activityId, { cou
 
   return {
     /** With `halfOwn`, one of those who watch their own. */
-    firstUser: users.user(GROUPS.viewers),
+    firstUser: userOf(GROUPS.viewers),
     /** Resolves once every public stream has shown at most so many places. */
     told: (remaining) => call('told', remaining),
     /** Resolves once this user's own stream has shown the registration. No other may have shown any. */

@@ -11,12 +11,11 @@ const PLENTY = 1e8;
 /** Activities that a workload has to itself, with their capacities. */
 const SPECIAL = {
   hot: PLACES,
-  reload: 2 * PLACES,
+  reload: PLENTY,
   changing: PLENTY,
   signup: PLENTY,
   watched: PLENTY,
   full: PLACES,
-  rush: PLACES,
   line: 0,
 };
 

@@ -7,11 +7,11 @@
 --   answers                 the right answer to each of the bodies, or to all, or else
 --   before, pattern, after  an answer with one part that varies
 --   answerOf                with a cycle: the position in answers of each user's own
---   followUp                a request that the holder of shopToken sends for each right answer, with the part
+--   followUp                a request that a holder of shopTokens sends for each right answer, with the part
 --                           that varied for each %s. followUpAnswer is its right answer, likewise.
 --   first                   where in the sequence this run begins
---   callers                 how many addresses to spread the bodies over
---   anyOrder                take any of the answers for any request, as the floor needs
+--   placesChange            with answers: take any number of places remaining, where they say 0
+--   anyOrder                take any of the answers for any request, as a server of fixed bytes needs
 
 local load, next_request
 local is_right
@@ -28,21 +28,24 @@ local function post(body, name, value)
   return wrk.format("POST", nil, headers, body)
 end
 
+-- Signed-out requests come from so many addresses that each stays far below its rate limit. 198.18.0.0/15 is set
+-- aside for benchmarks.
+local CALLERS = 5000
+local function address_of(n) return string.format("198.18.%d.%d", math.floor(n % CALLERS / 256), n % CALLERS % 256) end
+
 local function listed()
   local requests = {}
-  for i = 0, (load.callers or #load.bodies) - 1 do
-    -- From 198.18.0.0/15, which is set aside for benchmarks.
-    local address = load.callers and string.format("198.18.%d.%d", math.floor(i / 256), i % 256)
-    requests[i + 1] = post(load.bodies[i % #load.bodies + 1], address and "X-Forwarded-For", address)
+  for i = 0, math.ceil(CALLERS / #load.bodies) * #load.bodies - 1 do
+    requests[i + 1] = post(load.bodies[i % #load.bodies + 1], "X-Forwarded-For", address_of(i))
   end
   return function(n) return requests[n % #requests + 1] end
 end
 
--- Below, every request has one length, so the whole of it can be a format made once.
+-- Below, every body has one length, so the whole of it can be a format made once.
 local function absent_ids()
   local id = "00000000-0000-4000-8000-000000000000"
-  local format = post(load.template:format(id)):gsub(id:gsub("%-", "%%-"), "%%08x-0000-4000-8000-%%012x")
-  return function(n) return format:format(n * 40503001 % 2 ^ 32, n) end
+  local format = post(load.template:format(id), "X-Forwarded-For", "%s"):gsub(id:gsub("%-", "%%-"), "%%08x-0000-4000-8000-%%012x")
+  return function(n) return format:format(address_of(n), n * 40503001 % 2 ^ 32, n) end
 end
 
 local function signed_in()
@@ -61,7 +64,13 @@ end
 
 local function follow_up(id)
   awaited[load.followUpAnswer:format(id)] = 1
-  return post(load.followUp:format(id, id), "Authorization", "Bearer " .. load.shopToken)
+  return post(load.followUp:format(id, id), "Authorization", "Bearer " .. load.shopTokens[sent % #load.shopTokens + 1])
+end
+
+local function without_places(body)
+  local _, before = body:find('"remaining":', 1, true)
+  local after = before and body:find(",", before, true)
+  return after and tonumber(body:sub(before + 1, after - 1)) and body:sub(1, before) .. "0" .. body:sub(after)
 end
 
 -- wrk does not say which request an answer belongs to, so it must be one that some request is waiting
@@ -72,7 +81,7 @@ local function exact()
     known[answer], known[answer .. "\n"], awaited[answer] = answer, answer, 0
   end
   return function(body)
-    local answer = known[body]
+    local answer = known[load.placesChange and without_places(body) or body]
     if not answer then return false end
     if awaited[answer] == 0 then return load.anyOrder end
     awaited[answer] = awaited[answer] - 1

@@ -1,5 +1,6 @@
 import { driveSignUps } from './sign-up-driver.js';
 import { median, sum } from './statistics.js';
+import { SIGN_UPS_PER_SECOND } from './workloads.js';
 import { runWrk } from './wrk.js';
 
 /** A pause can time out the poll that Breakwater had under way. It has polled again by then. */
@@ -9,13 +10,17 @@ const REWARM_SECONDS = 0.3;
 const MOST_WARM_UP_RUNS = 100;
 const QUIET_MS = 30;
 
+export const describe = ({ perSecond, cpuMicros }) =>
+  `${Math.round(perSecond)} a second, ${Math.round(cpuMicros)} µs of CPU each`;
+
 /** One run of a workload on one server, with its sign-up driver if it has one. */
 export async function runOnce(stack, deployment, workload, { connections, seconds }) {
   const { database } = deployment;
   const [instance] = deployment.processes;
-  const { signUpsPerSecond: perSecond, drive = driveSignUps } = workload;
+  const { signUpsFor, drive = driveSignUps } = workload;
   let driving;
-  const onBegin = () => (driving = perSecond && drive(stack, deployment, { perSecond, seconds }));
+  const rate = { perSecond: SIGN_UPS_PER_SECOND, seconds };
+  const onBegin = () => (driving = signUpsFor && drive(deployment, stack.fixtures[signUpsFor], rate));
 
   await database.resetStatements();
   const cpuBefore = instance.cpuMs();
@@ -94,7 +99,7 @@ export async function compare(stack, workload, contenders, options) {
         ? entry.warmUps.pop()
         : await runOnce(stack, deployment, workload, { connections, seconds });
       entry.rounds.push(measured);
-      say(`${workload.name}, round ${round + 1}, ${entry.name}: ${Math.round(measured.perSecond)} a second`);
+      say(`${workload.name}, round ${round + 1}, ${entry.name}: ${describe(measured)}`);
     }
   }
   for (const each of processes) each.resume();

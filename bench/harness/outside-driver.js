@@ -11,8 +11,7 @@ const FRESH_WITHIN_MS = 250;
  * Takes places by plain SQL at a fixed rate, as another instance or a job would. A read that is sent
  * 250 ms after each commit must show it, or it counts as `missed`.
  */
-export async function driveFromOutside({ fixtures }, { processes, database }, rate) {
-  const { id } = fixtures.changing;
+export async function driveFromOutside({ processes, database }, { id }, rate) {
   const client = createClient(processes[0].origin);
   const pool = new pg.Pool({ connectionString: database.url, options: '-c pg_stat_statements.track=none' });
   let missed = 0;

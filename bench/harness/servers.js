@@ -12,18 +12,14 @@ const peer = (name, label, more) => ({
 export const ROOT = path('../..');
 export const BREAKWATER_BIN = path('../../bin/breakwater.js');
 
-const breakwater = { role: 'breakwater', args: [BREAKWATER_BIN, 'serve'] };
-
 export const SERVERS = [
-  { ...breakwater, name: 'breakwater', label: 'Breakwater', env: { RATE_LIMIT: 'off' } },
   {
-    ...breakwater,
-    name: 'limited',
-    label: 'Breakwater, limits on',
-    env: { TRUST_PROXY: 'on' },
-    // So many that each stays far below its limit.
-    callers: 5000,
-    only: ['hot'],
+    name: 'breakwater',
+    label: 'Breakwater',
+    role: 'breakwater',
+    args: [BREAKWATER_BIN, 'serve'],
+    // The limits take a signed-out caller's address from the load's header. The harness does its own warming.
+    env: { TRUST_PROXY: 'on', WARM_UP_SECONDS: '0' },
   },
   peer('mercurius', 'Mercurius, JIT and cache'),
   peer('mercurius-per-user', 'Mercurius, cache per user', { only: ['reload'] }),
@@ -32,7 +28,16 @@ export const SERVERS = [
   // A load that began before a commit can refill the key after its delete: that is the recipe, not a slip.
   peer('textbook', 'Textbook Redis recipe', { missesWrites: true }),
   peer('yoga', 'Yoga, no cache'),
-  peer('floor', 'Fixed bytes (the floor)', { role: 'floor', only: ['hot', 'spread', 'catalog', 'absent'] }),
+  peer('floor', 'Hand-written (the floor)', {
+    role: 'floor',
+    keepsTriggers: true,
+    only: ['first-visit', 'reload', 'signup', 'full'],
+  }),
+  peer('fixed-bytes', 'Fixed bytes (the floor)', {
+    role: 'floor',
+    isFixed: true,
+    only: ['hot', 'spread', 'catalog', 'absent'],
+  }),
 ];
 
 export const BROADCAST = peer('broadcast', 'Bare broadcast (the floor)', { role: 'floor' });

@@ -1,12 +1,11 @@
 import { createClient } from './client.js';
 import { activityBody, registerBody } from './documents.js';
 import { atRate, expectDone } from './paced.js';
-import { GROUPS } from './users.js';
+import { GROUPS, userOf } from './users.js';
 import { advance } from './wrk.js';
 
 /** A user whom this deployment has not seen. */
-export const newUser = ({ users }, deployment) =>
-  users.user(GROUPS.driven + advance(deployment, 'driven', 1));
+export const newUser = (deployment) => userOf(GROUPS.driven + advance(deployment, 'driven', 1));
 
 /** Resolves with the id of the new registration. */
 export async function signUp(client, { token, key }, activityId) {
@@ -18,13 +17,12 @@ export async function signUp(client, { token, key }, activityId) {
  * Signs users up at a fixed rate, and reads after each. That read must show every sign-up that was
  * acknowledged before it was sent, or it counts as `missed`.
  */
-export async function driveSignUps(stack, deployment, rate) {
-  const { id, remaining: places } = stack.fixtures.changing;
+export async function driveSignUps(deployment, { id, remaining: places }, rate) {
   const client = createClient(deployment.processes[0].origin);
   let missed = 0;
   const { sent, wrong, failed, sample } = await atRate(rate, async () => {
-    await signUp(client, newUser(stack, deployment), id);
-    const acknowledged = advance(deployment, 'acknowledged', 1) + 1;
+    await signUp(client, newUser(deployment), id);
+    const acknowledged = advance(deployment, `acknowledged ${id}`, 1) + 1;
     const { activity } = await client.post(activityBody(id));
     if (activity.remaining > places - acknowledged) missed++;
   });

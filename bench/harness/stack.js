@@ -8,8 +8,8 @@ import { afterOwnExit } from '../../dist/cli/services/watchdog.js';
 import { readFixtures, seed, switchTriggers, trackExtraTables, turnOnRules } from './data.js';
 import { administer } from './postgres.js';
 import { startProcess } from './process.js';
+import { startProvider } from './provider.js';
 import { BREAKWATER_BIN, ROOT } from './servers.js';
-import { createUsers } from './users.js';
 
 const REDIS_DATABASES = 16;
 
@@ -44,7 +44,7 @@ export async function withStack({ say, ourEnv, extraTables = 0 }, use) {
 }
 
 async function prepare(admin, redisUrl, folder, ourEnv, extraTables) {
-  const users = createUsers(folder);
+  const provider = await startProvider();
   let deployed = 0;
 
   /** Fresh processes of one server, with a copy of the data and an empty Redis database to themselves. */
@@ -53,7 +53,8 @@ async function prepare(admin, redisUrl, folder, ourEnv, extraTables) {
     const client = new Redis(REDIS_URL);
     await client.flushdb().finally(() => client.disconnect());
     const database = await admin.createDatabase(template);
-    if (server.role !== 'breakwater') await database.query(switchTriggers('disable'));
+    if (server.role !== 'breakwater' && !server.keepsTriggers)
+      await database.query(switchTriggers('disable'));
 
     const profiling = profile
       ? ['--cpu-prof', `--cpu-prof-dir=${profile.folder}`, `--cpu-prof-name=${profile.name}`]
@@ -61,7 +62,7 @@ async function prepare(admin, redisUrl, folder, ourEnv, extraTables) {
     const settings = {
       DATABASE_URL: route(database.url),
       REDIS_URL,
-      JWT_SECRET: users.secret,
+      ...provider,
       ...server.env,
       ...env,
       ...(server.role === 'breakwater' && ourEnv),
@@ -97,7 +98,6 @@ async function prepare(admin, redisUrl, folder, ourEnv, extraTables) {
     return {
       admin,
       folder,
-      users,
       small,
       fixtures: await readFixtures(small),
       deploy: (server, options) => deploy(server, { template: small, ...options }),

@@ -15,7 +15,11 @@ const reads = (activities) => ({
   answers: activities.map((activity) => answer({ activity })),
 });
 
-const page = (activity, id) => answer({ activity: { ...activity, viewerRegistration: id ? { id } : null } });
+export const SIGN_UPS_PER_SECOND = 50;
+
+/** load.lua takes any `remaining` for this 0. The driver of the sign-ups checks that the number is fresh. */
+const page = (activity, id) =>
+  answer({ activity: { ...activity, remaining: 0, viewerRegistration: id ? { id } : null } });
 
 /** An answer that is fixed but for the part marked `HOLE`, which must match a Lua pattern. */
 const HOLE = 1234567890;
@@ -30,28 +34,36 @@ const HELD = varying({ placeOrder: { ...DONE, order: { id: `${HOLE}`, status: 'H
 
 /**
  * `load` describes the requests and their right answers to load.lua, `users` names the group that sends
- * them, and `audit` counts what the rows lack of so many right answers. The targets are Breakwater's: at
- * least `ratio` times the fastest peer and `floorShare` of the floor, in under `statements` a request.
+ * them, `signUpsFor` the activity that others sign up for meanwhile, and `audit` counts what the rows lack of so many
+ * right answers. The targets are Breakwater's: at least `ratio` times the fastest peer and `floorShare` of the floor,
+ * in under `statements` a request.
  */
 export const WORKLOADS = [
   {
     name: 'first-visit',
-    label: 'Signed in, first visit',
-    target: { ratio: 2, statements: 0.05 },
+    label: 'First visit',
+    target: { floorShare: 0.6 },
     users: 'newcomers',
-    load: ({ hot }) => ({ template: pageBody(hot.id), answers: [page(hot)] }),
+    signUpsFor: 'changing',
+    load: ({ changing }) => ({
+      template: pageBody(changing.id),
+      answers: [page(changing)],
+      placesChange: true,
+    }),
   },
   {
     name: 'reload',
-    label: 'Signed in, 20,000 users reloading',
-    target: { ratio: 3 },
+    label: '20,000 users reloading',
+    target: { floorShare: 0.6 },
     users: 'regulars',
+    signUpsFor: 'reload',
     load({ reload, regulars }) {
       const ids = [...new Set(regulars)];
       const positions = new Map(ids.map((id, index) => [id, index + 1]));
       return {
         template: pageBody(reload.id),
         cycle: regulars.length,
+        placesChange: true,
         answers: ids.map((id) => page(reload, id)),
         answerOf: regulars.map((id) => positions.get(id)),
       };
@@ -82,7 +94,7 @@ export const WORKLOADS = [
     name: 'changing',
     label: 'The hot read during 50 sign-ups a second',
     target: { ratio: 3, statements: 0.1 },
-    signUpsPerSecond: 50,
+    signUpsFor: 'changing',
     load: ({ changing }) => ({
       bodies: [activityBody(changing.id)],
       ...varying({ activity: { ...changing, remaining: HOLE } }, '%d+'),
@@ -97,7 +109,7 @@ export const WORKLOADS = [
   {
     name: 'signup',
     label: 'Sign-ups on one activity',
-    target: { ratio: 6, statements: 0.3 },
+    target: { floorShare: 0.55 },
     users: 'newcomers',
     audit: (database, { signup }, right) => auditPlaces(database, [signup.id], right),
     load: ({ signup }) => ({
@@ -108,7 +120,7 @@ export const WORKLOADS = [
   {
     name: 'full',
     label: 'Sign-ups once it is full',
-    target: { ratio: 4, statements: 0.1 },
+    target: { floorShare: 0.7 },
     users: 'newcomers',
     load: ({ full }) => ({
       template: registerBody(full.id, '%s'),
@@ -137,6 +149,9 @@ export const WORKLOADS = [
     }),
   },
 ];
+
+/** A signed-in crowd at an opening. The project's headline comes from these. */
+export const CROWD = ['first-visit', 'reload', 'signup', 'full'];
 
 /** What neither the peers nor the last release can do. Each must reach `ofSignUps` of the speed of plain sign-ups. */
 export const RULE_WORKLOADS = [

@@ -4,10 +4,11 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { fileOfUsers, SHOP_TOKENS } from './users.js';
 
 const SCRIPT = fileURLToPath(new URL('load.lua', import.meta.url));
 /** More than one Node process can verify, so the users never run out. */
-const MOST_USERS_PER_SECOND = 50_000;
+const MOST_USERS_PER_SECOND = 25_000;
 let runs = 0;
 
 // For printable ASCII and newlines, a JSON string is also a Lua string.
@@ -31,10 +32,9 @@ export async function runWrk(stack, deployment, workload, { connections, seconds
   const load = {
     ...described,
     first,
-    users: workload.users && stack.users.fileOf(workload.users, usersNeeded),
-    shopToken: stack.users.shopToken,
-    callers: server.callers,
-    anyOrder: server.role === 'floor',
+    users: workload.users && fileOfUsers(workload.users, usersNeeded),
+    shopTokens: described.followUp && SHOP_TOKENS,
+    anyOrder: server.isFixed,
   };
   const fields = Object.entries(load).filter(([, value]) => value !== undefined);
   const file = join(stack.folder, `load-${++runs}.lua`);

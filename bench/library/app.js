@@ -9,7 +9,7 @@ import {
   inTurn,
   useBreakwater,
 } from '../../dist/adapters/public.js';
-import { callerOf } from '../peers/shared/auth.js';
+import { claimsOf } from '../peers/shared/auth.js';
 import { CACHE_ENTRIES, TTL_SECONDS } from '../peers/shared/cache.js';
 import { insertRegistration, takePlace } from '../peers/shared/register.js';
 import { loadActivities, prepared } from '../peers/shared/store.js';
@@ -99,7 +99,7 @@ export const schema = createSchema({ typeDefs: [directiveTypeDefs, typeDefs], re
 export const breakwater = useBreakwater({
   pool,
   loaders,
-  user: ({ req }) => callerOf(req.headers.authorization)?.sub,
+  user: ({ req }) => claimsOf(req.headers.authorization)?.sub,
   isRefusal: ({ outcome }) => outcome !== 'OK',
   // It asks of a host what a response cache does: that an answer depends on no more than its request and its user.
   finishedResponses: { perUser: true },

@@ -4,6 +4,8 @@ import { serveMercurius } from './shared/mercurius.js';
 
 await serveMercurius({
   Activity: {
-    viewerRegistration: { key: ({ self, ctx }) => `${versionOf(self.id)} ${self.id} ${ctx.caller?.sub}` },
+    viewerRegistration: {
+      key: ({ self, ctx }) => `${versionOf(ctx.caller?.sub)} ${self.id} ${ctx.caller?.sub}`,
+    },
   },
 });

@@ -1,14 +1,14 @@
 // Yoga's response cache, in memory, in front of compiled queries.
 import { createHash } from 'node:crypto';
 import { createInMemoryCache, useResponseCache } from '@graphql-yoga/plugin-response-cache';
-import { callerOf } from './shared/auth.js';
+import { claimsOf } from './shared/auth.js';
 import { CACHE_ENTRIES, outdate, TTL_SECONDS, versionOf } from './shared/cache.js';
 import { serveYoga } from './shared/yoga.js';
 
 const responseCache = useResponseCache({
   cache: createInMemoryCache({ max: CACHE_ENTRIES }),
   ttl: TTL_SECONDS * 1000,
-  session: (request) => callerOf(request.headers.get('authorization'))?.sub ?? null,
+  session: (request) => claimsOf(request.headers.get('authorization'))?.sub ?? null,
   scopePerSchemaCoordinate: { 'Activity.viewerRegistration': 'PRIVATE' },
   buildResponseCacheKey: ({ documentString, variableValues, sessionId }) =>
     createHash('sha1')

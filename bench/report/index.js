@@ -5,7 +5,6 @@ import * as overload from './overload.js';
 import * as payments from './payments.js';
 import * as release from './release.js';
 import * as rules from './rules.js';
-import * as rush from './rush.js';
 import * as scale from './scale.js';
 import * as table from './table.js';
 import * as viewers from './viewers.js';
@@ -15,7 +14,8 @@ import * as viewers from './viewers.js';
  * terminal, and `outcomes` the results that count wrong and failed answers.
  */
 export const REPORTS = {
-  table: { title: 'Against other servers', ...table },
+  table: { title: 'A signed-in crowd', ...table },
+  others: { title: 'Other workloads', ...table },
   library: { title: 'The library beside response caches', ...library },
   release: { title: 'Against the last release', ...release },
   rules: { title: 'Waitlists and limits', ...rules },
@@ -23,7 +23,6 @@ export const REPORTS = {
   payments: { title: 'Paying beside other sales', ...payments },
   overload: { title: 'At ten times its capacity', ...overload },
   scale: { title: 'With more rows and connections', ...scale },
-  rush: { title: 'The 10:00 rush', ...rush },
   log: { title: 'What the change log costs', ...log },
 };
 

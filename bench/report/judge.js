@@ -21,7 +21,7 @@ export function judge({ workload: name, contenders }) {
 
   const ours = rows.find(({ server }) => server === 'breakwater');
   const checks = ours && {
-    ratio: peer && ours.ratio >= target.ratio,
+    ratio: target.ratio ? peer && ours.ratio >= target.ratio : true,
     floor: target.floorShare ? floor && ours.floorShare >= target.floorShare : true,
     statements: ours.statementsPerRequest < (target.statements ?? Infinity),
     answers: isFaultless(ours),

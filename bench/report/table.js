@@ -13,6 +13,7 @@ function workloadSection({ label, rows }) {
       Range: (row) => `${whole(Math.min(...speeds(row)))}–${whole(Math.max(...speeds(row)))}`,
       'To fastest peer': (row) => times(row.ratio),
       ...(rows[0].floorShare !== undefined && { 'Of floor': (row) => percent(row.floorShare) }),
+      'CPU µs': (row) => whole(row.cpuMicros),
       ...COSTS,
       ...FAULTS,
       ...(driven && { 'Sign-ups not seen': (row) => `${whole(row.missed)}/${whole(row.signUps)}` }),
@@ -24,7 +25,9 @@ function workloadSection({ label, rows }) {
 export const details = (table) => table.map(judge).flatMap(workloadSection);
 
 const targetOf = ({ ratio, floorShare, statements }) =>
-  `${ratio}×${floorShare ? `, ${percent(floorShare)} of floor` : ''}${statements ? `, under ${statements}` : ''}`;
+  [ratio && `${ratio}×`, floorShare && `${percent(floorShare)} of floor`, statements && `under ${statements}`]
+    .filter(Boolean)
+    .join(', ');
 
 export function summary(table, { rounds, seconds, connections }) {
   const judged = table.map(judge).filter(({ ours }) => ours);

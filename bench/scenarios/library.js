@@ -14,6 +14,7 @@ const WORKLOADS = [
   {
     ...reload,
     label: 'Signed in, 2,000 users reloading',
+    signUpsFor: undefined,
     load: (fixtures) => reload.load({ ...fixtures, regulars: fixtures.regulars.slice(0, REGULARS) }),
   },
   changing,

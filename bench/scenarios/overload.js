@@ -42,10 +42,10 @@ export async function overload(stack, options) {
 /** The workload as flood.js takes it. Tokens are signed beforehand, when that takes no time from the server. */
 function arrivals(stack, deployment, workload, count) {
   const { template, ids, answers, before, after } = workload.load(stack.fixtures);
-  const users = Array.from({ length: count }, () => newUser(stack, deployment));
+  const users = Array.from({ length: count }, () => newUser(deployment));
   return {
     request(n) {
-      const { key, token } = users[n] ?? newUser(stack, deployment);
+      const { key, token } = users[n] ?? newUser(deployment);
       return postText(template.replace('%s', key).replace('%s', ids?.[n % ids.length]), token);
     },
     isRight: (body) => (answers ? body === answers[0] : body.startsWith(before) && body.endsWith(after)),

@@ -8,6 +8,7 @@ import { openLink } from '../harness/link.js';
 import { atRate, expectDone, faultsOf, WrongAnswer } from '../harness/paced.js';
 import { serverNamed } from '../harness/servers.js';
 import { newUser, signUp } from '../harness/sign-up-driver.js';
+import { SHOP_TOKENS } from '../harness/users.js';
 
 export const PER_SECOND = { confirmations: 300, orders: 50, signUps: 50 };
 const DELAYS_MS = [0, 1, 10];
@@ -25,6 +26,8 @@ export async function payments(stack, options) {
       options.say(`payments, ${delayMs} ms, ${server.name}`);
       const deployment = await stack.deploy(server, {
         route,
+        // Blank, for the server's default: nothing else warms it here.
+        env: { WARM_UP_SECONDS: '' },
         profile: options.profileOf(server, `payments-${delayMs}`),
       });
       results.push({
@@ -58,16 +61,17 @@ async function payOn(stack, deployment, { seconds }) {
     async confirmations() {
       const id = unpaid.pop();
       expectOrder(
-        (await client.post(confirmBody(id, id), stack.users.shopToken)).confirmOrder,
+        (await client.post(confirmBody(id, id), SHOP_TOKENS[unpaid.length % SHOP_TOKENS.length]))
+          .confirmOrder,
         'CONFIRMED',
         id,
       );
     },
     async orders() {
-      const { key, token } = newUser(stack, deployment);
+      const { key, token } = newUser(deployment);
       expectOrder((await client.post(orderBody(skuId, key), token)).placeOrder, 'HELD');
     },
-    signUps: () => signUp(client, newUser(stack, deployment), otherSales[signedUp++ % otherSales.length]),
+    signUps: () => signUp(client, newUser(deployment), otherSales[signedUp++ % otherSales.length]),
   };
 
   await database.resetStatements();

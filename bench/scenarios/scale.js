@@ -6,6 +6,7 @@ import { workloadNamed } from '../harness/workloads.js';
 import { runWrk } from '../harness/wrk.js';
 
 const USUAL_WORKLOADS = ['hot', 'spread', 'absent', 'signup'];
+const METRICS_TOKEN = 'for-the-benchmark-and-nothing-else';
 const HITS = /^breakwater_requests_total\{answer="finished"\} (\S+)$/m;
 
 export async function scale(stack, options) {
@@ -17,7 +18,11 @@ export async function scale(stack, options) {
 
   // The same two processes take every workload, so their memory is that of all their caches filled.
   const small = await stack.deploy(breakwater);
-  const large = await stack.deploy(breakwater, { template, profile: options.profileOf(breakwater, 'scale') });
+  const large = await stack.deploy(breakwater, {
+    template,
+    env: { METRICS_TOKEN },
+    profile: options.profileOf(breakwater, 'scale'),
+  });
   await template.drop();
   // Or writing out the new rows would take the disk from the first rounds.
   await large.database.query('checkpoint');
@@ -67,7 +72,9 @@ async function hotBesideScan(stack, deployment, { connections, seconds, warmUpSe
 }
 
 async function responseHits({ processes }) {
-  const metrics = await (await fetch(`${processes[0].origin}/metrics`)).text();
+  const metrics = await (
+    await fetch(`${processes[0].origin}/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } })
+  ).text();
   const found = HITS.exec(metrics);
   if (!found) throw new Error(`/metrics has no line like ${HITS}.`);
   return Number(found[1]);

@@ -1,15 +1,15 @@
 // Every chosen workload on every chosen server, each time on fresh processes and a fresh copy of the data.
 import { compare } from '../harness/measure.js';
 import { serverNamed, SERVERS } from '../harness/servers.js';
-import { workloadNamed, WORKLOADS } from '../harness/workloads.js';
+import { workloadNamed } from '../harness/workloads.js';
 
 export async function table(stack, options) {
   const servers = options.servers?.map(serverNamed) ?? SERVERS;
   const results = [];
-  for (const workload of options.workloads?.map(workloadNamed) ?? WORKLOADS) {
+  for (const workload of options.workloads.map(workloadNamed)) {
     const deploy = (server) =>
       stack.deploy(server, {
-        env: server.role === 'floor' && { FIXED_ANSWER: workload.load(stack.fixtures).answers[0] },
+        env: server.isFixed && { FIXED_ANSWER: workload.load(stack.fixtures).answers[0] },
         profile: options.profileOf(server, workload.name),
       });
     const entered = servers.filter(({ only }) => only?.includes(workload.name) ?? true);

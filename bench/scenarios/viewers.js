@@ -28,7 +28,6 @@ export async function viewers(stack, options) {
       // With its limits on: the defaults must let this many in, from one address too.
       stack.deploy(serverNamed('breakwater'), {
         flags,
-        env: { RATE_LIMIT: 'on' },
         profile: options.profileOf(serverNamed('breakwater'), `viewers-${kind.name}`),
       }),
       stack.deploy(BROADCAST, { flags, env: { ACTIVITY_ID: id, PLACES: remaining } }),
@@ -85,12 +84,12 @@ async function stage(stack, deployment, crowd) {
   const { id, remaining: places } = stack.fixtures.watched;
   const { server, database, processes } = deployment;
   const [instance] = processes;
-  const audience = await gatherAudience(stack, deployment, id, crowd);
+  const audience = await gatherAudience(deployment, id, crowd);
   const client = createClient(instance.origin);
   const tallies = [];
   let taken = 0;
 
-  async function takePlace(user = newUser(stack, deployment)) {
+  async function takePlace(user = newUser(deployment)) {
     const registrationId = await signUp(client, user, id);
     taken++;
     return registrationId;

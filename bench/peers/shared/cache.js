@@ -11,6 +11,7 @@ export const TTL_SECONDS = 1800;
 // process that makes every write itself, which is all that these caches are asked to be here.
 const versions = new Map();
 
-export const versionOf = (activityId) => versions.get(activityId) ?? 0;
+/** Of an activity, or of a user's registrations. */
+export const versionOf = (id) => versions.get(id) ?? 0;
 
-export const outdate = (activityId) => void versions.set(activityId, versionOf(activityId) + 1);
+export const outdate = (...ids) => ids.forEach((id) => versions.set(id, versionOf(id) + 1));

@@ -21,7 +21,7 @@ export const createResolvers = ({ products = loadProducts, changed } = {}) => ({
   Mutation: {
     async register(_root, { idempotencyKey, activityId }, { caller }) {
       const result = await write(register, caller, idempotencyKey, activityId);
-      if (tookEffect(result)) await changed?.(activityId);
+      if (tookEffect(result)) await changed?.(activityId, caller.sub);
       return result;
     },
     // No workload reads the SKUs that are ordered, so the peers are spared invalidating them.
