@@ -15,5 +15,5 @@ export type { GraphiqlTab } from './pages/graphiql.js';
 export type { Route } from './pages/page.js';
 export { readSettings, type Settings } from './settings.js';
 export { type RunningServer, type ServerOptions, startServer } from './start.js';
-export type { ConcurrentIndex } from './stores/indexes.js';
-export { migrate } from './stores/migrate.js';
+export type { ConcurrentIndex } from './migrations/indexes.js';
+export { migrate } from './migrations/migrate.js';

@@ -15,7 +15,7 @@ import type { Development } from './pages/development.js';
 import { createRouter } from './routes.js';
 import { readSettings, type Settings } from './settings.js';
 import { connectDatabase } from './stores/database.js';
-import { applyMigrations } from './stores/migrate.js';
+import { applyMigrations } from './migrations/migrate.js';
 import { redisTarget } from './stores/redis-target.js';
 import { warmUpWrites } from './warm-up-writes.js';
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { applyMigrations as migrate } from '../../src/server/stores/migrate.js';
+import { applyMigrations as migrate } from '../../src/server/migrations/migrate.js';
 import { sales } from '../../src/sales/index.js';
 import { migrations } from '../../src/sales/migrations/index.js';
 import { addSampleData, SAMPLE_ACTIVITY_ID, SAMPLE_SKU_ID } from '../../src/sales/demo/sample-data.js';

@@ -2,7 +2,7 @@
 import * as assert from 'uvu/assert';
 import { sales } from '../../src/sales/index.js';
 import { readSettings, startServer } from '../../src/server/index.js';
-import { migrate } from '../../src/server/stores/migrate.js';
+import { migrate } from '../../src/server/migrations/migrate.js';
 import { createDatabase, httpClient, JWT_SECRET, onCleanup, suite, tokenFor } from '../support/index.js';
 import { documentedGrants } from '../support/roles.js';
 

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { contains } from '../../src/sales/lists/search.js';
-import { applyMigrations } from '../../src/server/stores/migrate.js';
+import { applyMigrations } from '../../src/server/migrations/migrate.js';
 import { shared } from '../support/environment.js';
 import { createDatabase, suite } from '../support/index.js';
 import { queryOnce } from '../support/sql.js';

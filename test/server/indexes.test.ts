@@ -2,7 +2,7 @@ import { Migration } from '@mikro-orm/migrations';
 import * as assert from 'uvu/assert';
 import { defineFeature, migrate, readSettings } from '../../src/server/index.js';
 import { connectDatabase } from '../../src/server/stores/database.js';
-import { applyMigrations } from '../../src/server/stores/migrate.js';
+import { applyMigrations } from '../../src/server/migrations/migrate.js';
 import { createDatabase, type Database, eventually, onCleanup, suite } from '../support/index.js';
 
 const test = suite('indexes that a migration lists');

@@ -1,7 +1,7 @@
 import { EVERYTHING } from '../freshness/tags.js';
 import { TRIGGER_NAME } from './triggers.js';
 import { HAS_GUARD } from './guard.js';
-import { TRACKS_IN_OLD_SOURCE } from './old-trigger.js';
+import { TRACKS_IN_OLD_SOURCE } from './migrate-old-trigger.js';
 import { HOME, MAY_CREATE, type Step } from './step.js';
 
 /**

@@ -5,7 +5,7 @@ import { type ConnectionFacts, isLocal, SetupError, verifyConnection } from '../
 import type { Feature } from '../features/feature.js';
 import type { Settings } from '../settings.js';
 import { connectDatabase } from '../stores/database.js';
-import { OLDEST_POSTGRES } from '../stores/migrate.js';
+import { OLDEST_POSTGRES } from '../migrations/migrate.js';
 import { fail, type Finding, ok, runChecks, type Verdict, warn } from './finding.js';
 import { rowsOf, schemaChecks } from './schema.js';
 

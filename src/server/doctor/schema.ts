@@ -10,9 +10,9 @@ import {
 } from '../../core/index.js';
 import { combineFeatures } from '../features/combine.js';
 import type { Feature } from '../features/feature.js';
-import { listedIndexes } from '../stores/indexes.js';
-import { pendingFence } from '../stores/oldest-version.js';
-import { privateTables } from '../stores/private-tables.js';
+import { listedIndexes } from '../migrations/indexes.js';
+import { pendingFence } from '../migrations/oldest-version.js';
+import { privateTables } from '../migrations/private-tables.js';
 import { type Check, fail, ok, quiet, type Verdict, warn } from './finding.js';
 
 export const rowsOf = <Row>(orm: MikroORM, sql: string, values: unknown[] = []): Promise<Row[]> =>

@@ -11,7 +11,7 @@ import {
 import type { Feature } from '../features/feature.js';
 import { createLogger } from '../observe/log.js';
 import { readSettings, type Settings } from '../settings.js';
-import { connectDatabase } from './database.js';
+import { connectDatabase } from '../stores/database.js';
 import { refuseEarlierInstances } from './earlier-instances.js';
 import { buildIndexes } from './indexes.js';
 import { pendingFence, type Run } from './oldest-version.js';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MikroORM } from '@mikro-orm/postgresql';
 import pg, { type Client } from 'pg';
 import { type Logger, SetupError } from '../../core/index.js';
-import { withOwnConnection } from './database.js';
+import { withOwnConnection } from '../stores/database.js';
 
 /** An index that a migration lists in `static indexes`. It is built afterwards, while writers carry on. */
 export interface ConcurrentIndex {
