@@ -1,6 +1,7 @@
-// An ESLint rule for the shape of src: imports go down the layers, through an index.ts, and never in a circle.
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+// An ESLint rule for the shape of src: imports go down the layers, through an index.ts, and never in a circle
+// of files or of folders. The sales import only what the package exports, as a host's features must.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import ts from 'typescript';
 
 /** What each layer may import, beside itself. */
@@ -10,7 +11,7 @@ const BELOW = {
   adapters: ['core'],
   testing: ['adapters', 'core'],
   server: ['adapters', 'core'],
-  sales: ['server', 'adapters', 'core'],
+  sales: ['server', 'adapters'],
   cli: ['sales', 'server', 'adapters', 'core'],
 };
 
@@ -37,14 +38,33 @@ function importsOf(file) {
   return read.get(file).targets;
 }
 
+/** The entry of `folder`, a file or a subfolder, that holds `path`. */
+const entryOf = (folder, path) => join(folder, relative(folder, path).split(sep)[0]);
+
+const filesIn = (entry) =>
+  /\.tsx?$/.test(entry)
+    ? [entry]
+    : readdirSync(entry, { recursive: true }).flatMap((name) =>
+        /\.tsx?$/.test(name) ? join(entry, name) : [],
+      );
+
+/** A chain of imports among the entries of one folder, in which a subfolder counts as one. */
 function pathBetween(from, to, seen = new Set()) {
   if (from === to) return [to];
   if (seen.has(from)) return undefined;
   seen.add(from);
-  for (const next of importsOf(from)) {
-    const rest = pathBetween(next, to, seen);
+  const folder = dirname(from);
+  for (const next of filesIn(from).flatMap(importsOf)) {
+    const rest = next.startsWith(folder + sep) && pathBetween(entryOf(folder, next), to, seen);
     if (rest) return [from, ...rest];
   }
+}
+
+/** Every circle, of files or of folders, is one among the entries of the deepest folder that holds all of it. */
+function circleThrough(file, target) {
+  let folder = dirname(file);
+  while (!target.startsWith(folder + sep)) folder = dirname(folder);
+  return pathBetween(entryOf(folder, target), entryOf(folder, file));
 }
 
 export const importsRule = {
@@ -55,14 +75,17 @@ export const importsRule = {
 
     function problemWith(target) {
       const [other, ...rest] = inSource(target);
-      if (other !== layer && !BELOW[layer]?.includes(other))
-        return `${layer} may not import ${other}: imports go down.`;
-      if (
-        other !== layer &&
-        rest.join('/') !== (file.endsWith('public.ts') && rest[0] === 'public.ts' ? 'public.ts' : 'index.ts')
-      )
-        return `Import ${other} through its index.ts.`;
-      const circle = pathBetween(target, file);
+      if (other !== layer) {
+        const door =
+          layer === 'sales' || (file.endsWith('public.ts') && rest[0] === 'public.ts')
+            ? 'public.ts'
+            : 'index.ts';
+        if (layer === 'sales' && other === 'core')
+          return 'Import what the package exports, from adapters/public.ts.';
+        if (!BELOW[layer]?.includes(other)) return `${layer} may not import ${other}: imports go down.`;
+        return rest.join('/') === door ? undefined : `Import ${other} through its ${door}.`;
+      }
+      const circle = circleThrough(file, target);
       return (
         circle && `This import makes a circle: ${circle.map((path) => inSource(path).join('/')).join(' → ')}.`
       );

@@ -16,13 +16,11 @@ export { Engine } from './engine/engine.js';
 export { isUnavailable, withoutStack } from './errors.js';
 export { Follower } from './freshness/follower.js';
 export type { Poll } from './freshness/known-changes.js';
-export { triggerSql } from './sql/triggers.js';
 export { parseSnapshot, type Snapshot } from './freshness/snapshot.js';
 export { EVERYTHING } from './freshness/tags.js';
 export { verifyTracking } from './change-log/verify.js';
 export type { AnyClaimHandler } from './idempotency/claim-handler.js';
 export * from './idempotency/record-store.js';
-export { forgetKeys } from './idempotency/records.js';
 export { privateTablesSql } from './sql/upgrade.js';
 export {
   asResolveInfo,
@@ -64,10 +62,8 @@ export { andThen, isPromise, withDeadline } from './support/waiting.js';
 export { type Finding, inspectDatabase } from './change-log/inspect.js';
 export type { Span } from './support/telemetry.js';
 export { TOO_BUSY } from './protection/gate.js';
-export { postgresNow } from './support/clock.js';
 export { isLocal } from './support/loopback.js';
 export { createEngine } from './engine/create-engine.js';
-export type { BreakwaterHandle } from './engine/handle.js';
 export type { EngineOptions } from './engine/options.js';
 export { type Driver, queryOutsideGate } from './postgres/driver.js';
 export type { Orm, OrmInstance } from './postgres/orm.js';

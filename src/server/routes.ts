@@ -8,7 +8,7 @@ import { accepted } from './http/accept.js';
 import { allowOrigin } from './http/cors.js';
 import type { WholeInstance } from './instance.js';
 import { createMetrics } from './observe/metrics.js';
-import { publicFolder } from './pages/assets.js';
+import { folderRoutes, PUBLIC } from './pages/assets.js';
 import { graphiqlPage, graphiqlRoutes } from './pages/graphiql.js';
 import { type Route, writeText } from './pages/page.js';
 import { signInSetup } from './pages/sign-in.js';
@@ -19,7 +19,7 @@ function ownRoutes(instance: WholeInstance, features: readonly Feature[]): Recor
   const metrics = createMetrics(instance);
   const tabs = gather(features, 'GraphiQL tab', ({ graphiqlTabs = {} }) => Object.entries(graphiqlTabs));
   return {
-    ...publicFolder(''),
+    ...folderRoutes('/assets/', PUBLIC),
     ...graphiqlRoutes(tabs, instance.development),
     '/graphql': graphiqlPage(instance),
     '/sign-in/setup': signInSetup(instance),

@@ -53,7 +53,7 @@ export async function verifyTracking(
   if (catalog?.standby) throw new SetupError('The database is a standby. Breakwater needs the primary.');
   if (!catalog?.installed) {
     throw new SetupError(
-      'The database has no change log. Run the statements of installSql() and upgradeSql() in a migration.',
+      'The database has no change log. Run the statements of upgradeSql() in a migration.',
     );
   }
   for (const { name, reads } of needs) {

@@ -29,8 +29,8 @@ const DEFAULT_FILES = {
 type Mode = 'disable' | 'if offered' | 'require' | 'verify-ca' | 'verify-full';
 
 /**
- * libpq's meaning, except where version 0.1 was stricter: an upgrade must not let a URL connect in the clear, or
- * to a server that it would have refused. Gives the mode, and what asked for it.
+ * Gives the mode, and what asked for it. Where libpq and node-postgres read a URL differently, the stricter reading
+ * wins, so that a URL written for either never connects in the clear or to a server that it would have refused.
  */
 function modeOf({ parameters, inUrl }: Address): [Mode, string] {
   const { sslmode, ssl, uselibpqcompat } = inUrl;

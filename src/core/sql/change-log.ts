@@ -14,7 +14,7 @@ import {
   TRIGGER_NAME,
 } from './triggers.js';
 
-/** Released migrations call it, so the SQL that it gives is frozen. */
+/** Databases have these as they are here, so a change to them is a new step of `upgradeSql`. */
 export const changeLogSql = (): string[] => [
   `create table change_log (xid xid8 not null default pg_current_xact_id(), tag text not null)`,
   `create index change_log_xid_index on change_log (xid)`,
@@ -43,7 +43,7 @@ export function trackTableSql(tracked: TrackedTable): string[] {
   columns.forEach(quoteName);
   const tracks = { table: tracked.table, by, list: list && listColumns(tracked) };
   return [
-    // A host's first migration may have only `installSql` before this.
+    // The trigger needs these, and would fail every write in a database that `upgradeSql` has not yet reached.
     runSql(guardFunctions),
     runSql(catalogTable),
     runSql(closedTables(['change_log_catalog'], { toPublic: false })),

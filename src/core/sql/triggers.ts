@@ -1,8 +1,6 @@
 import { SetupError } from '../errors.js';
 import { quoteName } from './names.js';
-import { columnPrefix, EVERYTHING, listTag } from '../freshness/tags.js';
-
-// Released migrations call these functions, so the SQL that they give for the same arguments is frozen.
+import { columnPrefix, listTag } from '../freshness/tags.js';
 
 export const TRIGGER_NAME = 'change_log';
 
@@ -41,36 +39,5 @@ export function attachSql({ table, by = ['id'], list }: TrackedTable): string[] 
     `create or replace trigger ${TRIGGER_NAME}_truncate after truncate on ${name} execute function ${trigger}`,
     // ALWAYS: they must also fire for logical replication, and under session_replication_role = replica.
     `alter table ${name} enable always trigger ${TRIGGER_NAME}, enable always trigger ${TRIGGER_NAME}_truncate`,
-  ];
-}
-
-/** A table's triggers as the first release made them, for the sales' migrations. `upgradeSql` goes on from these. */
-export function triggerSql(tracked: TrackedTable): string[] {
-  const { table, by = ['id'], list } = tracked;
-  const attach = attachSql(tracked);
-  const trigger = functionOf(table);
-  const tags = by.flatMap((column) => {
-    const tagOf = (row: string): string =>
-      `'${columnPrefix(table, column)}' || ${row}.${quoteName(column)}::text`;
-    return [tagOf('new'), `nullif(${tagOf('old')}, ${tagOf('new')})`];
-  });
-  if (list) {
-    const moved = listColumns(tracked)
-      .map(quoteName)
-      .map((column) => ` or old.${column} is distinct from new.${column}`);
-    tags.push(`case when tg_op <> 'UPDATE'${moved.join('')} then '${listTag(table)}' end`);
-  }
-  return [
-    `create or replace function ${trigger} returns trigger language plpgsql security definer as $$
-    begin
-      if tg_op = 'TRUNCATE' then
-        insert into change_log (tag) values ('${EVERYTHING}');
-      else
-        insert into change_log (tag) select unnest(array_remove(array[${tags.join(', ')}], null));
-      end if;
-      return null;
-    end $$`,
-    fixSearchPath(trigger),
-    ...attach,
   ];
 }

@@ -17,23 +17,21 @@ export const breakwaterTables: readonly string[] = [
   'job_lease',
 ];
 
-/** The check comes first: `if not exists` would still lock the log, and stop every writer behind a reader. */
-const unlessInstalled = (epochTable: string): string => `do $install$ begin
-  if to_regclass(${epochTable}) is not null then return; end if;
+/**
+ * The check comes first: `if not exists` would still lock the log, and stop every writer behind a reader. It looks
+ * along the whole search path, because a second log would hide the one that the triggers write to.
+ */
+const install = `do $install$ begin
+  if to_regclass('change_log_epoch') is not null then return; end if;
   ${[...changeLogSql(), ...recordsSql()].map((statement) => `execute $statement$${statement}$statement$;`).join('\n')}
 end $install$`;
-
-/** The tables of the first release, unless they are there. It is frozen: new migrations use `upgradeSql`. */
-export const installSql = (): string[] => [
-  unlessInstalled(`format('%I.change_log_epoch', current_schema())`),
-];
 
 const leases: Step = `select 'the table job_lease is missing' as problem,
   ${atHome('create table %1$I.job_lease (name text primary key, holder uuid not null, expires_at timestamptz not null)')} as statement,
   ${MAY_CREATE} as allowed
   where to_regclass('job_lease') is null`;
 
-/** All that has changed since `installSql` and `triggerSql`. What makes an object comes before what closes it. */
+/** Each does nothing where it has been done. A step that makes an object comes before the step that closes it. */
 export const upgradeSteps: readonly Step[] = [
   leases,
   catalogTable,
@@ -48,11 +46,7 @@ export const upgradeSteps: readonly Step[] = [
  * For a migration, as often as you like: brings an empty database, or one that any release has installed or
  * tracked tables in, up to this release. With nothing to do, it locks no table and needs no privilege.
  */
-export const upgradeSql = (): string[] => [
-  // Anywhere on the search path: a second log would hide the one that the triggers write to.
-  unlessInstalled(`'change_log_epoch'`),
-  ...upgradeSteps.map(runSql),
-];
+export const upgradeSql = (): string[] => [install, ...upgradeSteps.map(runSql)];
 
 /** For tables that only a server should reach: closes them, and their triggers' functions, to the web's roles. */
 export function privateTableSteps(tables: readonly string[]): Step[] {

@@ -1,4 +1,4 @@
-import { sql, type Sql } from '../../core/index.js';
+import { sql, type Sql } from '../../adapters/public.js';
 import type { Beat } from './heartbeat.js';
 import { HISTORY_SECONDS } from './history.js';
 import type { Tallies } from './outcomes.js';

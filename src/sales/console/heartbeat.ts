@@ -1,4 +1,4 @@
-import { type BreakwaterHandle, sql } from '../../core/index.js';
+import { type BreakwaterHandle, sql } from '../../adapters/public.js';
 import { runAlone } from '../shared/run-alone.js';
 import { HISTORY_SECONDS, type History } from './history.js';
 import type { Outcomes, Tallies } from './outcomes.js';

@@ -1,11 +1,11 @@
-import { postgresNow, type Stats } from '../../core/index.js';
-import type { Instance, Traffic } from '../../server/index.js';
+import { postgresNow, type Stats } from '../../adapters/public.js';
+import type { Instance } from '../../server/public.js';
 import type { Outcomes } from './outcomes.js';
 import type { Counts, Sample } from './report.js';
 
 export const HISTORY_SECONDS = 900;
 
-function totalsOf(stats: Stats, { requests, errors }: Traffic, { failures }: Outcomes): Counts {
+function totalsOf(stats: Stats, { requests, errors }: Instance['traffic'], { failures }: Outcomes): Counts {
   const totals: Counts = {
     requests: requests.finished.count + requests.executed.count + requests.refused.count,
     statements: stats.statements.read + stats.statements.write,

@@ -1,57 +1,43 @@
-import type { IncomingMessage } from 'node:http';
-import { GraphQLError } from 'graphql';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { badInput } from '../../adapters/public.js';
 import {
-  authorize,
+  developmentFor,
+  fileRoute,
   type Instance,
-  packageFile,
   parameter,
-  pageRoutes,
+  requireRole,
   type Route,
-  tokensFor,
   writeJson,
-} from '../../server/index.js';
+} from '../../server/public.js';
+import { salesPage } from '../pages.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import { pruneBeats } from './heartbeat.js';
 import { HISTORY_SECONDS } from './history.js';
 import { startReporter } from './reporter.js';
 import { ConsoleInstance, ConsoleSample, CreateConsoleTables } from './table.js';
 
-const STATUS_BY_CODE: Record<string, number> = { UNAUTHENTICATED: 401, FORBIDDEN: 403 };
+const packageFile = (name: string): Route =>
+  fileRoute(pathToFileURL(createRequire(import.meta.url).resolve(name)));
 
 /** The page is an empty frame that anyone may load. All that it shows comes from /console/data. */
 function routes(instance: Instance): Record<string, Route> {
-  const { tokens, development } = instance;
   const report = startReporter(instance);
 
-  async function requireAdmin({ headers: { authorization } }: IncomingMessage): Promise<void> {
-    const token = authorization ? await tokens.verify(authorization) : undefined;
-    authorize(token?.caller ?? null, { role: 'ADMIN' });
-  }
-
   return {
-    ...pageRoutes(instance, 'console'),
+    ...salesPage(instance, 'console'),
     '/assets/vendor/uplot.js': packageFile('uplot/dist/uPlot.esm.js'),
     '/assets/vendor/uplot.css': packageFile('uplot/dist/uPlot.min.css'),
     '/console/setup': (request, response) =>
-      writeJson(response, 200, { token: tokensFor(request, development)?.adminToken }),
+      writeJson(response, 200, { token: developmentFor(request, instance.development)?.adminToken }),
 
     // It goes round the queue of /graphql, so it answers while that is full.
-    async '/console/data'(request, response) {
-      try {
-        await requireAdmin(request);
-      } catch (error) {
-        if (!(error instanceof GraphQLError)) throw error;
-        const status = STATUS_BY_CODE[String(error.extensions.code)] ?? 503;
-        if (status === 401) response.setHeader('www-authenticate', 'Bearer');
-        return writeJson(response, status, { message: error.message });
-      }
+    '/console/data': requireRole(instance, 'admin', async (request, response) => {
       const seconds = Number(parameter(request, 'seconds') ?? 60);
-      if (!Number.isInteger(seconds) || seconds < 1 || seconds > HISTORY_SECONDS) {
-        const message = `seconds must be a whole number from 1 to ${HISTORY_SECONDS}.`;
-        return writeJson(response, 400, { message });
-      }
+      if (!Number.isInteger(seconds) || seconds < 1 || seconds > HISTORY_SECONDS)
+        throw badInput(`seconds must be a whole number from 1 to ${HISTORY_SECONDS}.`);
       writeJson(response, 200, await report(seconds, parameter(request, 'instance')));
-    },
+    }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { canonicalUuid, type MutationEvent, type MutationFailure } from '../../core/index.js';
+import { canonicalUuid, type MutationEvent, type MutationFailure } from '../../adapters/public.js';
 import type { Counts } from './report.js';
 
 /** Each instance reports this many every second. */

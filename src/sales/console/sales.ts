@@ -1,4 +1,4 @@
-import { sql, type Sql } from '../../core/index.js';
+import { sql, type Sql } from '../../adapters/public.js';
 import { windowRefusalSql } from '../shared/sale.js';
 import { outcomesOf, type Tallies } from './outcomes.js';
 import type { Counters, Sale } from './report.js';

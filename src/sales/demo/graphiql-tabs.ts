@@ -1,5 +1,5 @@
 import { SAMPLE_ACTIVITY_ID, SAMPLE_SKU_ID } from './sample-data.js';
-import type { GraphiqlTab } from '../../server/index.js';
+import type { GraphiqlTab } from '../../server/public.js';
 
 // Only `breakwater dev` has the sample data. Elsewhere no id is filled in, or one click would change a real sale.
 const activity = { id: 'an activity id from Browse' };

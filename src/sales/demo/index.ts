@@ -1,11 +1,5 @@
-import {
-  type Development,
-  pageRoutes,
-  parameter,
-  type Route,
-  tokensFor,
-  writeJson,
-} from '../../server/index.js';
+import { type Development, parameter, type Route, developmentFor, writeJson } from '../../server/public.js';
+import { salesPage } from '../pages.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import { graphiqlTabs } from './graphiql-tabs.js';
 import { addSampleData } from './sample-data.js';
@@ -13,7 +7,7 @@ import { addSampleData } from './sample-data.js';
 /** A stand-in for the sign-in that a real site has. */
 const guestRoutes = (development: Development): Record<string, Route> => ({
   async '/sale/guest'(request, response) {
-    if (!tokensFor(request, development)) {
+    if (!developmentFor(request, development)) {
       return writeJson(response, 403, { message: 'Guests can sign in only on localhost or 127.0.0.1.' });
     }
     const id = parameter(request, 'id') ?? '';
@@ -29,8 +23,8 @@ export const demo = defineSalesFeature({
   graphiqlTabs,
   addSampleData,
   routes: (instance) => ({
-    ...pageRoutes(instance, 'admin'),
-    ...((instance.development || instance.settings.SALE_PAGE) && pageRoutes(instance, 'sale')),
+    ...salesPage(instance, 'admin'),
+    ...((instance.development || instance.settings.SALE_PAGE) && salesPage(instance, 'sale')),
     ...(instance.development && guestRoutes(instance.development)),
   }),
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { forgetKeys, join, type Query, raw, type Sql, sql, unavailable } from '../../core/index.js';
+import { forgetKeys, join, type Query, raw, type Sql, sql, unavailable } from '../../adapters/public.js';
 import { NOT_FOUND } from '../shared/results.js';
 import { leaveLines } from '../waitlists/leave-lines.js';
 import type { ErasurePayloadValue } from './values.js';

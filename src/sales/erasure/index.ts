@@ -1,5 +1,5 @@
-import { badInput, type BreakwaterContext, defineLock, inTurn } from '../../core/index.js';
-import { isUserId } from '../../server/index.js';
+import { badInput, type BreakwaterContext, defineLock, inTurn } from '../../adapters/public.js';
+import { isUserId } from '../../server/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import * as commands from './commands.js';

@@ -1,4 +1,4 @@
-import { badInput, canonicalUuid } from '../../core/index.js';
+import { badInput, canonicalUuid } from '../../adapters/public.js';
 
 /** The id tells whether the number still means the same event: after a restore, numbers are given out again. */
 export interface FeedPosition {

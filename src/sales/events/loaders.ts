@@ -1,4 +1,4 @@
-import { defineLoader, join, raw, type Sql, sql } from '../../core/index.js';
+import { defineLoader, join, raw, type Sql, sql } from '../../adapters/public.js';
 import { EVENT_COLUMNS, FEED } from './statements.js';
 import type { EventValue } from './values.js';
 

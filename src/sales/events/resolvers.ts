@@ -1,5 +1,5 @@
-import { badInput, type BreakwaterContext } from '../../core/index.js';
-import { isAdmin, type LoadersOf, MAX_PAGE_SIZE } from '../../server/index.js';
+import { badInput, type BreakwaterContext } from '../../adapters/public.js';
+import { isAdmin, type LoadersOf, MAX_PAGE_SIZE } from '../../server/public.js';
 import type { activities } from '../activities/index.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { orders } from '../orders/index.js';

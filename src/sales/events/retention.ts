@@ -1,4 +1,4 @@
-import { SetupError } from '../../core/index.js';
+import { SetupError } from '../../adapters/public.js';
 
 const MAX_DAYS = 3650;
 

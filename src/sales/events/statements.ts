@@ -1,4 +1,4 @@
-import { raw, type Sql, sql } from '../../core/index.js';
+import { raw, type Sql, sql } from '../../adapters/public.js';
 
 /** An instant as `toISOString` gives it, whatever the session's time zone and style of dates. */
 export const isoText = (column: string): Sql =>

@@ -1,8 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { GraphQLError } from 'graphql';
-import { badInput, canonicalUuid, unavailable } from '../../core/index.js';
-import { authorize, type Instance, type Route, writeText } from '../../server/index.js';
+import { badInput, canonicalUuid, unavailable } from '../../adapters/public.js';
+import { type Instance, requireRole, type Route, writeText } from '../../server/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import { runAlone } from '../shared/run-alone.js';
 import { csvOf } from './rows.js';
@@ -10,13 +9,6 @@ import { orders, type Outline, registrations, type Sheet } from './sheets.js';
 
 /** On one instance. Each keeps one page in memory however slow its reader is, and at times a connection to Postgres. */
 const MAX_RUNNING = 4;
-
-const STATUS_BY_CODE: Record<string, number> = {
-  BAD_USER_INPUT: 400,
-  UNAUTHENTICATED: 401,
-  FORBIDDEN: 403,
-  UNAVAILABLE: 503,
-};
 
 /** A misspelt or repeated `status` would put people on the list for the door who should not be there. */
 function askedFor({ url = '' }: IncomingMessage, sheet: Sheet): { id: string | null; status?: string } {
@@ -33,7 +25,8 @@ function askedFor({ url = '' }: IncomingMessage, sheet: Sheet): { id: string | n
   return { id: canonicalUuid(given.get(idName)!), status };
 }
 
-function routes({ breakwater, tokens }: Instance): Record<string, Route> {
+function routes(instance: Instance): Record<string, Route> {
+  const { breakwater } = instance;
   let running = 0;
 
   async function send(
@@ -64,32 +57,16 @@ function routes({ breakwater, tokens }: Instance): Record<string, Route> {
     });
   }
 
-  const route =
-    (sheet: Sheet, file: string): Route =>
-    async (request, response) => {
-      try {
-        const { authorization } = request.headers;
-        authorize(authorization ? (await tokens.verify(authorization)).caller : null, { role: 'ADMIN' });
-        if (request.httpVersion === '1.0') {
-          const reason =
-            'An export needs HTTP/1.1, where one that was cut short can be told from a whole one.';
-          return writeText(response, 505, `${reason} Behind nginx, set proxy_http_version 1.1.\n`);
-        }
-        if (running >= MAX_RUNNING)
-          throw unavailable(`${MAX_RUNNING} exports are running. Try again shortly.`);
-        running++;
-        await send(sheet, file, request, response).finally(() => running--);
-      } catch (error) {
-        const status = error instanceof GraphQLError && STATUS_BY_CODE[String(error.extensions.code)];
-        if (!status || response.headersSent) throw error;
-        writeText(
-          response,
-          status,
-          `${error.message}\n`,
-          status === 401 ? { 'www-authenticate': 'Bearer' } : {},
-        );
+  const route = (sheet: Sheet, file: string): Route =>
+    requireRole(instance, 'admin', async (request, response) => {
+      if (request.httpVersion === '1.0') {
+        const reason = 'An export needs HTTP/1.1, where one that was cut short can be told from a whole one.';
+        return writeText(response, 505, `${reason} Behind nginx, set proxy_http_version 1.1.\n`);
       }
-    };
+      if (running >= MAX_RUNNING) throw unavailable(`${MAX_RUNNING} exports are running. Try again shortly.`);
+      running++;
+      await send(sheet, file, request, response).finally(() => running--);
+    });
 
   return {
     '/exports/registrations.csv': route(registrations, 'registrations'),

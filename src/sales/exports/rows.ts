@@ -1,4 +1,4 @@
-import { join, raw, type Sql, sql } from '../../core/index.js';
+import { join, raw, type Sql, sql } from '../../adapters/public.js';
 import { runAlone, type Store } from '../shared/run-alone.js';
 import type { Answer } from '../questions/entities.js';
 import { type Cell, toCsv } from './csv.js';

@@ -1,4 +1,4 @@
-import { raw, type Sql, sql } from '../../core/index.js';
+import { raw, type Sql, sql } from '../../adapters/public.js';
 import { isoText } from '../events/statements.js';
 
 /** What one kind of export is made of. */

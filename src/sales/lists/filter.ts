@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Caller, forbidden, type Sql, sql } from '../../core/index.js';
-import { hasRole } from '../../server/index.js';
+import { type Caller, forbidden, type Sql, sql } from '../../adapters/public.js';
+import { hasRole } from '../../server/public.js';
 import type { ListFilter, Phase } from '../generated/types.js';
 import { hasExternalId } from '../shared/external-id.js';
 import { checked, MAX_NAME_LENGTH, name, text } from '../shared/input.js';

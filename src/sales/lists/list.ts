@@ -1,4 +1,4 @@
-import type { Caller, RequestLoader } from '../../core/index.js';
+import type { Caller, RequestLoader } from '../../adapters/public.js';
 import type { ListFilter } from '../generated/types.js';
 import { type Connection, connection, type PageArgs } from '../shared/connection.js';
 import { cursorsOf, type Position } from '../shared/cursor.js';

@@ -1,4 +1,4 @@
-import { type BatchFunction, raw, type Sql, sql } from '../../core/index.js';
+import { type BatchFunction, raw, type Sql, sql } from '../../adapters/public.js';
 import type { Phase } from '../generated/types.js';
 import type { Position } from '../shared/cursor.js';
 import { allOf, type Listed, loadPages, type PageKey } from '../shared/pages.js';

@@ -1,6 +1,6 @@
 // Postgres's own `ilike` and `lower` depend on the database's locale, and `normalize` on its encoding. So the
 // rules are applied here, and Postgres only compares ASCII: the text's UTF-8, as `encode(…, 'escape')` writes it.
-import { raw, type Sql, sql } from '../../core/index.js';
+import { raw, type Sql, sql } from '../../adapters/public.js';
 
 /** The code points outside ASCII that can have a case or a decomposition. The gaps hold only ideographs and symbols. */
 const RANGES = [

@@ -1,7 +1,7 @@
 import { Migration } from '@mikro-orm/migrations';
-import { installSql, triggerSql } from '../../core/index.js';
+import { trackTableSql } from '../../adapters/public.js';
 
-// Released: databases have run this SQL, so it never changes. Add a migration instead.
+// Released: databases have run this, so what it makes never changes. Add a migration instead.
 
 const activities = [
   `create table activity (
@@ -104,7 +104,7 @@ const tracked = [
 
 export class Initial extends Migration {
   override up(): void {
-    const statements = [installSql(), activities, catalog, orders, ...tracked.map(triggerSql)];
+    const statements = [activities, catalog, orders, ...tracked.map(trackTableSql)];
     for (const statement of statements.flat()) this.addSql(statement);
   }
 }

@@ -1,5 +1,5 @@
 import { Migration } from '@mikro-orm/migrations';
-import { triggerSql } from '../../core/index.js';
+import { trackTableSql } from '../../adapters/public.js';
 
 const series = [
   `create table series (
@@ -122,7 +122,7 @@ const index = (
   definition,
 });
 
-/** Limits, waitlists, questions and payments. It only adds, so the release before keeps serving beside it. */
+/** Limits, waitlists, questions and payments. */
 export class WholeSale extends Migration {
   static readonly indexes = [
     index('activity', 'listed', '(created_at, id) where not unlisted'),
@@ -141,7 +141,7 @@ export class WholeSale extends Migration {
   ];
 
   override up(): void {
-    const statements = [series, columns, externalIds, waitlists, ...tracked.map(triggerSql), bulkDeletes];
+    const statements = [series, columns, externalIds, waitlists, ...tracked.map(trackTableSql), bulkDeletes];
     for (const statement of statements.flat()) this.addSql(statement);
   }
 }

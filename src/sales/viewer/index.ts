@@ -1,4 +1,4 @@
-import { type BreakwaterContext, live } from '../../core/index.js';
+import { type BreakwaterContext, live } from '../../adapters/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { ViewerValue } from './values.js';

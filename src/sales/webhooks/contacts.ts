@@ -1,4 +1,4 @@
-import { sql } from '../../core/index.js';
+import { sql } from '../../adapters/public.js';
 import { runAlone, type Store } from '../shared/run-alone.js';
 
 const CHUNK_ROWS = 5000;

@@ -1,4 +1,4 @@
-import { type Sql, sql } from '../../core/index.js';
+import { type Sql, sql } from '../../adapters/public.js';
 import { EVENT_COLUMNS, FEED } from '../events/statements.js';
 import type { Delivery } from './post.js';
 import type { Receiver } from './settings.js';

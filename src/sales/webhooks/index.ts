@@ -1,4 +1,4 @@
-import { type Configured, type FeatureMetric, type Job } from '../../server/index.js';
+import { type Configured, type FeatureMetric, type Job } from '../../server/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import { numberEvents } from '../events/jobs.js';
 import { readRetention } from '../events/retention.js';

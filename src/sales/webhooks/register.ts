@@ -1,4 +1,4 @@
-import { type Sql, sql } from '../../core/index.js';
+import { type Sql, sql } from '../../adapters/public.js';
 import { runAlone, type Store } from '../shared/run-alone.js';
 import type { Receiver } from './settings.js';
 

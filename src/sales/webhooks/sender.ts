@@ -1,4 +1,4 @@
-import type { Instance } from '../../server/index.js';
+import type { Instance } from '../../server/public.js';
 import { runAlone } from '../shared/run-alone.js';
 import { advance, type Batch, nextBatch } from './cursors.js';
 import { post, type Refusal } from './post.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { SetupError } from '../../core/index.js';
+import { SetupError } from '../../adapters/public.js';
 
 const MAX_RECEIVERS = 20;
 const MAX_SECRETS = 5;

@@ -4,7 +4,13 @@ import { type Publication, TOO_BUSY } from '../../core/index.js';
 import { JSON_TYPE } from './accept.js';
 import type { GraphQLRequest } from './request.js';
 
-const STATUS_BY_CODE: Record<string, number> = { UNAUTHENTICATED: 401, RATE_LIMITED: 429, UNAVAILABLE: 503 };
+export const STATUS_BY_CODE: Record<string, number> = {
+  BAD_USER_INPUT: 400,
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  RATE_LIMITED: 429,
+  UNAVAILABLE: 503,
+};
 
 /** What to say to a request, in whichever media type it accepts. A finished response is one as it stands. */
 export interface GraphQLResponse {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type EntityManager, IsolationLevel, type MikroORM } from '@mikro-orm/postgresql';
 import {
-  installSql,
   type Logger,
   MIGRATION_SETTINGS,
   privateTablesSql,
@@ -87,9 +86,9 @@ function tryMigrations(orm: MikroORM, { logger, features = [] }: Migrating): Pro
         const fence = await pendingFence(run);
         if (fence.length > 0 && (await run(IF_INSTALLED)).length > 0)
           await refuseEarlierInstances(run, logger);
-        for (const statement of [...installSql(), ...fence]) await run(statement);
+        for (const statement of [...upgradeSql(), ...fence]) await run(statement);
         await orm.migrator.up({ transaction });
-        // Last: it must see the tables that they track, and a lock that it takes on the log lasts until the commit.
+        // Again, because a migration may have changed the type of a tracked column, which its trigger must follow.
         const closing = privateTablesSql(privateTables(orm, features));
         for (const statement of [...upgradeSql(), ...closing]) await run(statement);
         return undefined;

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
@@ -10,8 +9,7 @@ import { matches } from '../http/respond.js';
 import type { Route } from './page.js';
 import { type PageHost, providerOrigins } from './sign-in.js';
 
-const PUBLIC = new URL('../../../public/', import.meta.url);
-const BUNDLES = new URL('../../../dist/web/', import.meta.url);
+export const PUBLIC = new URL('../../../public/', import.meta.url);
 
 const TYPES: Record<string, string> = {
   '.css': 'text/css',
@@ -65,34 +63,38 @@ export function asset(name: string, load: Load, policy: Policy = STRICT_POLICY):
   };
 }
 
-export const publicFile = (name: string, policy?: Policy): Route =>
-  asset(name, () => readFile(new URL(name, PUBLIC)), policy);
+/** Serves an HTML, CSS, JavaScript or SVG file, compressed and with an ETag. */
+export const fileRoute = (file: URL, policy?: Policy): Route =>
+  asset(file.pathname, () => readFile(file), policy);
 
-export const packageFile = (name: string): Route =>
-  asset(name, () => readFile(createRequire(import.meta.url).resolve(name)));
-
-/** The scripts, styles and pictures directly in `public/<folder>`. They are listed here, so no URL becomes a path. */
-export function publicFolder(folder: string): Record<string, Route> {
-  const names = readdirSync(new URL(folder, PUBLIC)).filter((name) => /\.(css|js|svg)$/.test(name));
-  return Object.fromEntries(names.map((name) => [`/assets/${folder}${name}`, publicFile(folder + name)]));
+/** The scripts, styles and pictures directly in a folder. They are listed here, so no URL becomes a path. */
+export function folderRoutes(path: string, folder: URL): Record<string, Route> {
+  const names = readdirSync(folder).filter((name) => /\.(css|js|svg)$/.test(name));
+  return Object.fromEntries(names.map((name) => [path + name, fileRoute(new URL(name, folder))]));
 }
 
-/** The script of `src/web/<name>`, and the styles in `public/<name>`. */
-export const pageAssets = (name: string): Record<string, Route> => ({
-  ...publicFolder(`${name}/`),
-  [`/assets/${name}/main.js`]: asset('main.js', () => readFile(new URL(`${name}/main.js`, BUNDLES))),
+export interface PageFiles {
+  /** Holds `index.html`, and the styles and pictures. The URL ends in a slash. */
+  folder: URL;
+  /** The page's bundle, which is served as `main.js`. */
+  script: URL;
+}
+
+export const pageAssets = (name: string, { folder, script }: PageFiles): Record<string, Route> => ({
+  ...folderRoutes(`/assets/${name}/`, folder),
+  [`/assets/${name}/main.js`]: fileRoute(script),
 });
 
-/** `public/<name>/index.html`, which may also talk to the provider that it signs in at. */
-export function pageFrame(instance: PageHost, name: string, policy = STRICT_POLICY): Route {
+/** A page's `index.html`, which may also talk to the provider that it signs in at. */
+export function pageFrame(instance: PageHost, { folder }: PageFiles, policy = STRICT_POLICY): Route {
   const origins = providerOrigins(instance);
-  return publicFile(`${name}/index.html`, () =>
+  return fileRoute(new URL('index.html', folder), () =>
     policy.replace(/connect-src [^;]*/, (own) => [own, ...origins()].join(' ')),
   );
 }
 
-/** All of the page `name`, at `/<name>`. */
-export const pageRoutes = (instance: PageHost, name: string): Record<string, Route> => ({
-  ...pageAssets(name),
-  [`/${name}`]: pageFrame(instance, name),
+/** A page at `/<name>`, with its files under `/assets/<name>/`. */
+export const pageRoutes = (instance: PageHost, name: string, files: PageFiles): Record<string, Route> => ({
+  ...pageAssets(name, files),
+  [`/${name}`]: pageFrame(instance, files),
 });

@@ -13,7 +13,7 @@ export interface Development {
  * and so become "same origin", but it cannot make the browser send a loopback `Host`. Nor may those who come
  * through a tunnel have them.
  */
-export function tokensFor(request: IncomingMessage, development?: Development): Development | undefined {
+export function developmentFor(request: IncomingMessage, development?: Development): Development | undefined {
   const { host = '', origin = `http://${host}`, 'sec-fetch-site': site = 'same-origin' } = request.headers;
   const isOwnPage = !isRelayed(request) && origin === `http://${host}` && site === 'same-origin';
   return isOwnPage ? development : undefined;

@@ -1,10 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { asset, pageAssets, pageFrame } from './assets.js';
-import { type Development, tokensFor } from './development.js';
+import { asset, pageAssets, pageFrame, PUBLIC } from './assets.js';
+import { type Development, developmentFor } from './development.js';
 import { type Route, writeJson } from './page.js';
 import type { PageHost } from './sign-in.js';
+
+const FILES = {
+  folder: new URL('graphiql/', PUBLIC),
+  script: new URL('../../../dist/web/graphiql/main.js', import.meta.url),
+};
 
 /** Monaco writes its own styles, and the fonts are inside the style sheet. Nothing comes from another host. */
 const POLICY =
@@ -55,16 +60,16 @@ async function setup(tabs: Record<string, GraphiqlTab>, development?: Developmen
   return { token: development?.userToken, samples: await Promise.all(samples) };
 }
 
-export const graphiqlPage = (instance: PageHost): Route => pageFrame(instance, 'graphiql', POLICY);
+export const graphiqlPage = (instance: PageHost): Route => pageFrame(instance, FILES, POLICY);
 
 export const graphiqlRoutes = (
   tabs: Record<string, GraphiqlTab>,
   development?: Development,
 ): Record<string, Route> => ({
-  ...pageAssets('graphiql'),
+  ...pageAssets('graphiql', FILES),
   ...Object.fromEntries(
     PARTS.map((file) => [`/assets/vendor/${file}`, asset(file, () => part(file), POLICY)]),
   ),
   '/graphiql/setup': async (request, response) =>
-    writeJson(response, 200, await setup(tabs, tokensFor(request, development))),
+    writeJson(response, 200, await setup(tabs, developmentFor(request, development))),
 });

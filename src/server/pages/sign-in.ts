@@ -3,7 +3,7 @@ import { type Logger, SetupError } from '../../core/index.js';
 import { audiencesOf } from '../auth/claims.js';
 import { discoveryUrl, requireTls } from '../auth/provider.js';
 import type { Settings } from '../settings.js';
-import { type Development, tokensFor } from './development.js';
+import { type Development, developmentFor } from './development.js';
 import { type Route, writeJson } from './page.js';
 
 const TIMEOUT_MS = 2000;
@@ -44,7 +44,7 @@ export function signInSetup(instance: PageHost): Route {
     writeJson(response, 200, {
       provider,
       salePage,
-      adminToken: tokensFor(request, instance.development)?.adminToken,
+      adminToken: developmentFor(request, instance.development)?.adminToken,
     });
 }
 

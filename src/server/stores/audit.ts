@@ -1,6 +1,6 @@
 import { sql } from '../../core/index.js';
 import { readSettings, type Settings } from '../settings.js';
-import { connectDatabase } from './database.js';
+import { queryDatabase } from './database.js';
 import type { Feature } from '../features/feature.js';
 
 /** A counter that disagrees with the rows that it counts. */
@@ -19,18 +19,11 @@ export async function audit(
   features: readonly Feature[],
   settings: Settings = readSettings(process.env, ['DATABASE_URL']),
 ): Promise<Difference[]> {
-  const differences: Difference[] = [];
-  const orm = await connectDatabase(settings, features, (opened) =>
-    opened.em.fork().transactional(async (em) => {
-      // It reads every row, which may take far longer than a request is allowed.
-      await em.execute(`set local statement_timeout = '30min'`);
-      for (const counters of features.flatMap((feature) => feature.audit ?? [])) {
-        const query = sql`select /* background */ * from (${counters}) as counters
-          where counted is distinct from actual order by "table", id, counter`;
-        for (const row of await em.execute<Difference[]>(query.sql, query.values)) differences.push(row);
-      }
-    }),
-  );
-  await orm.close();
+  let differences: Difference[] = [];
+  for (const counters of features.flatMap((feature) => feature.audit ?? [])) {
+    const statement = sql`select /* background */ * from (${counters}) as counters
+      where counted is distinct from actual order by "table", id, counter`;
+    differences = differences.concat(await queryDatabase<Difference>(settings, statement));
+  }
   return differences;
 }

@@ -4,7 +4,7 @@ import { Migrator } from '@mikro-orm/migrations';
 import { MikroORM, PostgreSqlConnection } from '@mikro-orm/postgresql';
 import pg, { type Client, type ClientConfig } from 'pg';
 import { postgresOptions } from '../../adapters/index.js';
-import { breakwaterTables, SetupError } from '../../core/index.js';
+import { breakwaterTables, SetupError, type Sql } from '../../core/index.js';
 import { gather } from '../features/combine.js';
 import type { Entity, Feature } from '../features/feature.js';
 import { withoutSecrets } from '../observe/log.js';
@@ -40,6 +40,19 @@ export async function connectDatabase(
     const reason = withoutSecrets((error as Error).message, settings).replace(/\s+/g, ' ');
     throw new SetupError(`The database at DATABASE_URL cannot be used: ${reason.slice(-300)}`);
   }
+}
+
+/** For a command that runs without a server: connects, runs one statement for up to 30 minutes, and disconnects. */
+export async function queryDatabase<Row extends object>(settings: Settings, statement: Sql): Promise<Row[]> {
+  let rows: Row[] = [];
+  const orm = await connectDatabase(settings, [], (opened) =>
+    opened.em.fork().transactional(async (em) => {
+      await em.execute(`set local statement_timeout = '30min'`);
+      rows = await em.execute<Row[]>(statement.sql, statement.values);
+    }),
+  );
+  await orm.close();
+  return rows;
 }
 
 /** Lends a connection outside the pool, for work that may take long. It is cut when `signal` aborts. */

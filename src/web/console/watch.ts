@@ -37,7 +37,9 @@ export async function watch(
     const { status, body } = await fetchAs(session, url, { signal: AbortSignal.timeout(TIMEOUT_MS) })
       .then(async (response) => ({
         status: response.status,
-        body: (await response.json()) as Partial<Report> & { message?: string },
+        body: (response.ok
+          ? await response.json()
+          : { message: (await response.text()).trim() }) as Partial<Report> & { message?: string },
       }))
       .catch(() => ({ status: 0, body: undefined }));
     if (signal.aborted) return;

@@ -1,7 +1,7 @@
 /** What DDL on a tracked table does to its writers and its readers. */
 import * as assert from 'uvu/assert';
-import { triggerSql } from '../../../src/core/sql/triggers.js';
-import { installSql, trackTableSql, upgradeSql } from '../../../src/core/index.js';
+import { firstTablesSql, firstTriggerSql } from '../../support/first-format.js';
+import { trackTableSql, upgradeSql } from '../../../src/core/index.js';
 import { createDatabase, eventually, onCleanup, suite } from '../../support/index.js';
 import { NO_CACHE, startLibrary } from '../library.js';
 
@@ -62,7 +62,7 @@ test('a column that is absent, or cannot be compared, fails the migration by nam
 
 for (const [how, track] of [
   ['by this release', () => trackTableSql(TRACKED)],
-  ['by the last, and upgraded', () => [...triggerSql(TRACKED), ...upgradeSql()]],
+  ['by 0.1.0, and upgraded', () => [...firstTriggerSql(TRACKED), ...upgradeSql()]],
 ]) {
   test(`a column that is dropped or renamed blocks no write, when tracked ${how}`, async () => {
     await run(track());
@@ -127,8 +127,8 @@ test('readers stay fresh without the column, and the next start names it', async
   assert.match(warnings[0], 'column slug of table note was dropped or renamed');
 });
 
-test('a json column that the last release let through no longer fails writes', async () => {
-  await run(triggerSql({ table: 'note', list: ['meta'] }));
+test('a json column that 0.1.0 let through no longer fails writes', async () => {
+  await run(firstTriggerSql({ table: 'note', list: ['meta'] }));
   assert.match(await failureOf(tagsOf('delete from note')), 'json = json');
   await run(upgradeSql());
   assert.equal(await tagsOf('delete from note'), ['*']);
@@ -158,7 +158,7 @@ test('a start refuses a log that the triggers do not write to, and upgradeSql ma
   await writer.query(['set local search_path = first, public', ...upgradeSql()].join(';'));
   await start();
   assert.equal(warnings, []);
-  await run('set local search_path = first, public', installSql());
+  await run('set local search_path = first, public', firstTablesSql());
   assert.match(await failureOf(start()), 'writes to a change log in schema public');
 });
 

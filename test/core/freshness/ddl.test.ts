@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { fingerprintsSql } from '../../../src/core/change-log/fingerprint.js';
-import { triggerSql } from '../../../src/core/sql/triggers.js';
+import { firstTriggerSql } from '../../support/first-format.js';
 import { defineLoader, live, sql, trackTableSql, upgradeSql } from '../../../src/core/index.js';
 import { createDatabase, eventually, onCleanup, sharedRedis, suite } from '../../support/index.js';
 import { documentedGrants } from '../../support/roles.js';
@@ -235,7 +235,7 @@ test("a column in a loader's list that the trigger does not track refuses the st
       },
     });
   const tracked = { table: 'bike', by: ['id', 'tenant'], list: ['name'] };
-  for (const track of [trackTableSql(tracked), [...triggerSql(tracked), ...upgradeSql()]]) {
+  for (const track of [trackTableSql(tracked), [...firstTriggerSql(tracked), ...upgradeSql()]]) {
     await database.query(track.join(';'));
     await start(['id', 'name']);
     assert.match(
@@ -260,7 +260,7 @@ test('upgradeSql gives an old trigger the function that trackTableSql writes', a
     const tracked = { table: 'shop.part', ...columns };
     await database.query(trackTableSql(tracked).join(';'));
     const written = await functions();
-    await database.query([...triggerSql(tracked), ...upgradeSql()].join(';'));
+    await database.query([...firstTriggerSql(tracked), ...upgradeSql()].join(';'));
     assert.equal(await functions(), written);
   }
 });

@@ -119,7 +119,7 @@ test('records are pruned after retainHours, and not before', async () => {
 });
 
 test('a loader whose table is not under the log is refused at start', async () => {
-  assert.match(await refusal(await createDatabase({ empty: true })), 'Run the statements of installSql()');
+  assert.match(await refusal(await createDatabase({ empty: true })), 'Run the statements of upgradeSql()');
   const database = await notesDatabase();
   await database.query(trackTableSql({ table: 'note' }).join(';'));
   assert.match(await refusal(database), 'Loader ids reads table note, which is not under the change log');

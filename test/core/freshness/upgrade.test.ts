@@ -1,7 +1,7 @@
-/** `upgradeSql()` on a database of the last release, under a host's default grants. */
+/** `upgradeSql()` on a database of 0.1.0, under a host's default grants. */
 import * as assert from 'uvu/assert';
-import { triggerSql } from '../../../src/core/sql/triggers.js';
-import { breakwaterTables, installSql, trackTableSql, upgradeSql } from '../../../src/core/index.js';
+import { firstTablesSql, firstTriggerSql } from '../../support/first-format.js';
+import { breakwaterTables, trackTableSql, upgradeSql } from '../../../src/core/index.js';
 import { createDatabase, suite } from '../../support/index.js';
 import { documentedGrants } from '../../support/roles.js';
 import { NO_CACHE, startLibrary } from '../library.js';
@@ -9,7 +9,7 @@ import { NO_CACHE, startLibrary } from '../library.js';
 const test = suite('upgradeSql');
 
 const NOTE = `create table note (id serial primary key, title text not null, likes int not null default 0)`;
-const OLD = [...installSql(), NOTE, ...triggerSql({ table: 'note', list: ['likes'] })];
+const OLD = [...firstTablesSql(), NOTE, ...firstTriggerSql({ table: 'note', list: ['likes'] })];
 const DENIED = '42501';
 
 let database, owner, app, writer, warnings;

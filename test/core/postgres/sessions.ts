@@ -5,7 +5,7 @@ import { OrmDriver } from '../../../src/adapters/index.js';
 import { Follower } from '../../../src/core/freshness/follower.js';
 import { LogReader } from '../../../src/core/change-log/log-reader.js';
 import { postgresOptions } from '../../../src/adapters/index.js';
-import { installSql, sql } from '../../../src/core/index.js';
+import { upgradeSql, sql } from '../../../src/core/index.js';
 import { BEGIN, Database } from '../../../src/core/postgres/database.js';
 import { verifyConnection } from '../../../src/core/postgres/verify-connection.js';
 import { createDatabase, onCleanup } from '../../support/index.js';
@@ -20,7 +20,7 @@ const AT = new Date('2031-02-03T04:05:06.789Z');
 
 export async function momentsDatabase() {
   const db = await createDatabase({ empty: true });
-  await db.query(`${installSql().join(';')};
+  await db.query(`${upgradeSql().join(';')};
     create table moment as select 1 as id, '${AT.toISOString()}'::timestamptz as at`);
   return db;
 }

@@ -85,7 +85,7 @@ test("the console's data needs an admin's token, in the header", async () => {
     [400, await api.request('/console/data?seconds=901', { token: admin })],
   ] as const;
   for (const [expected, { status, text }] of refusals) {
-    assert.equal([status, Object.keys(JSON.parse(text))], [expected, ['message']]);
+    assert.equal([status, /^[^\n{]+\.\n$/.test(text)], [expected, true], text);
   }
   assert.not.match(api.logs.join(), admin);
 });
