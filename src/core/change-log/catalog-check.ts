@@ -32,7 +32,7 @@ export class CatalogCheck {
   #declared: string[] = [];
   #fingerprints = fingerprintsSql([], []);
   #last: { snapshot: Snapshot; at: number; digest: string } | undefined;
-  /** Stays set if writing the `*` fails. */
+  /** A `*` is due in the log. The flag stays set if that write fails, so that the next check tries again. */
   #mustOutdate = false;
 
   constructor(private readonly logger: Logger) {}
@@ -53,7 +53,7 @@ export class CatalogCheck {
     return clock !== last.snapshot.clock && at - last.at >= CHECK_EVERY_MS;
   }
 
-  /** `snapshot` is from before the call. Gives whether the log may since have gained a `*`, from any instance. */
+  /** Runs a check. `snapshot` must be from before the call. Returns whether any instance may have logged `*` since. */
   async run(snapshot: Snapshot, at: number, { read, write, beganEpoch }: Polling): Promise<boolean> {
     const fingerprints = await read<Fingerprint>(this.#fingerprints, 'breakwater_catalog');
     const digest = fingerprints.map(({ fingerprint, resolved }) => `${fingerprint}/${resolved}`).join();
@@ -86,7 +86,7 @@ export class CatalogCheck {
         return !tracking.isWhole || shortfall(need, tracking);
       });
       for (const { need } of unmet) untracked.add(need.table);
-      // Another instance's `*` may be from before this one stopped caching, so each writes its own.
+      // Another instance may have logged its `*` before this one stopped caching, so each instance logs its own.
       if (loader.readsUntracked !== unmet.length > 0) this.#mustOutdate = true;
       loader.readsUntracked = unmet.length > 0;
     }

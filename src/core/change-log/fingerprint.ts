@@ -18,7 +18,7 @@ export interface Fingerprint {
 /** Postgres's own types have lower oids, and never change. */
 const FIRST_USER_OID = raw('16384');
 
-/** Of some rows of a catalog. DDL writes a new version of a row, with another `xmin`; `VACUUM` and `ANALYZE` do not. */
+/** The version of some catalog rows. DDL gives a row another `xmin`, while `VACUUM` and `ANALYZE` do not. */
 const version = (id: string): string => `coalesce(sum(hashtextextended(xmin::text, ${id}::int8)), 0)`;
 const versions = (id: string, rows: string): string => `(select ${version(id)} from ${rows})`;
 

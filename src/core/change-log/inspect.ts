@@ -14,7 +14,7 @@ export interface Finding {
   message: string;
 }
 
-/** `poll`: nothing works without it. */
+/** The privileges that an instance needs. `poll` marks those without which it cannot read the log at all. */
 const NEEDED = `(values
   ('change_log', 'select', true), ('change_log', 'insert', true), ('change_log', 'update', false), ('change_log', 'delete', false),
   ('change_log_epoch', 'select', true), ('change_log_epoch', 'insert', true), ('change_log_epoch', 'update', true),
@@ -27,7 +27,7 @@ const missingPrivileges = `select 'privileges', bool_or(poll), format(
     'The role %s lacks %s on %s. Grant what docs/change-log.md lists.', current_user, string_agg(privilege, ', '), name)
   from ${NEEDED} where not has_table_privilege(to_regclass(name), privilege) group by name`;
 
-// The poll would succeed, and see no change.
+// Finds a log whose rows are hidden from this role. The poll would succeed, and never see a change.
 const hiddenLog = `select 'privileges', true, format(
     'Row-level security hides rows of change_log from the role %s. Disable it on that table.', current_user)
   where row_security_active('change_log') and (

@@ -11,7 +11,7 @@ import { CURRENT_EPOCH, renewEpoch } from '../sql/epoch.js';
 import type { Poll } from '../freshness/known-changes.js';
 import { parseSnapshot, type Snapshot } from '../freshness/snapshot.js';
 
-/** Past this, Postgres counts as down. It is what bounds every answer when Postgres hangs silently. */
+/** A poll that takes longer means that Postgres is down. This bounds every answer when Postgres hangs silently. */
 const DEADLINE_MS = 2000;
 const MAX_ROWS = 20_000;
 
@@ -21,7 +21,7 @@ const SETTINGS = {
   jit: 'off',
   plan_cache_mode: 'force_generic_plan',
   statement_timeout: DEADLINE_MS,
-  // Serializable, a poll could fail for a writer's sake, or make a writer fail.
+  // At the serializable level, a poll could fail because of a writer, or make a writer fail.
   default_transaction_isolation: 'read committed',
 };
 const BEGIN = [
@@ -29,7 +29,7 @@ const BEGIN = [
   `select /* background */ ${applying(SETTINGS, 'transaction')}`,
 ];
 
-/** In one round trip, and relying on nothing in the session. Gives the result of the last statement. */
+/** Runs statements in one transaction and one round trip, with no session state. Gives the last one's result. */
 async function inTransaction(connection: Client, ...statements: Statement[]): Promise<QueryResult> {
   return (await pipeline(connection, [...BEGIN, ...statements, 'commit'], 'unnamed')).at(-2)!;
 }
@@ -116,7 +116,7 @@ export class LogReader {
       read: (statement, name) => this.#select(connection, statement, name),
       write: (statement) => write(connection, statement),
     });
-    // Or a start would serve what Redis holds from before DDL that ran while all instances were down.
+    // Poll again to read the `*`. Otherwise a start would serve Redis's values from before DDL that ran unwatched.
     return outdated ? this.#pollInEpoch(connection, since) : poll;
   }
 
@@ -146,7 +146,7 @@ export class LogReader {
   }
 }
 
-/** It must not wait for a synchronous standby. */
+/** The poll's own writes must not wait for a synchronous standby. */
 const write = async (connection: Client, statement: Sql): Promise<void> =>
   void (await inTransaction(connection, 'set local synchronous_commit = local', statement));
 

@@ -5,8 +5,8 @@ import { deleteInChunks } from '../postgres/delete-in-chunks.js';
 const KEEP_SECONDS = 300;
 
 /**
- * Moves the horizon up to a snapshot from five minutes ago, if no instance has lately, and deletes what it
- * sees. The horizon commits first, so no poll can miss a row without learning that it may have.
+ * Moves the horizon up to a snapshot from five minutes ago, unless another instance has just done so, and deletes the
+ * rows below it. The horizon commits first, so a poll that misses a row always learns that rows were pruned.
  */
 export async function pruneLog(database: Database): Promise<void> {
   const shifted = await database.write((session) =>

@@ -28,7 +28,7 @@ import { type Entity, resolvesReferences, wrapReferenceResolver } from './refere
 /** Marks a field as done: another plugin may hand back a schema made from ours. */
 const APPLIED = 'breakwater';
 
-/** Gives each field the behaviour that its directives declare. A senseless one stops the start. */
+/** Gives each field the behaviour that its directives declare. A directive that makes no sense stops the start. */
 export function withDirectives(given: unknown, engine: Engine): GraphQLSchema {
   // In production graphql does not notice a second copy of itself, and its type checks just say no.
   if (!(given instanceof GraphQLSchema)) {
@@ -96,7 +96,7 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
   });
   if (!changed) return schema;
   keepMarks(schema, mapped);
-  // These types are the copy's own, apart from those of introspection.
+  // `mapSchema` has copied these types, so they may be changed. The types of introspection are shared.
   for (const type of typesWithFields(mapped)) {
     if (type.name.startsWith('__') || type.extensions[APPLIED]) continue;
     const directives = directivesOf(type, type.name);
@@ -148,7 +148,7 @@ function resolversFor(
   const queueing = queueingOf(field);
   if (!idempotent && queueing) refuse(`${queueing.handler ? 'inGroups' : 'inTurn'} needs @idempotent`);
 
-  // Outside everything else, so that a replay is authorized and counted like the first call.
+  // Authorization wraps everything else, so that a replay is authorized and counted like the first call.
   const authorize = (inner: Resolver): Resolver =>
     (auth ?? []).reduceRight((next, each) => authorized(next, engine, each), inner);
   const guard = (inner: Resolver): Resolver =>

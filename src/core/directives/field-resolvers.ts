@@ -28,7 +28,7 @@ export const mutation =
       options.onMutationError?.({ field: info.fieldName, args, error });
       throw error;
     };
-    // graphql takes a returned error for thrown, and that is how graphql-shield refuses.
+    // graphql treats a returned error as a thrown one, and graphql-shield refuses by returning one.
     const check = (value: unknown): unknown => (value instanceof Error ? report(value) : value);
     let result: unknown;
     try {
@@ -67,7 +67,7 @@ export const authorized =
   ): Resolver =>
   (parent, args, context, info) => {
     const { caller, dependencies } = operationOf(context);
-    // Also where the host enforces it: a kept answer would skip its check.
+    // The answer is private even where the host enforces `@auth`, because a kept answer would skip that check.
     dependencies.lookedAtCaller = true;
     // A host's check may look at more than the caller, such as a permission that has since been taken away.
     if (ownResponses) dependencies.unkeepable = true;

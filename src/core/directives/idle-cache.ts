@@ -5,7 +5,7 @@ import type { WarnOnce } from '../support/logger.js';
 import { andThen } from '../support/waiting.js';
 import type { Resolver } from './idempotent-field.js';
 
-/** A field that is always null never shows either way. */
+/** A field that is always null never shows whether it loads, so the watch ends after this many calls. */
 const MAX_TRIES = 100;
 
 const isWithin = (path: ResponsePath | undefined, outer: ResponsePath): boolean =>
@@ -21,7 +21,7 @@ function watched(context: object, { path }: GraphQLResolveInfo): object {
   const above = findOperation(context)?.suspects?.filter((suspect) => isWithin(path, suspect.path));
   if (!above?.length) return context;
   const copy = contextWith(context, {});
-  // One that asks the time may load only at other times, as a sale's status does once it is open.
+  // A resolver that asks for the time may load only at other times, as a sale's status does once it is open.
   for (const name of ['loaders', 'now'] as const) {
     const get = (): unknown => (above.forEach((suspect) => suspect.clear()), Reflect.get(context, name));
     Object.defineProperty(copy, name, { get });

@@ -46,7 +46,7 @@ export function wrapSchema(given: GraphQLSchema, firstFields: FirstFields): Grap
       info
         ? (firstFields.enter(context, info, (own) => decide(value, own, info, ...rest)) as T)
         : decide(value, context, info, ...rest);
-  // These types are the copy's own, apart from those of introspection.
+  // `mapSchema` has copied these types, so they may be changed. The types of introspection are shared.
   for (const type of Object.values(wrapped.getTypeMap())) {
     if (isAbstractType(type) && type.resolveType) type.resolveType = typing(type.resolveType);
     if (isObjectType(type) && type.isTypeOf) type.isTypeOf = typing(type.isTypeOf);

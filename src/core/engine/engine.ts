@@ -25,7 +25,7 @@ import { loadersFactory, type LoadersFactory } from '../cache/request-loaders.js
 
 /** The outside world: Postgres and Redis, or the test kit's stand-ins. */
 export interface Services {
-  /** Undefined once they have started, so that requests need not await anything. */
+  /** Gives undefined once the services have started, so that requests need not await anything. */
   starting(): Promise<void> | undefined;
   orm?: Orm;
   follower: Follower;
@@ -68,7 +68,7 @@ export class Engine {
     if (typeof options.user !== 'function') {
       throw new SetupError(`The option user must be a function of the context, got ${typeof options.user}.`);
     }
-    // Given as anything else, one would be ignored or fail each request, and `partition` guards tenants.
+    // An option that is no function would be ignored or fail each request, and `partition` keeps tenants apart.
     for (const name of ['partition', 'prepare', 'isRefusal'] as const) {
       if (options[name] !== undefined && typeof options[name] !== 'function')
         throw new SetupError(`The option ${name} must be a function, got ${typeof options[name]}.`);

@@ -32,8 +32,8 @@ export interface MutationFailure {
 export type CallerWithRoles = Caller & { roles: readonly string[] };
 
 /**
- * Either gives a verdict, or throws to refuse and returns nothing. These are two types so that the compiler
- * rejects `caller?.isAdmin`, whose undefined would be taken for nothing.
+ * An `authorize` either gives a verdict, or throws to refuse and returns nothing. These are two types so that the
+ * compiler rejects `caller?.isAdmin`, whose undefined would be taken for consent.
  */
 type Authorize<Verdict> = (
   caller: CallerWithRoles | null,

@@ -31,7 +31,7 @@ const PRUNE_EVERY_MS = 60_000;
 const PROBE_EVERY_MS = 1000;
 const CHECK_ADDRESS_EVERY_MS = 10_000;
 const REREAD_UNTRACKED_EVERY_MS = 1000;
-/** So that the first requests do not all go round a Redis that is a moment from ready. */
+/** The start waits this long for Redis, so that the first requests do not bypass a Redis that is nearly ready. */
 const REDIS_START_WAIT_MS = 500;
 
 /** Postgres and Redis, and the work that runs beside requests. Nothing runs before `start()`. */

@@ -6,7 +6,7 @@ import type { Orm } from '../postgres/orm.js';
 import type { Tenant } from '../postgres/tenant.js';
 import { boundedMap } from '../support/bounded-map.js';
 
-/** One that is forgotten is only checked again. */
+/** A partition that drops out of this many is simply checked again. */
 const MAX_PARTITIONS = 50_000;
 
 const REMEDY = `Give each tenant's entity manager its schema in the context instead, as em.fork({ schema }).`;

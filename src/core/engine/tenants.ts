@@ -4,7 +4,7 @@ import { NO_PARTITION, prefixOf, type Tenant } from '../postgres/tenant.js';
 import type { WarnOnce } from '../support/logger.js';
 import type { Behaviour } from './options.js';
 
-/** It is stored in an index, beside a user's id and an idempotency key. */
+/** A partition's name is stored in an index, beside a user's id and an idempotency key. */
 const MAX_PARTITION_LENGTH = 200;
 
 /** On whose behalf an operation's work runs. Shared work takes less from the request than the request's own does. */
@@ -13,7 +13,7 @@ export interface OperationTenants {
   shared: Tenant;
   /** For writes, and for the loads of this request alone. */
   own: Tenant;
-  /** Its entity manager varies in a way that no partition accounts for, so nothing is shared or cached. */
+  /** The entity manager varies in a way that no partition accounts for, so nothing is shared or cached. */
   isIsolated?: true;
 }
 

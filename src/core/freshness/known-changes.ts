@@ -6,7 +6,7 @@ import { EVERYTHING } from './tags.js';
 /** One read of the change log, all from one snapshot. */
 export interface Poll {
   snapshot: Snapshot;
-  /** Rows that this sees may have been pruned. */
+  /** The changes that this snapshot sees may have been pruned from the log. */
   horizon: Snapshot;
   /** The transactions that named each tag and became visible since the snapshot asked about. */
   changes: ReadonlyMap<string, readonly number[]>;
@@ -19,7 +19,7 @@ export type Requirement = (stamp: Snapshot) => boolean;
 
 interface Latest {
   xids: readonly number[];
-  /** Of the poll that reported them. */
+  /** The clock of the poll that reported these transactions. */
   clock: number;
 }
 

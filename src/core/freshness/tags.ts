@@ -10,7 +10,7 @@ export const listTag = (table: string): string => `${table}:list`;
 /** For what any change to a table outdates. No trigger writes it, and with no colon it is like no other tag. */
 export const anyTag = (table: string): string => `${table} any`;
 
-/** It errs only towards yes, for a table that has the name of a schema. */
+/** Whether a tag may be the table's. For a table that is named like a schema it may say yes wrongly, which is safe. */
 export const isTagOf = (table: string, tag: string): boolean =>
   tag.startsWith(table) && /[:. ]/.test(tag.charAt(table.length));
 

@@ -18,7 +18,7 @@ interface Graphql17 {
   validateSubscriptionArgs(args: ExecutionArgs): ExecutionArgs | graphql.GraphQLError[];
 }
 
-/** A copy, or a bundler would warn of each name that the host's version lacks. */
+/** The names are read from a copy, because a bundler would warn of each one that the host's version lacks. */
 const graphql17 = { ...graphql } as unknown as Graphql17;
 
 /** An argument's or input field's default, as a resolver gets it. Version 17 keeps it as it was written. */

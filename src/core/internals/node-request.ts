@@ -25,8 +25,8 @@ export class DivertibleRequest extends IncomingMessage {
   }
 
   static {
-    // Node keeps a connection's last request until it has ended: with 1,000 headers, that fills the heap.
-    // Not a getter of the class, because Node's types call this one a field.
+    // Node keeps a connection's last request until that has ended, and requests of 1,000 headers would fill the heap.
+    // This cannot be a getter of the class, because Node's types declare the property as a field.
     Object.defineProperty(this.prototype, 'readableEnded', {
       get(this: DivertibleRequest): boolean {
         return this.#diverted ? this.complete : Reflect.get(IncomingMessage.prototype, 'readableEnded', this);

@@ -1,6 +1,6 @@
 import type { Client } from 'pg';
 
-/** knex sets the first when a connection ends, and pg the second. A pool then drops it. */
+/** When a connection ends, knex sets the first of these marks and pg the second. A pool then drops the connection. */
 type Marked = Client & { __knex__disposed?: unknown; _queryable?: boolean };
 
 export const hasEnded = (connection: Marked): boolean =>

@@ -31,7 +31,7 @@ export function handshake(tls: Tls | undefined, mustBind: boolean): () => Socket
 }
 
 function refuse(connection: Connection, reason: string): void {
-  // A login that is accepted all the same must not count.
+  // The server may still accept the login, and the connection must not then be used.
   connection.removeAllListeners('readyForQuery').emit('error', new Error(reason));
 }
 
@@ -44,7 +44,7 @@ function negotiate(connection: Insides, socket: Socket, { options, requiredBy, a
   });
   const requestSsl = connection.requestSsl.bind(connection);
   connection.requestSsl = () => {
-    // Not in pg's options, which MikroORM and knex copy in depth.
+    // The TLS options are set here and not in pg's, because MikroORM and knex make deep copies of those.
     connection.ssl = options;
     const [startTls] = socket.listeners('data') as [(answer: Buffer) => void];
     socket.removeAllListeners('data').once('data', (answer: Buffer) => {

@@ -17,7 +17,7 @@ export interface RowFormat {
   types?: CustomTypesConfig;
 }
 
-/** By their text. */
+/** A connection's prepared statements, by their text. */
 type Prepared = Map<string, { name: string; until: number }>;
 
 const preparedOn = new WeakMap<Client, Prepared>();
@@ -38,7 +38,7 @@ export function pipeline(
   preparedOn.set(client, prepared);
 
   return new Promise((resolve, reject) => {
-    // Before anything is written, as this can throw.
+    // Converting the values can throw, so it is done before anything is written to the socket.
     const values = statements.map((each) =>
       typeof each === 'string' ? [] : each.values.map((value) => utils.prepareValue(value)),
     );
@@ -47,7 +47,7 @@ export function pipeline(
     const query = new pg.Query({ text: '', ...format }, (error, results) => {
       client.connection.off('commandComplete', count);
       if (!error) return resolve([results].flat());
-      // It may have come before a statement was prepared, or from a plan that DDL has outdated.
+      // The error may have come before a statement was prepared, or from a plan that DDL has outdated.
       prepared.clear();
       reject(Object.assign(error, { statementsDone }));
     });

@@ -8,13 +8,13 @@ import { pipeline, type RowFormat, type Statement } from './pg-pipeline.js';
 export interface Prelude {
   /** One statement, without parameters. */
   text: string;
-  /** Gets its row. What it throws takes the place of the statement's result. */
+  /** Gets the prelude's row. An error that it throws replaces the result of the statement that went with it. */
   check(row: never): void;
 }
 
 type Send = (statements: readonly Statement[], format?: RowFormat) => Promise<QueryResult[]>;
 
-/** The prelude goes after it, as an isolation level cannot be chosen once a query has run. */
+/** The prelude goes after a BEGIN, because an isolation level cannot be chosen once a query has run. */
 const BEGINS = /^\s*(?:begin|start\s+transaction)\b[^;]*;?/i;
 
 const senders = new WeakMap<Client, Send>();
@@ -43,7 +43,7 @@ export function beginWith(client: Client, prelude: Prelude): () => void {
   const checked = (results: QueryResult[], at: number): QueryResult[] => {
     const { rows, fields } = results.splice(at, 1)[0] as QueryResult<object>;
     const row = rows[0];
-    // It has the format of the statement that it went with.
+    // The prelude's row comes as an array or an object, as the statement that went with it asked.
     const named = Array.isArray(row)
       ? Object.fromEntries(fields.map(({ name }, index) => [name, row[index]]))
       : row;

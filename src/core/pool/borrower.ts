@@ -32,7 +32,7 @@ export class Borrower {
     );
   }
 
-  /** Waits for its statements, and rolls back a transaction that is still open. Says whether there was one. */
+  /** Waits for the host's statements, and rolls back a transaction that is still open. Returns whether one was. */
   finish(): Promise<boolean> {
     return this.#afterLast(async () => {
       if (!this.#transaction) return false;

@@ -22,7 +22,7 @@ export function queryWith(
   return callback ? callBack(sent, callback) : sent;
 }
 
-/** In the caller's async context, and outside the promise, so that what the callback throws is not swallowed. */
+/** Calls back in the caller's async context, and outside the promise, which would swallow what the callback throws. */
 export function callBack<T>(promise: Promise<T>, callback: Callback<T>): undefined {
   promise.then(
     (value) => process.nextTick(callback, undefined, value),

@@ -40,7 +40,7 @@ export function poolConfig(
     if (name in chosen) timeouts[name] = Number(chosen[name]);
     else if (!(config.options ?? given.options ?? environment.PGOPTIONS)?.includes(name))
       timeouts[name] = settings[name]!;
-    // pg would send it at login, which a pooler refuses.
+    // pg would send this setting at login, which a pooler refuses.
     delete chosen[name];
   }
   return { config: { ...config, ...chosen }, timeouts };

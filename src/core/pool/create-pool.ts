@@ -10,7 +10,7 @@ import { poolConfig } from './config.js';
 import { currentLoan, PoolLoan } from './loan.js';
 import { refuseUnadaptedPrisma } from './prisma.js';
 
-/** For a free connection. pg has one setting for this and for a login, which should fail much sooner. */
+/** The wait for a free connection. pg has one setting for this and for a login, which should fail much sooner. */
 const MAX_WAIT_MS = 10_000;
 
 type Connected = (error: Error | undefined, client: PoolClient | undefined, release: () => void) => void;
@@ -31,7 +31,7 @@ function clientClass(
         );
       }
       super(config);
-      // An error also rejects the query that meets it. Unheard, it would end the process.
+      // An error also rejects the query that meets it. Without a listener, the event would end the process.
       this.on('error', ignore);
     }
 
@@ -69,7 +69,7 @@ class LendingPool extends pg.Pool {
   }
 
   override query(...given: unknown[]): never {
-    // Here too, because a pooler's statements reach the client in another form.
+    // The check is made here too, because through a pooler the statements reach the client in another form.
     refuseUnadaptedPrisma(given[0]);
     const loan = currentLoan()?.from(this);
     if (loan) return queryWith((config) => loan.query(config), given as QueryArguments) as never;
@@ -81,7 +81,7 @@ class LendingPool extends pg.Pool {
   override connect(callback?: Connected): never {
     const connecting = currentLoan()?.from(this)?.connect() ?? super.connect();
     if (!callback) return connecting as never;
-    // pg would call it in the async context of whoever released the connection, which may be another's loan.
+    // pg would run the callback in the async context of whoever released the connection, which may be another loan.
     return callBack(connecting, (error, client) =>
       callback(error as Error | undefined, client, client?.release ?? ignore),
     ) as never;

@@ -24,7 +24,7 @@ async function beginReal(connection: LentConnection, begin: Statement): Promise<
   };
 }
 
-/** The host's transactions take turns, so one name is enough. */
+/** The host's transactions on one connection run one at a time, so one name is enough. */
 const SAVEPOINT = 'savepoint breakwater_host';
 
 function refuseStricterIsolation({ words }: Statement): void {

@@ -14,7 +14,7 @@ const TOO_LATE =
 
 const loans = new AsyncLocalStorage<PoolLoan>();
 
-/** The innermost, of any pool. */
+/** The innermost loan in this async context, whichever pool it is from. */
 export const currentLoan = (): PoolLoan | undefined => loans.getStore();
 
 /** One work's connection, as the host's code finds it in the pool. */
@@ -25,7 +25,7 @@ export class PoolLoan implements Loan {
   /** For `pool.query`. */
   readonly #loose: Borrower;
   #hasEnded = false;
-  /** The last error that was Postgres's trouble, and not the statement's. */
+  /** The last error that was caused by an outage of Postgres, and not by the statement. */
   #outage: unknown;
 
   constructor(
@@ -35,7 +35,7 @@ export class PoolLoan implements Loan {
     this.#loose = this.#newBorrower();
   }
 
-  /** This loan or one around it. */
+  /** This loan or an enclosing one, whichever is from the given pool. */
   from(pool: object): PoolLoan | undefined {
     return this.pool === pool ? this : this.#outer?.from(pool);
   }
@@ -78,7 +78,7 @@ export class PoolLoan implements Loan {
     const send = (config: QueryConfig): Promise<QueryResult> =>
       isReleased ? Promise.reject(new Error('This client has been released.')) : this.query(config, borrower);
     const client = Object.create(this.connection.client) as PoolClient;
-    // With listeners of its own, or each one that the host adds would stay on the pooled connection.
+    // The client gets its own listeners. Otherwise each one that the host adds would stay on the pooled connection.
     EventEmitter.call(client);
     return Promise.resolve(
       Object.assign(client, {

@@ -29,7 +29,10 @@ export function adaptPrisma<Client extends object>(client: Client): Client {
   return client;
 }
 
-/** Also outside a loan: a statement that was merged out of its transaction would otherwise go unnoticed. */
+/**
+ * It refuses outside a loan too, because that is where a statement lands when Prisma merges it out of its
+ * transaction.
+ */
 export function refuseUnadaptedPrisma(config: unknown): void {
   if (!isPrismaStatement(config) || adapted.getStore() || CONTROL.test((config as { text: string }).text))
     return;

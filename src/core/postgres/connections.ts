@@ -50,7 +50,7 @@ export class Connections {
         signal.throwIfAborted();
         const checked =
           this.#checked.get(connection) ?? (await Promise.race([this.#check(connection), aborted.promise]));
-        // One from before an outage may lead nowhere, and finding that out would take a whole timeout.
+        // A connection from before an outage may be dead, and finding that out would take a whole timeout.
         if (checked.outages === this.#outages) {
           const { route, epoch } = checked;
           if (route !== 'direct')
@@ -106,7 +106,7 @@ export class Connections {
     return checked;
   }
 
-  /** A new connection goes where the address leads now, so it is the poll that must follow. */
+  /** A new connection reaches the server that the address names now. If that is another, the poll must move there. */
   #follow(): Promise<void> {
     this.driver.moves++;
     return this.follower.catchUp();

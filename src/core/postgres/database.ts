@@ -43,7 +43,7 @@ export const WAIT_BRIEFLY = sql`select set_config('lock_timeout', '${raw(String(
 export interface WorkOptions extends SessionOptions {
   counted?: StatementCount;
   party?: Party;
-  /** Of the writes that a transaction is for, as far as they are traced. */
+  /** The spans of the writes that the transaction is for, as far as those are traced. */
   spans?: readonly Span[];
   /** Asked after a deadlock or a lost connection. By default the work is run again. */
   mayRunAgain?: (error: unknown) => boolean;
@@ -81,7 +81,7 @@ export class Database {
   }
 
   /**
-   * Outside any transaction, unless `prepare` needs one. A read that a mutation needs uses the write lane, which
+   * Runs `work` outside any transaction, unless `prepare` needs one. A read for a mutation uses the write lane, which
    * readers cannot fill.
    */
   read<T>(work: (session: Session) => Promise<T>, options: WorkOptions & { lane?: Lane } = {}): Promise<T> {
@@ -112,7 +112,7 @@ export class Database {
       await connection().query(BEGIN);
       return this.#finish(connection, span, options, once);
     });
-    // Out here, because work that the gate has given up on may never end.
+    // The slot is freed outside the work, because work that the gate has given up on may never end.
     return writing.finally(() => this.#patient.delete(once)).catch(refuseIfLocked);
   }
 
@@ -153,7 +153,7 @@ export class Database {
   ): Promise<T> {
     const client = connection(2);
     await client.query(`${BEGIN}; set local lock_timeout = ${BRIEF_WAIT_MS}`);
-    // The work did not ask for so short a wait, so what it makes of the error must not count.
+    // The work did not ask for so short a wait. If it catches the timeout and returns a result, that must not count.
     let timedOut: Error | undefined;
     const stopListening = onServerError(client, (error) => {
       if (isLockTimeout(error)) timedOut = error as Error;

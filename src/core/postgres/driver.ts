@@ -9,7 +9,7 @@ export type Query = <Row extends object>(statement: Sql) => Promise<Row[]>;
 
 /** A work's connection, as a driver gets it to lend on. */
 export interface LentConnection {
-  /** Not for statements. */
+  /** The underlying connection. Statements must go through `send` or `control` instead. */
   readonly client: Client;
   /** Whether the next statement will be inside a transaction. */
   readonly hasTransaction: boolean;
@@ -22,7 +22,7 @@ export interface LentConnection {
 export interface Loan {
   /** Runs `work` so that the host's own database client uses the connection. Call it once. */
   during<T>(work: () => T | Promise<T>): Promise<T>;
-  /** Takes turns with the host's own transactions. */
+  /** Sends one of the engine's statements, once no transaction of the host's own is open on the connection. */
   query(config: QueryConfig): Promise<QueryResult>;
 }
 
@@ -34,9 +34,9 @@ export interface Driver {
   moves: number;
   acquire(): Promise<Client>;
   release(connection: Client): void;
-  /** A connection outside the pool, with the pool's settings, not yet connected. Its errors are heard. */
+  /** A connection outside the pool, with the pool's settings, not yet connected. It has a listener for errors. */
   newConnection(): Client;
-  /** Connects one of those. A password that is given as a function is asked for anew. */
+  /** Connects what `newConnection` gave. A password that is given as a function is asked for anew. */
   connect(connection: Client): Promise<void>;
   /** For a host whose code finds its connection in the pool, and not in `em`. */
   lend?(connection: LentConnection): Loan;

@@ -27,7 +27,7 @@ export const isDeadlock = (error: unknown): boolean => sqlState(error) === '40P0
 
 export const isLockUnavailable = (error: unknown): boolean => sqlState(error) === '55P03';
 
-/** The same SQLSTATE also comes of `nowait`, which the statement asked for. */
+/** The same SQLSTATE also results from `nowait`. That is no timeout, because the statement asked for it. */
 export const isLockTimeout = (error: unknown): boolean =>
   isLockUnavailable(error) && (error as { routine?: unknown }).routine === 'ProcessInterrupts';
 

@@ -15,7 +15,7 @@ export interface PostgresChoices {
   settings?: PostgresSettings;
 }
 
-/** It sends nothing at login that a pooler refuses, unless the URL has `options`. */
+/** The settings for pg. They send nothing at login that a pooler refuses, unless the URL has `options`. */
 export function connectionFor(
   url: string,
   { password, settings, ...unknown }: PostgresChoices,

@@ -18,14 +18,14 @@ export interface Session {
   readonly em: EntityManager;
   /** On the same connection as `em`. */
   readonly query: Query;
-  /** How many the work has sent, apart from BEGIN and the like. Undefined in the test kit, which has no Postgres. */
+  /** How many statements the work has sent, apart from BEGIN and the like. Undefined in the test kit. */
   readonly statementsSent?: number;
   /** Flushes `em`, and runs `work` with an empty identity map, which holds no row as it was before a write. */
   readAfresh?<T>(work: (session: Session) => Promise<T>): Promise<T>;
 }
 
 export interface Transaction extends Session {
-  /** A statement's reply has said that it changed rows. That of a `select` which does so says nothing. */
+  /** Postgres has reported changed rows for some statement. It reports none for a `select` that changes rows. */
   readonly hasReportedRows: boolean;
   /** Whether the entity manager holds changes that `flush` would write. */
   readonly hasUnflushed: boolean;
@@ -42,7 +42,7 @@ export type Borrow = (statements?: number) => Client;
 export type Prepare = (em: EntityManager, partition: string | null) => unknown;
 
 export interface SessionOptions {
-  /** Work on a host's behalf has one, and is prepared. */
+  /** Set for work that runs for a host's request. The host's `prepare` runs before such work. */
   tenant?: Tenant;
   inspector?: Inspector;
 }
@@ -123,7 +123,7 @@ export class LentSession implements Transaction, LentConnection {
     this.isDiscarded = true;
   }
 
-  /** Outside a transaction, its first statement begins one. A hook that only sets filters costs no round trip. */
+  /** Runs the host's `prepare`. Its first statement begins a transaction, so one that only sets filters costs no trip. */
   async prepare(prepare: Prepare | undefined): Promise<void> {
     const { tenant } = this.options;
     if (!prepare || !tenant) return;
@@ -146,7 +146,10 @@ export class LentSession implements Transaction, LentConnection {
     return Object.assign(Object.create(this.connection(0)) as Client, { query });
   }
 
-  /** One at a time, so that none falls inside the inspection of another. One without `text` is not inspected. */
+  /**
+   * Sends statements one at a time, so that none runs while another is inspected. One without `text` is not
+   * inspected.
+   */
   #send(text: string | undefined, run: (client: Client) => Promise<QueryResult>): Promise<QueryResult> {
     if (text !== undefined) this.statementsSent++;
     const send = async (): Promise<QueryResult> => {
@@ -166,7 +169,7 @@ export class LentSession implements Transaction, LentConnection {
     return sent;
   }
 
-  /** In a transaction, or its locks would be gone before they could be read. */
+  /** The statement runs in a transaction, because its locks show which tables it read and would be gone otherwise. */
   async #inspected(
     run: (client: Client) => Promise<QueryResult>,
     report: NonNullable<ReturnType<Inspector['inspect']>>,

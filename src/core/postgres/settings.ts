@@ -19,7 +19,7 @@ const FIXED: PostgresSettings = {
   'breakwater.version': VERSION,
 };
 
-/** What is acknowledged must be on disk. Every other value is a choice about standbys, and stands. */
+/** An acknowledged commit must be on disk, so `off` is overridden. Every other value is about standbys, and is kept. */
 const DURABLE = `case current_setting('synchronous_commit') when 'off' then set_config('synchronous_commit', 'on', `;
 
 export const TIMEOUTS = {
@@ -69,7 +69,7 @@ export async function routeOf(connection: Client, settings: PostgresSettings = {
   return route;
 }
 
-/** A pooler that accepts these has been told to ignore them. */
+/** The timeouts that the connection sent at login. A pooler that accepted them has been told to ignore them. */
 function timeoutsAtLogin(connection: Client): PostgresSettings {
   const { connectionParameters: sent } = connection as Client & { connectionParameters: PostgresSettings };
   return Object.fromEntries(

@@ -3,7 +3,7 @@ import sql from 'sql-template-tag';
 import { isWhole, type Tracking, taggedAs, trackingOf } from '../sql/tracking.js';
 import { quoteName } from '../sql/names.js';
 
-/** Through a pooler, each transaction begins by reading it. */
+/** This table is not counted, because through a pooler each transaction begins by reading it. */
 const EPOCH_TABLE = 'change_log_epoch';
 
 export interface TableRead {
@@ -16,9 +16,9 @@ export interface TableRead {
 
 /** Watches the statements of some work. */
 export interface Inspector {
-  /** The tables that it need not be told of. */
+  /** The tables that the loader has declared, and which need not be reported. */
   readonly declared: readonly string[];
-  /** For a statement that it wants to know about: the function to call with the other tables that it read. */
+  /** Gives undefined to skip a statement, or else a function to call with the undeclared tables that it read. */
   inspect(text: string): ((undeclared: TableRead[]) => void) | undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { EntityManager } from './orm.js';
 
-/** On whose behalf some work runs. Breakwater's own has none. */
+/** The partition on whose behalf some work runs. Breakwater's own background work has none. */
 export interface Tenant {
   /** The tenant, or whatever else every value depends on. */
   readonly partition: string | null;

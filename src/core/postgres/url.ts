@@ -5,7 +5,7 @@ import { SetupError } from '../errors.js';
 /** By libpq's names. What the URL leaves out, or leaves empty, comes from libpq's variables. */
 export interface Address {
   parameters: Record<string, string | undefined>;
-  /** Without the variables. */
+  /** The parameters of the URL alone, without those from libpq's environment variables. */
   inUrl: Record<string, string | undefined>;
 }
 
@@ -33,7 +33,7 @@ const HONOURED: Record<string, RegExp> = {
   sslcrl: ANY,
   ssl_min_protocol_version: /^(TLSv1.2|TLSv1.3)$/,
   channel_binding: /^(disable|prefer|require)$/,
-  // These ask for what is so anyway.
+  // These parameters are accepted only with the values that Breakwater uses anyway.
   client_encoding: /^(UTF8|UTF-8|auto)$/i,
   gssencmode: /^(disable|prefer)$/,
   sslcompression: /^(0)$/,

@@ -31,13 +31,14 @@ export async function verifyConnection(driver: Driver, logger?: Logger): Promise
         current_setting('default_transaction_read_only')::boolean as "readOnly"`,
     );
     const { replica, readOnly } = rows[0]!;
-    // Only a superuser could override it.
+    // Only a superuser could override `session_replication_role`, so the connection is refused.
     if (replica) {
       throw new SetupError(
         'session_replication_role is replica for this role or database, which turns foreign keys and triggers off. Reset it.',
       );
     }
-    // It is how a primary is fenced before a move. A write that overrode it would be acknowledged, and lost.
+    // A primary is made read-only before it is moved. A write that overrode that would be acknowledged, and then
+    // lost.
     if (readOnly) logger?.warn({}, 'default_transaction_read_only is on, so every write will be refused');
     return { pooler, readOnly, tls: !encrypted ? 'none' : authorized ? 'verified' : 'unverified' };
   } finally {

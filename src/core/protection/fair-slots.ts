@@ -10,11 +10,11 @@ interface Ticket {
   start: () => void;
 }
 
-/** Hands out a few slots to several parties in turn, so that one party's backlog does not delay another. */
+/** Hands out a few slots to several parties round-robin, so that one party's backlog does not delay another. */
 export class FairSlots {
   running = 0;
   waiting = 0;
-  /** In the order of their next turns. */
+  /** The parties, in the order in which they will be served. */
   readonly #parties = new Map<string, Party>();
 
   constructor(
@@ -22,7 +22,7 @@ export class FairSlots {
     private readonly maxWaiting: number,
   ) {}
 
-  /** When the queue is full, it still takes a few of each party that did not fill it. */
+  /** A full queue still takes a few entries from each party that did not fill it. */
   hasRoomFor(name: string): boolean {
     return this.waiting < this.maxWaiting || (this.#parties.get(name)?.waiting.size ?? 0) < this.size;
   }

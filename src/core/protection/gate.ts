@@ -16,11 +16,11 @@ export const TOO_BUSY = 'Too many requests are waiting for the database. Try aga
 /** How much of a lane one party may have at once. Never less than one connection. */
 export type Share = 'all' | 'all but one' | 'under half';
 
-/** Whose work it is. Parties take turns, and their names must be few. */
+/** Whose work it is. Parties are served round-robin, and there must be few of them. */
 export interface Party {
   name: string;
   share: Share;
-  /** In place of the lane's own limit. */
+  /** Replaces the lane's own limit on how long work may run. */
   maxRunMs?: number;
 }
 

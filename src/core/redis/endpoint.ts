@@ -28,7 +28,7 @@ export class Endpoint {
     if (given.status === 'ready') this.ask();
   }
 
-  /** A question that fails is asked again when a command meets the wrong shard. */
+  /** Asks the server what it is. If that fails, it is asked again when a command meets the wrong shard. */
   readonly ask = (): void => {
     if (this.kind === 'cluster') return;
     this.#asking ??= this.#discover()
@@ -73,7 +73,7 @@ export class Endpoint {
     if (!ranges.some(([, , primary]) => primary?.[0])) return void (this.kind = 'sharded');
     if (this.#closed) return;
     const { host, port, family, username, password, keyPrefix, tls } = given.options;
-    // The endpoint's own name was put there for the endpoint, and each node gets its own.
+    // The TLS server name in the options is the endpoint's. Each node gets its own name instead.
     const nodeTls =
       typeof tls === 'object' && tls.servername === host ? { ...tls, servername: undefined } : tls;
     this.client = connectCluster([{ host, port }], { family, username, password, keyPrefix, tls: nodeTls });

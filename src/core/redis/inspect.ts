@@ -4,7 +4,7 @@ import { Endpoint, type RedisKind } from './endpoint.js';
 
 const WAIT_MS = 3000;
 
-/** And `eval`, which a script that runs has shown to be allowed. */
+/** The commands that Breakwater needs. `eval` is left out, since the script that checks them proves it allowed. */
 const COMMANDS = ['get', 'set', 'del', 'exists', 'incr', 'pexpire', 'pttl', 'mget'];
 
 // From Redis 7 on, a script can ask what its user may do without doing it.

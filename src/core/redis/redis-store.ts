@@ -9,7 +9,7 @@ import { Endpoint, isWrongShard } from './endpoint.js';
 import { LOCK, COUNT, RELEASE, RENEW } from './scripts.js';
 import type { LockResult, Release, SharedStore } from './store.js';
 
-/** Three of these open the breaker, so a hung Redis costs a request under half a second. */
+/** Three missed deadlines open the breaker, so a hung Redis costs a request under half a second. */
 const DEADLINE_MS = 150;
 /** Redis does nothing else while a script runs. This many keys take it about a millisecond. */
 const KEYS_PER_COMMAND = 250;
@@ -100,8 +100,8 @@ export class RedisStore implements SharedStore {
   }
 
   /**
-   * A command costs this process far more than a key in it does, so all who ask in a turn share one. Not with
-   * shards: a command may not span slots, and one lost shard would fail them all.
+   * A command costs this process far more than a key in it does, so all who ask in one tick share a command. With
+   * shards they cannot: a command may not span slots, and one lost shard would fail them all.
    */
   #command<R>(run: (calls: readonly Call[]) => Promise<R[]>): Send<R> {
     const send: Send<R> = (calls) =>

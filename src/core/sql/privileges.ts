@@ -35,8 +35,9 @@ export const closedTables = (tables: readonly string[], { toPublic }: { toPublic
 const INVALIDATE_ALL = `to_regprocedure('invalidate_all()')`;
 
 /**
- * Closes functions that run with their owner's rights. A trigger fires without its writer having any right to
- * it, while one who has could put it on a table of their own. Who may write to the log keeps `invalidate_all()`.
+ * Closes the functions that run with their owner's rights. A trigger fires without its writer having any right to the
+ * function, and a role with that right could attach it to a table of its own. Roles that may write to the log keep
+ * `invalidate_all()`.
  */
 const closedFunctions = (functions: string): Step => `select
     format('%s is open to %s', oid::regprocedure, ${nameOf('grantee')}) as problem,

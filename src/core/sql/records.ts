@@ -1,4 +1,4 @@
-// Released migrations call this function, so the SQL that it gives is frozen.
+// Databases have this table as it is here, so a change to it is a new step of `upgradeSql`.
 
 const RECORD_CONSTRAINT = 'idempotency_record_user_id_key_unique';
 

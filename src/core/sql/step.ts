@@ -6,7 +6,10 @@
  */
 export type Step = string;
 
-/** What a role may not do is left for one that may: an instance that cannot upgrade must still start. */
+/**
+ * Runs a step. What this role may not do is skipped with a warning, so that an instance without the right still
+ * starts.
+ */
 export const runSql = (step: Step): string => `do $step$ declare step record; begin
   for step in ${step} loop
     if step.allowed then execute step.statement;

@@ -4,7 +4,10 @@ import { atHome, MAY_CREATE, type Step } from './step.js';
 const LOCK_WAIT_MS = 150;
 const TRIES = 10;
 
-/** Writers queue behind one who waits for the log. A caller whose own wait is as short does the retrying itself. */
+/**
+ * All writers queue behind a statement that waits for the log, so this waits briefly and tries again. A caller whose
+ * own `lock_timeout` is as short does the retrying itself.
+ */
 const LOCK = `do $lock$
   declare before int := (select setting from pg_settings where name = 'lock_timeout');
   begin

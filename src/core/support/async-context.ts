@@ -1,7 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 
-// A host may keep its user or tenant in AsyncLocalStorage. A function that waits in a queue is called by
-// whoever frees its place, and would see that stranger's. Neither function here turns async hooks on.
+// A host may keep its user or tenant in AsyncLocalStorage. A function that waits in a queue is called by the request
+// that makes room for it, and would see that request's store. Neither function here turns async hooks on.
 
 /** Made as the module loads, which is before any request. */
 const beforeRequests = new AsyncResource('breakwater');

@@ -12,7 +12,7 @@ export type JobFunction = (signal: AbortSignal) => Promise<void>;
 export interface JobStats {
   /** Runs that have failed. */
   failures: number;
-  /** Those of them since its last good run. */
+  /** The failures since the job's last good run. */
   failuresInARow: number;
 }
 
@@ -82,7 +82,8 @@ export class Jobs {
     const stats = this.#stats.get(name)!;
     stats.failures++;
     const details = { err, failuresInARow: ++stats.failuresInARow };
-    // An error only once: the logger lets twenty of those through in ten seconds, and one warning.
+    // The error is logged once. Later failures are warnings, of which the logger lets only one through in ten
+    // seconds.
     if (stats.failuresInARow === KEEPS_FAILING)
       this.logger.error(details, `Background job keeps failing: ${name}`);
     else this.logger.warn(details, `Background job failed: ${name}`);

@@ -33,9 +33,9 @@ export class Lease {
     let asking: Promise<void> | undefined;
     const renewing = setInterval(() => {
       const { askedAt, held } = this.#last;
-      // A tick early, so that the job has been told by the time that another instance can begin.
+      // The job is aborted one interval early, so that it has been told before another instance can begin.
       if (!held || performance.now() > askedAt + this.#termMs - ASK_EVERY_MS) return run.abort();
-      // One that fails is made up for by the next, or else the term runs out.
+      // If a renewal fails, the next one makes up for it, or else the lease runs out.
       asking ??= this.#ask()
         .catch(() => undefined)
         .finally(() => (asking = undefined));

@@ -8,7 +8,7 @@ export interface Logger {
 }
 
 const WINDOW_MS = 10_000;
-/** Errors differ under one message, each with its request id. A repeated warning says nothing new. */
+/** Errors with one message differ in their request ids, so more are kept. A repeated warning says nothing new. */
 const LINES_PER_WINDOW = { info: 1, warn: 1, error: 20 };
 const MAX_MESSAGES = 1000;
 

@@ -4,7 +4,7 @@ import Denque from 'denque';
 
 const AT_ONCE = 16;
 const SLICE_MS = 2;
-/** More than the slice, because what follows a load runs later, and is not timed here. */
+/** The rest is longer than the slice, because the work that follows a load runs later and is not timed here. */
 const REST_PER_MS = 1.5;
 
 /** Lets a crowd that wakes together go on in slices, so that it takes about half of the event loop at most. */
@@ -24,7 +24,7 @@ export class Pacer {
     for (let spentMs = 0; this.#waiting.length > 0;) {
       const beganMs = performance.now();
       for (let count = 0; count < AT_ONCE; count++) this.#waiting.shift()?.();
-      // Their promises run before the next tick does.
+      // The promises of those who were just woken run before this callback does.
       await new Promise((resolve) => nextTick(resolve));
       spentMs += performance.now() - beganMs;
       if (spentMs < SLICE_MS) continue;

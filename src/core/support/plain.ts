@@ -22,7 +22,7 @@ function sortedKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** Only text, under names that are in order already. */
+/** Whether an object holds only strings, under names that are in order already. */
 function isFlatAndSorted(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return typeof value === 'string';
   let last = '';

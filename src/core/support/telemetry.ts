@@ -28,7 +28,7 @@ export class Telemetry {
     return span;
   }
 
-  /** Gives only the error's code: its message may quote a user's text. */
+  /** Ends a span. It records only the error's code, because the message may quote a user's text. */
   end(span: Span, error?: unknown): void {
     if (error !== undefined) {
       const { code, extensions } = (error ?? {}) as { code?: string; extensions?: { code?: string } };
