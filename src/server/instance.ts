@@ -137,7 +137,7 @@ export function createInstance({
     async warm(query, variables) {
       const request = new GraphQLRequest(incoming, new ServerResponse(incoming), settings);
       request.id = 'warm-up';
-      // Past the plugins, which would refuse a caller with no headers, or report the query as a client's.
+      // This skips the plugins, which would refuse a caller with no headers, or report the query as a client's.
       const { body } = await ownFrontEnd.operation(request, { query, variables });
       if (/^\{"errors":.*"code":"GRAPHQL_\w+_FAILED"/.test(body))
         logger.warn({ query, body }, 'a warm-up query is not valid');

@@ -20,7 +20,8 @@ export async function listen(instance: WholeInstance, router: Handler): Promise<
   const server = createServer(
     {
       IncomingMessage: DivertibleRequest,
-      // `server.timeout` does its work with one timer for each connection. This makes two for each request.
+      // Node's keep-alive timeout makes two timers for each request. `server.timeout` does the same with one a
+      // connection.
       keepAliveTimeout: 0,
       headersTimeout: 20_000,
       requestTimeout: 30_000,

@@ -96,7 +96,7 @@ const schema = z.object({
   JWKS_URL: url('https://', 'http://').optional(),
   JWT_ISSUER: text.optional(),
   JWT_AUDIENCE: text.regex(/[^\s,]/, 'must be audiences, separated by commas').optional(),
-  // No default: only a claim that was named may hold its roles as one string.
+  // There is no default here, because only a claim that was named explicitly may hold its roles as one string.
   JWT_ROLES_CLAIM: text.optional(),
   JWT_ADMIN_ROLE: text.default('admin'),
   JWT_PAYMENTS_ROLE: text.default('payments'),

@@ -37,7 +37,7 @@ const OPTIONS = [
 
 export interface ServerOptions extends HostOptions {
   features: readonly Feature[];
-  /** Yoga's. With any, each request that is admitted goes to a Yoga. */
+  /** Yoga plugins. With any of them, each request that is admitted goes to a real Yoga. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each has a context type of its own
   plugins?: readonly Plugin<any, any, any>[];
   /**
@@ -157,6 +157,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
 async function warmUp({ warm }: Instance, features: readonly Feature[]): Promise<void> {
   await Promise.all(features.flatMap((feature) => feature.warmUp ?? []).map((query) => warm(query)));
-  // Last: each round trip of a page would wait for a chunk of the filters' scans, and the start with it.
+  // The filters are warmed last. Each statement of the other warm-ups would otherwise wait for a chunk of their
+  // scans.
   if (features.some(({ nodes }) => nodes)) await warm(WARM_FILTERS);
 }

@@ -18,12 +18,12 @@ export const ok = (message: string): Verdict => ({ level: 'ok', message });
 export const warn = (message: string): Verdict => ({ level: 'warn', message });
 export const fail = (message: string): Verdict => ({ level: 'fail', message });
 
-/** For the server's own parts, whose warnings the checks report in their own way. */
+/** A logger for the server's own parts. The checks report those parts' warnings as findings instead. */
 export const quiet: Logger = { info() {}, warn() {}, error() {} };
 
 export type Check = () => Verdict | Verdict[] | Promise<Verdict | Verdict[]>;
 
-/** Runs the checks in turn, by topic. One that throws or hangs has failed, and the rest go on. */
+/** Runs the checks one after another, by topic. A check that throws or hangs has failed, and the rest go on. */
 export async function runChecks(settings: Settings, checks: Record<string, Check>): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const [topic, check] of Object.entries(checks)) {

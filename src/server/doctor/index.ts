@@ -16,13 +16,13 @@ const SHORTEST_METRICS_TOKEN = 16;
 export interface Examination {
   features: readonly Feature[];
   env: NodeJS.ProcessEnv;
-  /** How many share the database. */
+  /** How many instances share the database. */
   instances: number;
   token?: string;
 }
 
 export async function examine({ features, env, instances, token }: Examination): Promise<Finding[]> {
-  // One at a time, so that every wrong one is named, and the parts that it does not concern are still checked.
+  // Settings are read one at a time, so that each wrong one is named and the other parts are still checked.
   const wrong = new Map<string, Verdict>();
   for (const name of SETTING_NAMES) {
     try {

@@ -44,7 +44,7 @@ export async function examinePostgres(
     Clock: () => clock(orm),
     ...schemaChecks(orm, features),
   });
-  // It waits for every statement, and a check may have given up on one.
+  // Closing is not awaited, because it waits for every statement and a check may have given up on one.
   orm.close(true).catch(() => undefined);
   return findings;
 }
@@ -63,7 +63,7 @@ async function server(orm: MikroORM): Promise<Verdict[]> {
       : fail(`Version ${version} is too old. Use ${OLDEST_POSTGRES} or later.`),
     standby ? fail('It is a standby. DATABASE_URL must name the primary.') : ok('It is the primary.'),
   ];
-  // Neon turns it off, and keeps its commits by other means.
+  // This is only a warning, because Neon turns fsync off and keeps its commits by other means.
   if (off?.includes('fsync'))
     verdicts.push(
       warn(
@@ -76,7 +76,7 @@ async function server(orm: MikroORM): Promise<Verdict[]> {
 }
 
 async function standbys(orm: MikroORM): Promise<Verdict[]> {
-  // Without pg_monitor a role sees that each standby is there, but not its state. The setting then has to do.
+  // Without pg_monitor a role sees that a standby is there, but not its state. The verdict then goes by the setting.
   const [row] = await rowsOf<{ count: number; synchronous: boolean; waits: boolean }>(
     orm,
     `select count(*)::int as count,
@@ -134,7 +134,7 @@ async function clock(orm: MikroORM): Promise<Verdict> {
     orm,
     'select (extract(epoch from clock_timestamp()) * 1000)::bigint::text as ms',
   );
-  // Only what the round trip cannot explain counts.
+  // Only the difference between the clocks that the round trip cannot explain counts.
   const apartMs = Math.max(0, beforeMs - Number(row!.ms), Number(row!.ms) - Date.now());
   if (apartMs <= CLOCK_WARN_MS) return ok("It agrees with Postgres's.");
   return warn(

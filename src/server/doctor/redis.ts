@@ -28,7 +28,7 @@ export const examineRedis = (settings: Settings): Promise<Finding[]> =>
         ...judgeAccess(target),
         ...primaries.flatMap(judgeServer),
       ];
-      // Shards are mostly alike.
+      // Shards mostly give the same verdicts, so each is reported once.
       return [...new Map(verdicts.map((verdict) => [verdict.message, verdict])).values()];
     },
   });

@@ -47,7 +47,7 @@ export function schemaChecks(orm: MikroORM, features: readonly Feature[]): Recor
   };
 }
 
-/** Not by the migrator, which makes its table in order to look. */
+/** This reads the table itself, because MikroORM's migrator would create the table in order to look. */
 async function pendingMigrations(orm: MikroORM, features: readonly Feature[]): Promise<string[]> {
   const [table] = await rowsOf<{ there: boolean }>(
     orm,
@@ -117,7 +117,7 @@ const lacks = (role: string, privilege: string, objects: string[]): Verdict[] =>
       ]
     : [];
 
-/** Of the tables that migrations may have made. `inspectDatabase` looks at Breakwater's own. */
+/** The migrations' tables that the role may not use. `inspectDatabase` checks Breakwater's own. */
 async function closedTables(orm: MikroORM, role: string, mapped: string[]): Promise<Verdict[]> {
   const closed = await rowsOf<{ name: string }>(
     orm,
@@ -140,7 +140,7 @@ async function closedTables(orm: MikroORM, role: string, mapped: string[]): Prom
   ];
 }
 
-/** Those of serial columns. `nextval` takes either right, and an identity column needs none. */
+/** The sequences of serial columns that the role may not use. Either USAGE or UPDATE is enough for `nextval`. */
 async function closedSequences(orm: MikroORM, role: string, mapped: string[]): Promise<Verdict[]> {
   const closed = await rowsOf<{ name: string; owner: string }>(
     orm,
@@ -155,7 +155,7 @@ async function closedSequences(orm: MikroORM, role: string, mapped: string[]): P
   return lacks(role, 'usage', sequences);
 }
 
-/** One that no migration has made yet is left out. */
+/** The features' functions that the role may not call. A function that does not exist yet is left out. */
 async function closedFunctions(orm: MikroORM, role: string, called: string[]): Promise<Verdict[]> {
   const closed = await rowsOf<{ name: string }>(
     orm,

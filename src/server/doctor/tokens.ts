@@ -90,7 +90,7 @@ async function judgeToken(typed: string, tokens: Tokens, settings: Settings): Pr
 
 const timeOf = (seconds: unknown): string => new Date(Number(seconds) * 1000).toJSON() ?? shown(seconds);
 
-/** What the refusal leaves out, since a stranger gets that too. */
+/** Says why a token was refused. The server's own refusal is vaguer, because strangers get it too. */
 function explain(refusal: string, token: JWTPayload, settings: Settings): string {
   const { JWT_ISSUER, JWT_AUDIENCE, JWT_SECRET } = settings;
   if (refusal.includes('expired')) return `That was at ${timeOf(token.exp)}. Get a new one.`;

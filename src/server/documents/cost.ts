@@ -92,7 +92,10 @@ export function costOf(
   return (variables) => total(root, variables);
 }
 
-/** The value of a field's `first`, if it takes one. Out of range it is clamped: the resolver refuses it better. */
+/**
+ * The value of a field's `first`, if it takes one. A value out of range is clamped, and left to the resolver to
+ * refuse.
+ */
 function pageSize(node: FieldNode, field: Field, operation: OperationDefinitionNode): Size | undefined {
   const argument = field.args.find(({ name }) => name === 'first');
   if (!argument) return undefined;

@@ -32,7 +32,10 @@ export class Documents {
   readonly #byText = new LRUCache<string, DocumentNode>({ maxSize: CACHE_BYTES });
   readonly #parsed = new WeakMap<DocumentNode, { text: string; size: number }>();
   readonly #validFor = new WeakMap<DocumentNode, GraphQLSchema>();
-  /** By document too: a plugin's copy of one can have the same operation node, and other fragments. */
+  /**
+   * Keyed by the document too, because a plugin's copy of a document can share its operation and have other
+   * fragments.
+   */
   readonly #operations = new WeakMap<DocumentNode, Map<OperationDefinitionNode, KnownOperation>>();
 
   /** Whether this text has lately passed the limits and validation. */
@@ -74,7 +77,7 @@ export class Documents {
     return errors;
   };
 
-  /** Its cost may be asked only once the document has proved valid. */
+  /** The operation's cost may be asked for only once the document has proved valid. */
   operation(schema: GraphQLSchema, document: DocumentNode, name?: string): KnownOperation {
     const operation = getOperationAST(document, name);
     if (!operation) {

@@ -12,11 +12,14 @@ import { nodeResolver } from './node.js';
 const AUTH = `"Needs a valid bearer token with this role."
   directive @auth(role: Role! = USER) on OBJECT | FIELD_DEFINITION
   enum Role { USER ADMIN }`;
-/** Any other argument, type or place would go unenforced, and so would a repetition. */
+/**
+ * The only declaration of `@auth` that is enforced. Any other argument, type, location or repetition would be
+ * ignored.
+ */
 const ENFORCED_AUTH =
   /^directive @auth(\(role: (Role|String)!?( = \S+)?\))? on( (OBJECT|INTERFACE|FIELD_DEFINITION)( \|)?)+$/;
 
-/** One part of all the features, by name. A name that two have taken stops the start. */
+/** Collects one part of all the features, by name. A name that two features have taken stops the start. */
 export function gather<T>(
   features: readonly Feature[],
   what: string,
@@ -60,7 +63,7 @@ export function combineFeatures(features: readonly Feature[]): Api {
 const nameOf = (node: DefinitionNode): string | undefined =>
   'name' in node && !isTypeExtensionNode(node) ? node.name?.value : undefined;
 
-/** Features may each declare `Node` or `PageInfo`. But declared otherwise, a field could lose its `@auth`. */
+/** Features may each declare `Node` or `PageInfo`, but only alike. Otherwise the merge could drop a field's `@auth`. */
 function checkRedeclared(documents: DocumentNode[]): void {
   const declared = new Map<string, string>();
   for (const type of documents.flatMap(({ definitions }) => definitions)) {
@@ -84,7 +87,7 @@ function schemaOf(given: readonly Feature[]): GraphQLSchema {
   );
   const node = { name: 'node', resolvers: { Query: { node: nodeResolver(nodes, unkept) } } };
   const features: readonly Feature[] = Object.keys(nodes).length > 0 ? [...given, node] : given;
-  // Merged without a word, the later one would win.
+  // A resolver that two features define stops the start. The merge would silently keep the later one.
   gather(features, 'resolver', ({ resolvers = {} }) =>
     Object.entries(resolvers as Record<string, object>).flatMap(([type, fields]) =>
       Object.keys(fields).map((field): [string, null] => [`${type}.${field}`, null]),
@@ -94,7 +97,7 @@ function schemaOf(given: readonly Feature[]): GraphQLSchema {
   const documents = features.map(({ typeDefs = [] }) => mergeTypeDefs(typeDefs));
   checkRedeclared(documents);
   const auths = documents.flatMap(({ definitions }) => definitions).filter((each) => nameOf(each) === 'auth');
-  // Of two that differ, the merge would drop one's default role.
+  // If two declarations of `@auth` differed, the merge would drop the default role of one.
   const [auth, other] = new Set(auths.map((each) => print({ ...each, description: undefined } as never)));
   if (other || (auth && !ENFORCED_AUTH.test(auth)))
     throw new SetupError('startServer enforces its own @auth(role:). Give your directive another name.');
@@ -106,7 +109,7 @@ function schemaOf(given: readonly Feature[]): GraphQLSchema {
     typeDefs: [ours, own],
     resolvers: features.map(({ resolvers = {} }) => resolvers as IResolvers),
   });
-  // Otherwise the server would start, and fail every request.
+  // With an invalid schema the server would start, and then fail every request.
   const [problem] = validateSchema(schema);
   if (problem) throw new SetupError(`The features' schema is not valid: ${problem.message}`);
   const stray = Object.keys(nodes).find((name) => !schema.getType(name));

@@ -131,7 +131,7 @@ export function defineFeature<L extends Record<string, AnyLoader>>(feature: Feat
   const { isRefusal } = feature;
   if (isRefusal !== undefined && typeof isRefusal !== 'function')
     throw new SetupError(`Feature ${feature.name}: isRefusal must be a function, got ${typeof isRefusal}.`);
-  // As text, "false" would count as true.
+  // A switch must be a boolean, because the text "false" would count as true.
   const odd = SWITCHES.find((name) => feature[name] !== undefined && typeof feature[name] !== 'boolean');
   if (odd)
     throw new SetupError(
@@ -142,7 +142,7 @@ export function defineFeature<L extends Record<string, AnyLoader>>(feature: Feat
 }
 
 export function checkJobs(feature: string, jobs: Record<string, Job> = {}): void {
-  // A timer takes any other interval for 1 ms.
+  // Node would run a timer with any other interval every millisecond.
   const job = Object.entries(jobs).find(([, { everyMs }]) => !(everyMs > 0 && everyMs < 2e9));
   if (job) throw new SetupError(`Feature ${feature}: job ${job[0]} needs an everyMs from 1 to 2e9.`);
 }

@@ -2,7 +2,7 @@ import type { BreakwaterContext } from '../../core/index.js';
 import { keepNothing } from './declarations.js';
 import type { NodeFinder } from './feature.js';
 
-/** A Bloom filter is built on its first use, and this uses that of every type. */
+/** A Bloom filter is built on its first use, and this query uses the filter of every type. */
 export const WARM_FILTERS = 'query WarmFilters { node(id: "00000000-0000-0000-0000-000000000000") { id } }';
 
 /** An id does not say which table it is from, so every type is asked. `unkept` are the types whose answers may not be kept. */
@@ -15,7 +15,8 @@ export const nodeResolver =
         return row && { ...row, __typename };
       }),
     );
-    // Makes every null private. Otherwise Cache-Control would tell another's order from an unknown id.
+    // Reading the caller makes every null private. Otherwise Cache-Control would tell another's order from an unknown
+    // id.
     if (!node) context.caller();
     if (node ? unkept.includes(node.__typename) : unkept.length > 0) keepNothing(context);
     return node;

@@ -4,7 +4,7 @@ import Negotiator from 'negotiator';
 export const JSON_TYPE = 'application/json; charset=utf-8';
 const JSON_TYPES = [JSON_TYPE, 'application/graphql-response+json; charset=utf-8'];
 
-/** What a client takes. A single result is sent as the first of these that it does. */
+/** The media types that a client accepts. A single result is sent as the first of these that is set. */
 export interface Accepted {
   /** The `Content-Type` that it likes best. */
   json: string | undefined;

@@ -1,4 +1,4 @@
-/** So that clients have work to do while the rest of a long turn is read. */
+/** Calls are flushed at this many, so that clients have work to do while the rest of a long tick is read. */
 const MAX_HELD = 32;
 
 /**

@@ -59,7 +59,7 @@ export function checked(value: unknown): GraphQLParams {
   return value;
 }
 
-/** Asked for late, because a hash or a plugin may supply it. */
+/** The query is asked for late, because a persisted query's hash or a plugin may supply it. */
 export function queryOf({ query }: GraphQLParams): string {
   if (query != null) return query;
   throw badRequest(400, 'Must provide query string.', { allow: 'GET, POST' });

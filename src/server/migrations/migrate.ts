@@ -18,20 +18,20 @@ import { privateTables } from './private-tables.js';
 
 export const OLDEST_POSTGRES = 14;
 
-/** While DDL waits for a table, so does everyone who comes after it. So it waits briefly, and tries again. */
+/** While DDL waits for a table, every later statement on that table waits too. So DDL waits briefly, and tries again. */
 const LOCK_WAIT_MS = 150;
 const PAUSE_MS = 1000;
 const MAX_TRIES = 500;
 const LOCK_FAILURES = ['55P03', '40P01'];
 
-/** A build waits for every older transaction, and a start must not. Queries are only slower without it. */
+/** An index build waits for every older transaction, and a start must not. Queries are only slower without the index. */
 const INDEX_WAIT_MS = 5000;
 
 const IF_INSTALLED = `select where to_regclass('change_log_epoch') is not null`;
 
 interface Migrating {
   logger?: Logger;
-  /** The tables of those that are ours are closed to the web's roles. */
+  /** The tables of the features that declare `privateTables` are closed to the web's roles. */
   features?: readonly Feature[];
   maxTries?: number;
   /** For a server: indexes that take over `indexWaitMs` are built while it serves, until this aborts. */
@@ -70,7 +70,7 @@ export async function applyMigrations(orm: MikroORM, options: Migrating = {}): P
 }
 
 /**
- * Instances that start together take turns. Gives the reason if a lock was not to be had. Each try is a
+ * Instances that start together migrate one at a time. Gives the reason if a lock could not be had. Each try is a
  * transaction of its own, because the index build that holds that lock may be waiting for this one to end.
  */
 function tryMigrations(orm: MikroORM, { logger, features = [] }: Migrating): Promise<string | undefined> {
@@ -99,7 +99,8 @@ function tryMigrations(orm: MikroORM, { logger, features = [] }: Migrating): Pro
         const reason = message.replace(/\s+/g, ' ').slice(0, 200);
         await run('rollback to savepoint untouched');
         logger?.warn({ reason }, 'A migration is waiting for a lock');
-        // The turn is kept for the pause, or several instances would keep the table blocked between them.
+        // The advisory lock is kept during the pause. Otherwise several instances would keep the table blocked
+        // between them.
         await sleep(PAUSE_MS);
         return reason;
       }

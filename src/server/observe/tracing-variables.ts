@@ -3,7 +3,7 @@ import type { Logger } from '../../core/index.js';
 import { refuseQuotes } from '../quotes.js';
 import type { Settings } from '../settings.js';
 
-/** Where ours differ from the SDK's. */
+/** The defaults in which Breakwater differs from the SDK. */
 const DEFAULTS = {
   // With the ratio 1 this is the SDK's own default, and it lets OTEL_TRACES_SAMPLER_ARG work by itself.
   OTEL_TRACES_SAMPLER: 'parentbased_traceidratio',

@@ -47,7 +47,7 @@ export class Traffic {
   readonly errors = new Map(ERROR_CODES.map((code) => [code, 0]));
   /** Bounded by the schema's mutations and outcomes. */
   readonly mutations = new Map<string, MutationCount>();
-  /** Both are there from the start: Prometheus sees no increase in a series that begins above zero. */
+  /** Both codes are counted from the start, because Prometheus sees no increase in a series that begins above zero. */
   readonly mutationFailures = { UNAVAILABLE: 0, INTERNAL_SERVER_ERROR: 0 };
 
   countMutationFailure({ error }: MutationFailure): void {

@@ -4,7 +4,7 @@ import { isRelayed } from '../http/relayed.js';
 import { type Route, writeText } from './page.js';
 import type { Settings } from '../settings.js';
 
-/** Of one length whatever was sent, as a comparison in constant time needs. */
+/** A digest has one length whatever was sent, which a comparison in constant time needs. */
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** Whether, by its settings, only this machine can reach the server. */

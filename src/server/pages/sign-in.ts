@@ -56,7 +56,7 @@ export function providerOrigins(instance: PageHost): () => string[] {
   return originsByInstance.get(instance)!;
 }
 
-/** Behind the requests, so that no page waits for the provider. */
+/** Discovery runs in the background, so that no page waits for the provider. */
 function discoverOrigins(instance: PageHost): () => string[] {
   const issuer = providerOf(instance)?.issuer;
   if (!issuer) return () => [];

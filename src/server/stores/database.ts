@@ -63,7 +63,7 @@ export async function withOwnConnection<T>(
 ): Promise<T> {
   signal.throwIfAborted();
   const { connection } = orm.config.get<'driverOptions', { connection: ClientConfig }>('driverOptions');
-  // Its errors also reject the query that meets them. Unheard, they would end the process.
+  // The client's errors also reject the query that meets them. Without a listener, they would end the process.
   const client = new pg.Client({ ...connection, query_timeout: 0 }).on('error', () => undefined);
   const cut = (): void => void client.connection.stream.destroy();
   signal.addEventListener('abort', cut);

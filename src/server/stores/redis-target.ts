@@ -43,7 +43,7 @@ export function redisTarget(settings: Settings): RedisTarget | undefined {
   };
 }
 
-/** Whoever set one of `names` believes that it has an effect. */
+/** Refuses any of `names` that is set, because whoever set it believes that it has an effect. */
 function refuseUnused(settings: Settings, names: Name[], needed: Name[]): void {
   const unused = names.find((name) => settings[name]);
   if (unused && !needed.some((name) => settings[name]))
