@@ -77,7 +77,7 @@ test('every sslmode, with and without a root certificate, against four servers',
         stricter.push(`${mode || 'none'}${root && ' + root'}: ${differences.join(', ')}`);
     }
   }
-  // The table in docs/postgres.md.
+  // The cases in which Breakwater is stricter than psql.
   assert.equal(stricter, [
     'none + root: no TLS refused, untrusted refused, another name refused',
     'allow: no TLS refused, trusted refused, untrusted refused, another name refused',

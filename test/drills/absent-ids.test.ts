@@ -1,3 +1,10 @@
+/**
+ * At full length: 10,000 random ids are asked of a table of 1,000,000 rows. Ids are made on another instance and by
+ * SQL. An instance restarts with its filter's scan held back.
+ *
+ * What must hold: Few statements and Redis keys. Every real id is found, also one inserted behind the scan. The start
+ * does not wait for the filter.
+ */
 import { randomUUID } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import { createDatabase, type Database, type DedicatedRedis, dedicatedRedis } from '../support/index.js';

@@ -1,4 +1,8 @@
-/** What each kind of claim reads in Postgres, triggers included, as its user's or its sale's history grows. */
+/**
+ * At full length: Each kind of claim is made after 10 and after 100,000 earlier rows of its user or its sale.
+ *
+ * What must hold: The rows and buffers that Postgres reads do not grow with that history.
+ */
 import { randomUUID } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import { join, raw, type Sql, sql } from '../../src/core/index.js';

@@ -1,3 +1,12 @@
+/**
+ * At full length: 50,000 people enter a draw for 500 places on two instances. In a second draw, one instance is
+ * killed as it draws and the next as it serves. Then two million entries open at one instant, as one draw and as
+ * twenty, while an instance is killed.
+ *
+ * What must hold: Within 5 s of opening, or 30 s for the two million, the places are with those whom the checking
+ * script picks. 95% of the page's reads are kept answers. Everyone reads their right position, and another line is
+ * served meanwhile.
+ */
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';

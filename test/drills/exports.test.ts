@@ -1,3 +1,9 @@
+/**
+ * At full length: Four exports run at once in a 256 MB heap, each of 2,000 registrations with 20 answers of 1,000
+ * Chinese characters.
+ *
+ * What must hold: All four finish, and plain reads go on.
+ */
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';

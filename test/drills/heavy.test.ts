@@ -1,4 +1,10 @@
-/** Legal requests that make far more than their estimates say, over data at its largest, in a 256 MB heap. */
+/**
+ * At full length: An instance with a 256 MB heap has data at its largest. It is sent all that the pages and the
+ * manual read, requests that outgrow their estimates, and generated queries and subscriptions. `SEED` picks others.
+ *
+ * What must hold: Each is answered, or refused with a limit's name. Plain reads, sign-ups and a viewer go on beside
+ * them.
+ */
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getIntrospectionQuery, parse, print, separateOperations } from 'graphql';

@@ -1,3 +1,11 @@
+/**
+ * At full length: A counter is locked under 800 sign-ups and 3 cancellations a second, and a table under 200 orders.
+ * Single rows are locked. 20,000 holds over 2,000 SKUs end while another SKU is locked. A migration waits behind an
+ * open read. An activity with 500,000 cancelled registrations is deleted.
+ *
+ * What must hold: Writes that need the lock, a pause among them, get `UNAVAILABLE` with its name. 100 other writes a
+ * second all succeed, in under a second at p99.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Migration } from '@mikro-orm/migrations';
 import * as assert from 'uvu/assert';

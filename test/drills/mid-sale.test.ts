@@ -1,3 +1,11 @@
+/**
+ * At full length: 500 users rush 300 places while a `COMMIT` loses its reply, or its instance is killed. An instance
+ * is killed on either side of an order's commit, paused with a counter locked, or restarted twice under orders and
+ * confirmations.
+ *
+ * What must hold: 300 `OK`, each with its row, and 200 `SOLD_OUT`. One order for each key. Counters add up, and holds
+ * expire.
+ */
 import * as assert from 'uvu/assert';
 import { createDatabase, type Database, eventually, gate, type Instance } from '../support/index.js';
 import { type Json, type Proxy, startInstance, startProxy, suite } from '../support/index.js';

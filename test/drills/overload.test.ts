@@ -1,3 +1,10 @@
+/**
+ * At full length: For 30 s, an instance with a 256 MB heap is sent ten times what it was just measured to serve: slow
+ * writes, then queries of 4,000 fields.
+ *
+ * What must hold: Every request is served or gets `UNAVAILABLE`. The live heap grows by at most a quarter in the
+ * second half. The queues empty.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { createDatabase, eventually, FULL_DRILLS, httpClient, type Json } from '../support/index.js';

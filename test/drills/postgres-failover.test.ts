@@ -1,3 +1,9 @@
+/**
+ * At full length: A standby that lacks the last commits is promoted: once after a crash, and once while the old
+ * primary still answers on open connections.
+ *
+ * What must hold: No lost value is served, and a lost sign-up runs again instead of being replayed.
+ */
 import * as assert from 'uvu/assert';
 import { dedicatedPostgres, eventually, FULL_DRILLS, startInstance } from '../support/index.js';
 import { startProxy, suite } from '../support/index.js';

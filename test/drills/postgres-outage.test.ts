@@ -1,3 +1,9 @@
+/**
+ * At full length: Postgres crashes, or all its processes are frozen.
+ *
+ * What must hold: Cached pages are marked stale until `STALE_IF_ERROR_SECONDS`. The rest is `UNAVAILABLE`, unknown
+ * ids included. The refused key then succeeds.
+ */
 import * as assert from 'uvu/assert';
 import { type DedicatedPostgres, dedicatedPostgres, eventually, type Instance } from '../support/index.js';
 import { type Json, startInstance, suite } from '../support/index.js';

@@ -1,3 +1,9 @@
+/**
+ * At full length: The primary under three Sentinels, or one of a Cluster's three, is hung or killed. Failure timeouts
+ * are 700 ms.
+ *
+ * What must hold: Every count and replay is right, through the promoted replica.
+ */
 import { createDatabase, FULL_DRILLS, suite } from '../support/index.js';
 import { redisCluster, redisWithSentinels } from '../support/redis-groups.js';
 import { figure, sized, timed } from './kit/figures.js';

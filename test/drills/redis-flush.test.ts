@@ -1,3 +1,9 @@
+/**
+ * At full length: `FLUSHALL` under 200 readers of 10,000 activities, and sign-ups, with the in-process caches all but
+ * off.
+ *
+ * What must hold: No request fails. Two pools of 4 and two pollers make at most 10 connections.
+ */
 import * as assert from 'uvu/assert';
 import { createDatabase, dedicatedRedis, suite } from '../support/index.js';
 import { fieldOf, inParallel, readActivity, signUp, times } from './kit/calls.js';

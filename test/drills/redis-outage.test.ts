@@ -1,3 +1,10 @@
+/**
+ * At full length: Redis is down at the start, hung by `SIGSTOP`, killed, or behind a proxy that drops its traffic or
+ * cuts a reply. A marker is left that nobody frees.
+ *
+ * What must hold: Ten callers on two instances get exactly the right counts and replays throughout. Afterwards each
+ * instance reads from Redis what the other loaded.
+ */
 import * as assert from 'uvu/assert';
 import { createDatabase, type Database, type DedicatedRedis, dedicatedRedis } from '../support/index.js';
 import { gate, type Proxy, startProxy, suite } from '../support/index.js';

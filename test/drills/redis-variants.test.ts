@@ -1,3 +1,8 @@
+/**
+ * At full length: TLS with a password. Valkey. An event loop that is blocked for 250 ms at a time.
+ *
+ * What must hold: Every count and replay is right. No call to a sound Redis is given up.
+ */
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';

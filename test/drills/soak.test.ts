@@ -1,4 +1,8 @@
-/** A steady, varied load, after which the live heap must be level. `SOAK_MINUTES=30` runs it for that long. */
+/**
+ * At full length: Sign-ups, viewers and changing documents run for `SOAK_MINUTES`, with small caches.
+ *
+ * What must hold: The live heap's median grows by at most 5 MB from the middle third to the last.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { createDatabase, eventually, type Json, startInstance, suite, tokenFor } from '../support/index.js';

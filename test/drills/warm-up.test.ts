@@ -1,3 +1,8 @@
+/**
+ * At full length: An instance warms up, once with the counters' tables locked.
+ *
+ * What must hold: No row, Redis key, metric or log line is left, and it listens all the same.
+ */
 import * as assert from 'uvu/assert';
 import { RUSH_MUTATIONS } from '../../src/sales/warm-up-writes.js';
 import { createDatabase, type Database, dedicatedRedis, startInstance, suite } from '../support/index.js';

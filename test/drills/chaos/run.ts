@@ -1,3 +1,29 @@
+/**
+ * Three instances serve 48 readers, 12 writers, 4 buyers, 500 payers and 8 shoppers, for at least ten minutes, a
+ * million operations and 100,000 writes. `CHAOS_SECONDS` sets the time, and the other two in proportion.
+ *
+ * Each writer counts one title or one stock upwards, through the API or by plain SQL, so a read says which write it
+ * saw. Buyers sign up, order and cancel against counters of four places, double-click, and retry on any instance.
+ * Payers order from SKUs whose holds last a second, one of which has four units. They then confirm, confirm at the
+ * last moment, race a cancellation against the confirmation, or let the hold end.
+ *
+ * Each shopper sends three things at once to a series and a product that have limits and waitlists: sign-ups, swaps,
+ * entries, carts, extensions, revivals and refunds. Now and then a shopper is erased. An organiser holds one small
+ * draw after another.
+ *
+ * A reader follows `events`, and a receiver verifies webhooks with the `standardwebhooks` package. A sign-up by plain
+ * SQL stays uncommitted for the whole run, as a prepared transaction, so that it outlives each crash. Both must have
+ * every other event before it commits, and then its own. The instances run with `AUDIT_RATE=1`, and any mismatch
+ * fails the run.
+ *
+ * The faults come in shuffled rounds. An instance is killed, paused or cut off from Postgres. Redis is flushed,
+ * paused or rewound to a dump. Postgres crashes. The reply to a `COMMIT` is lost. Loads are held back until their
+ * rows have changed. The seed fixes each client's choices and the order of the faults, but not how the processes
+ * interleave.
+ *
+ * An operation is one row read or one write answered. Half of the readers' requests ask for one row, and half for all
+ * twelve.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../support/index.js';
 import { times } from '../kit/calls.js';

@@ -6,7 +6,7 @@ export const sized = <T>(short: T, full: T): T => (FULL_DRILLS ? full : short);
 
 const print = (value: number) => value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 2 : 0 });
 
-/** At full length, prints a row of the table in docs/drills.md, and holds the figure to its bound. */
+/** At full length, prints a figure as a row of a table, and holds the figure to its bound. */
 export function figure(name: string, value: number, unit = '', atMost?: number): void {
   if (!FULL_DRILLS) return;
   const withUnit = (amount: number) => `${print(amount)} ${unit}`.trim();
