@@ -1,17 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { CodegenConfig } from '@graphql-codegen/cli';
 
-/** `export type SkuValue` in any folder's values.ts says what the resolvers of `Sku` get as their parent. */
-const mappers = readdirSync('src/sales')
-  .filter((folder) => existsSync(`src/sales/${folder}/values.ts`))
-  .flatMap((folder) =>
-    Array.from(
-      readFileSync(`src/sales/${folder}/values.ts`, 'utf8').matchAll(
-        /^export (?:type|interface) (\w+)Value\b/gm,
-      ),
-      ([, type]) => [type, `../${folder}/values.js#${type}Value`],
-    ),
-  );
+/** `export type SkuValue` in values.ts says what the resolvers of `Sku` get as their parent. */
+const mappers = Array.from(
+  readFileSync('src/sales/model/values.ts', 'utf8').matchAll(/^export (?:type|interface) (\w+)Value\b/gm),
+  ([, type]) => [type, `../model/values.js#${type}Value`],
+);
 
 const config = {
   scalars: { DateTime: { input: 'Date', output: 'string' } },
@@ -34,7 +28,6 @@ const pages = readdirSync('src/web')
     },
   ]);
 
-// Two files, or there would be a circle: the values use the schema's enums, and the resolvers use the values.
 export default {
   schema: 'schema.graphql',
   emitLegacyCommonJSImports: false,

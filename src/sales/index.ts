@@ -1,6 +1,6 @@
 // The package's entry point `breakwater/sales`.
 import { readFileSync } from 'node:fs';
-import { type Feature } from '../server/index.js';
+import { type Feature } from '../server/public.js';
 import { defineSalesFeature } from './shared/feature.js';
 import { activities } from './activities/index.js';
 import { catalog } from './catalog/index.js';
@@ -9,6 +9,7 @@ import { demo } from './demo/index.js';
 import { erasure } from './erasure/index.js';
 import { events } from './events/index.js';
 import { csvExports } from './exports/index.js';
+import { inventory } from './inventory/index.js';
 import { migrations } from './migrations/index.js';
 import { orders } from './orders/index.js';
 import { series } from './series/index.js';
@@ -28,13 +29,14 @@ const base = defineSalesFeature({
   typeDefs: readFileSync(new URL('../../schema.graphql', import.meta.url), 'utf8'),
   resolvers: { DateTime },
   migrations,
-  // To delete a sale.
+  // Deleting a large sale calls this.
   functions: ['invalidate_all()'],
 });
 
 const features: readonly Feature[] = [
   base,
   viewer,
+  inventory,
   activities,
   series,
   catalog,

@@ -6,8 +6,8 @@
 import { randomUUID } from 'node:crypto';
 import * as assert from 'uvu/assert';
 import { join, raw, type Sql, sql } from '../../src/core/index.js';
-import { seatsHandler } from '../../src/sales/activities/handler.js';
-import { stockHandler } from '../../src/sales/orders/handler.js';
+import { handlerOf } from '../../src/sales/inventory/handler.js';
+import { PLACES, UNITS } from '../../src/sales/inventory/kinds.js';
 import { createDatabase, type Json, suite } from '../support/index.js';
 import { times } from './kit/calls.js';
 import { count, figure, sized } from './kit/figures.js';
@@ -68,27 +68,30 @@ const PRESENT = `
   update activity_seats set waiting = 1 where activity_id = '${activity}';
   update sku_stock set waiting = 1 where sku_id = '${sku}'`;
 
-const ann = { userId: 'ann', name: null, email: null };
-const caller = { id: 'ann', roles: ['admin'] };
-const on = (id: string) => ({ id, found: [{ id, skuId: sku, userId: 'ann' }] });
-const onSeats = (claim: Json) => [seatsHandler, { ...claim, scopeIds: [series] }];
-const onStock = (claim: Json) => [stockHandler, { ...claim, scopeIds: [product] }];
+const ann = { userId: 'ann', name: null, email: null, quantity: 1 };
+const on = (id: string, saleId = sku) => ({ ids: [id], found: [{ id, saleId, userId: 'ann' }] });
+const onSeats = (claim: Json) => [handlerOf(PLACES), { ...claim, parentIds: [series] }];
+const onStock = (claim: Json) => [handlerOf(UNITS), { ...claim, parentIds: [product] }];
 
 const CLAIMS: Record<string, Json[]> = {
-  register: onSeats({ kind: 'sign up', activityId: activity, ...ann }),
-  cancelRegistration: onSeats({ kind: 'cancel', id: place, activityId: activities[1], caller }),
-  swap: onSeats({ kind: 'swap', id: place, fromActivityId: activities[1], activityId: activity, ...ann }),
+  register: onSeats({ kind: 'take', saleId: activity, ...ann }),
+  cancelRegistration: onSeats({ kind: 'cancel', ...on(place, activities[1]) }),
+  swap: onSeats({ kind: 'swap', ...on(place, activities[1]), saleId: activity, ...ann }),
   'join for a place': onSeats({ kind: 'join', saleId: activity, ...ann }),
-  leave: onSeats({ kind: 'leave', id: entry, saleId: activity, caller }),
+  leave: onSeats({ kind: 'leave', entryId: entry, saleId: activity }),
   'serve a place': onSeats({ kind: 'serve', saleId: activity }),
-  placeOrder: onStock({ kind: 'order', skuId: sku, quantity: 1, ...ann }),
-  'placeOrder with no real limit': [stockHandler, { kind: 'order', skuId: otherSku, quantity: 1, ...ann }],
-  'a cart of 20': onStock({ kind: 'cart', items: skus.map((skuId) => ({ skuId, quantity: 1 })), ...ann }),
+  placeOrder: onStock({ kind: 'take', saleId: sku, ...ann }),
+  'placeOrder with no real limit': [handlerOf(UNITS), { kind: 'take', saleId: otherSku, ...ann }],
+  'a cart of 20': onStock({
+    kind: 'cart',
+    items: skus.map((saleId) => ({ saleId, quantity: 1 })),
+    userId: 'ann',
+  }),
   confirm: onStock({ kind: 'confirm', ...on(held) }),
   revive: onStock({ kind: 'confirm', revive: true, ...on(lapsed) }),
   extend: onStock({ kind: 'extend', seconds: 60, ...on(held) }),
-  refund: onStock({ kind: 'cancel', caller, ...on(paid) }),
-  expiry: onStock({ kind: 'sweep', skuId: sku }),
+  refund: onStock({ kind: 'cancel', ...on(paid) }),
+  expiry: onStock({ kind: 'sweep', saleId: sku }),
   'join for a unit': onStock({ kind: 'join', saleId: sku, ...ann }),
   'serve a unit': onStock({ kind: 'serve', saleId: sku }),
 };

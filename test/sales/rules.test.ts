@@ -367,8 +367,8 @@ test('the audit finds a user past a limit', async () => {
   assert.equal(
     (await service.audit()).filter(({ counter }) => counter === past.counter),
     [
-      { table: 'series', id: seriesId, ...past },
       { table: 'product', id: productId, ...past },
+      { table: 'series', id: seriesId, ...past },
     ],
   );
   assert.equal(

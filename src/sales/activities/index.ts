@@ -1,9 +1,8 @@
-import { sql } from '../../core/index.js';
-import { ifVisible } from '../../server/index.js';
+import { ifVisible } from '../../server/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
-import { warmOpenings } from '../shared/openings.js';
+import { warmOpenings } from '../inventory/openings.js';
 import * as commands from './commands.js';
-import * as entities from './entities.js';
+import * as entities from '../model/activities.js';
 import * as loaders from './loaders.js';
 import { type Context, resolvers } from './resolvers.js';
 
@@ -27,12 +26,4 @@ export const activities = defineSalesFeature({
       'query WarmActivity($id: ID!) { activity(id: $id) { id remaining } }',
     ),
   },
-  audit: sql`
-    select 'activity_seats' as "table", id, 'taken' as counter,
-      capacity - remaining as counted, coalesce(confirmed, 0)::float8 as actual
-    from activity
-    left join activity_seats on activity_seats.activity_id = id
-    left join (
-      select activity_id, count(*) as confirmed from registration where status = 'CONFIRMED' group by activity_id
-    ) as registered on registered.activity_id = id`,
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { questions } from '../questions/input.js';
+import { questions } from '../shared/questions.js';
 import {
   count,
   description,

@@ -1,23 +1,22 @@
-import { entityLoader } from '../../adapters/index.js';
-import { defineLoader, sql } from '../../core/index.js';
+import { defineLoader, entityLoader, sql } from '../../adapters/public.js';
 import { conditions, type Filter } from '../lists/filter.js';
 import { activitiesIn, loadPhases } from '../lists/phases.js';
 import { pagesOf, pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
-import { Activity, ActivitySeats, Registration } from './entities.js';
-import type { QuestionValue } from './values.js';
+import { Activity, ActivitySeats, Registration } from '../model/activities.js';
+import type { QuestionValue } from '../model/values.js';
 
 export const activity = entityLoader(Activity, 'id', { name: 'activity', shared: true });
 
-/** Without their choices, which are loaded as they are asked for, and so count against an answer's limits. */
+/** An activity's questions without their choices. Choices are loaded when asked for, and so count against an answer's limits. */
 export const questions = defineLoader({
   name: 'questions',
   shared: true,
   reads: { table: 'activity', by: 'id', key: 'uuid' },
   async load(ids: string[], _em, query) {
     const rows = await query<{ id: string; questions: QuestionValue[] }>(sql`
-      select id, jsonb_agg(question - 'choices' || jsonb_build_object('activityId', id) order by place) as questions
-      from activity, jsonb_array_elements(questions) with ordinality as asked (question, place)
+      select id, jsonb_agg(question - 'choices' || jsonb_build_object('activityId', id) order by n) as questions
+      from activity, jsonb_array_elements(questions) with ordinality as asked (question, n)
       where id = any(${ids}) group by id`);
     const found = new Map(rows.map((row) => [row.id, row.questions]));
     return new Map(ids.map((id) => [id, found.get(id) ?? []]));
@@ -47,6 +46,7 @@ export const activityPage = pagesOf<Filter>('activityPage', 'activity', (filter)
 
 export const activitiesInPhase = defineLoader({
   name: 'activitiesInPhase',
+  version: 2,
   shared: true,
   reads: { table: 'activity', list: true },
   load: loadPhases('activity', activitiesIn),

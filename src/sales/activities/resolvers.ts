@@ -1,35 +1,20 @@
-import {
-  type BreakwaterContext,
-  canonicalUuid,
-  inGroups,
-  inTurn,
-  live,
-  type Lock,
-} from '../../core/index.js';
+import { type BreakwaterContext, inTurn, live, type Lock } from '../../adapters/public.js';
+import { ifVisible } from '../../server/public.js';
 import type { Resolvers } from '../generated/resolvers.js';
-import type {
-  MutationRegisterArgs,
-  MutationSwapRegistrationArgs,
-  SubscriptionActivityChangedArgs,
-} from '../generated/types.js';
-import { ifVisible, signedIn } from '../../server/index.js';
+import type { SubscriptionActivityChangedArgs } from '../generated/types.js';
+import { isUrgent, turnAt } from '../inventory/counters.js';
+import { PLACES } from '../inventory/kinds.js';
+import { saleStatus, shownOnOffer } from '../inventory/window.js';
 import { list } from '../lists/list.js';
-import { checkedAnswers } from '../questions/input.js';
-import { seriesLock } from '../series/lock.js';
+import type { ActivityValue } from '../model/values.js';
 import { connection } from '../shared/connection.js';
-import { isUrgent, turnAt } from '../shared/counters.js';
 import { cursorsOf } from '../shared/cursor.js';
 import { checked } from '../shared/input.js';
-import { personOf } from '../shared/person.js';
 import { loadIfNamed } from '../shared/results.js';
-import { saleStatus, shownOnOffer } from '../shared/sale.js';
-import type { SeatsClaim } from './claims.js';
-import { ActivityChanges, NewActivity } from './input.js';
-import { scoped, seatsHandler } from './handler.js';
-import { seatsLock } from './seats.js';
-import type { ActivityValue } from './values.js';
 import type * as commands from './commands.js';
+import { ActivityChanges, NewActivity } from './input.js';
 import type * as loaders from './loaders.js';
+import { claimMutations } from './mutations.js';
 
 export type Context = BreakwaterContext<typeof loaders, typeof commands>;
 
@@ -41,7 +26,7 @@ async function remaining(activity: ActivityValue, context: Context): Promise<num
 
 /** An activity joins a series under its lock, so that no sign-up is being counted meanwhile. */
 const joining = ({ seriesId }: { seriesId?: string | null }): Lock[] =>
-  turnAt(seriesLock, seriesId ?? '').locks;
+  turnAt(PLACES.locks.parent, seriesId ?? '').locks;
 
 const cursors = cursorsOf('registration');
 
@@ -96,44 +81,20 @@ export const resolvers: Resolvers<Context> = {
   },
 
   Mutation: {
-    register: inGroups(
-      seatsHandler,
-      ({ activityId, answers }: MutationRegisterArgs, { caller }: Context): SeatsClaim =>
-        scoped({
-          kind: 'sign up',
-          activityId: canonicalUuid(activityId),
-          answers: checkedAnswers(answers),
-          ...personOf(caller()),
-        }),
-    ),
-    swapRegistration: inGroups(
-      seatsHandler,
-      ({ id, toActivityId, answers }: MutationSwapRegistrationArgs, { caller }: Context): SeatsClaim => ({
-        kind: 'swap',
-        id: canonicalUuid(id),
-        activityId: canonicalUuid(toActivityId),
-        answers: checkedAnswers(answers),
-        ...personOf(caller()),
-      }),
-    ),
-    cancelRegistration: inGroups(seatsHandler, ({ id }: { id: string }, { caller }: Context): SeatsClaim => ({
-      kind: 'cancel',
-      id: canonicalUuid(id),
-      caller: signedIn(caller()),
-    })),
+    ...claimMutations,
     createActivity: inTurn(
       ({ input }) => ({ locks: joining(input) }),
       (_, { input }, { commands }) => commands.createActivity(checked(NewActivity, input)),
     ),
     updateActivity: inTurn(
       ({ id, input }) => ({
-        locks: [...joining(input), ...turnAt(seatsLock, id).locks],
+        locks: [...joining(input), ...turnAt(PLACES.locks.counter, id).locks],
         urgent: isUrgent(input),
       }),
       (_, { id, input }, { commands }) => commands.updateActivity({ id, ...checked(ActivityChanges, input) }),
     ),
     deleteActivity: inTurn(
-      ({ id }) => turnAt(seatsLock, id, { long: true }),
+      ({ id }) => turnAt(PLACES.locks.counter, id, { long: true }),
       (_, { id }, { commands }) => commands.deleteActivity({ id }),
     ),
   },

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
-import { badInput, canonicalUuid, type Query, type Sql, sql } from '../../core/index.js';
-import { logOnceIfMany } from '../shared/bulk-delete.js';
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { badInput, canonicalUuid, type Query, type Sql, sql } from '../../adapters/public.js';
+import { lockCounter, prepareDeletion } from '../inventory/counters.js';
+import { UNITS } from '../inventory/kinds.js';
+import { changeLine } from '../inventory/line-mode.js';
+import { checkWindow, openingNow } from '../inventory/window.js';
+import { Product, Sku, SkuStock } from '../model/catalog.js';
 import { holderOf } from '../shared/external-id.js';
 import { MAX_INT } from '../shared/input.js';
-import { NOT_FOUND } from '../shared/results.js';
+import { NOT_FOUND, type Result } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
-import { checkWindow, openingNow } from '../shared/sale.js';
-import { changeLine } from '../waitlists/mode.js';
-import { hasOpenLine } from '../waitlists/places.js';
-import { Product, Sku, SkuStock } from './entities.js';
 import {
   MAX_SKUS_PER_PRODUCT,
   type NewProduct,
@@ -17,14 +17,12 @@ import {
   type ProductChanges,
   type SkuChanges,
 } from './input.js';
-import { activeOrderSql, lockStock } from './stock.js';
-import type { ProductPayloadValue, SkuPayloadValue } from './values.js';
 
 export async function createProduct(
   { skus, ...product }: NewProduct,
   em: EntityManager,
   query: Query,
-): Promise<ProductPayloadValue> {
+): Promise<Result<'productId'>> {
   const holder = await holderOf(query, 'product', product.externalId);
   if (holder) return { outcome: 'ALREADY_EXISTS', productId: holder };
   const productId = randomUUID();
@@ -37,13 +35,13 @@ export async function updateProduct(
   { id, ...changes }: ProductChanges & { id: string },
   em: EntityManager,
   query: Query,
-): Promise<ProductPayloadValue> {
-  const productId = await lockProduct(em, id);
+): Promise<Result<'productId'>> {
+  const productId = await lockProduct(query, id);
   if (!productId) return NOT_FOUND;
   const holder = (await holderOf(query, 'product', changes.externalId)) ?? productId;
   if (holder !== productId) return { outcome: 'ALREADY_EXISTS', productId: holder };
   if (changes.perUserLimit) {
-    // An order that has seen no limit has not locked the product, and must commit before any is counted.
+    // An order that saw no limit has not locked the product. It must commit before a later order counts the user's units.
     await lockCounters(query, productId);
     await query(sql`update product set limited_at = clock_timestamp() where id = ${productId}`);
   }
@@ -55,21 +53,12 @@ export async function deleteProduct(
   { id }: { id: string },
   em: EntityManager,
   query: Query,
-): Promise<ProductPayloadValue> {
-  const productId = await lockProduct(em, id);
+): Promise<Result<'productId'>> {
+  const productId = await lockProduct(query, id);
   if (!productId) return NOT_FOUND;
-  const ofProduct = sql`sku_id in (${skuIdsOf(productId)})`;
-  // Counters before SKUs, as for an order. Left to the cascade, it would be the other way round, and deadlock.
+  // An order locks the counter before the SKU. The cascade would lock them the other way round, and deadlock with it.
   await lockCounters(query, productId);
-  // A refunded order is the shop's record of its money.
-  const inUse = await query(sql`select from sku where product_id = ${productId} and ${hasOpenLine('sku')}
-    union all select from sku_order where ${ofProduct} and (${activeOrderSql} or confirmed_at is not null) limit 1`);
-  if (inUse.length > 0) return { outcome: 'IN_USE', productId };
-  await logOnceIfMany(
-    query,
-    sql`select from sku_order where ${ofProduct}
-    union all select from waitlist_entry where sale_id in (${skuIdsOf(productId)})`,
-  );
+  if (!(await prepareDeletion(query, UNITS, skuIdsOf(productId)))) return { outcome: 'IN_USE', productId };
   await em.nativeDelete(Product, { id: productId });
   return { outcome: 'OK', productId };
 }
@@ -78,8 +67,8 @@ export async function addSku(
   { productId: id, ...sku }: NewSku & { productId: string },
   em: EntityManager,
   query: Query,
-): Promise<SkuPayloadValue> {
-  const productId = await lockProduct(em, id);
+): Promise<Result<'skuId'>> {
+  const productId = await lockProduct(query, id);
   if (!productId) return NOT_FOUND;
   if ((await em.count(Sku, { productId })) >= MAX_SKUS_PER_PRODUCT) {
     throw badInput(
@@ -94,19 +83,11 @@ export async function updateSku(
   { id, waitlist, ...changes }: SkuChanges & { id: string },
   em: EntityManager,
   query: Query,
-): Promise<SkuPayloadValue> {
-  const sku = (await lockStock(query, id)) && (await findRow(em, Sku, id));
+): Promise<Result<'skuId'>> {
+  const sku = (await lockCounter(query, UNITS, id)) && (await findRow(em, Sku, id));
   if (!sku) return NOT_FOUND;
   checkWindow({ ...sku, ...changes }, 'input');
-  if (
-    !(await changeLine(query, {
-      kind: 'sku',
-      sale: sku,
-      mode: waitlist,
-      opensAt: changes.opensAt,
-      path: 'input',
-    }))
-  )
+  if (!(await changeLine(query, UNITS, sku, { ...changes, waitlist })))
     return { outcome: 'IN_USE', skuId: sku.id };
   await changeRow(em, Sku, sku.id, changes);
   return { outcome: 'OK', skuId: sku.id };
@@ -116,10 +97,11 @@ export async function adjustStock(
   { skuId: id, delta }: { skuId: string; delta: number },
   em: EntityManager,
   query: Query,
-): Promise<SkuPayloadValue> {
-  const counter = await lockStock(query, id);
+): Promise<Result<'skuId'>> {
+  const counter = await lockCounter(query, UNITS, id);
   if (!counter) return NOT_FOUND;
-  const { skuId, stock, total } = counter;
+  const { saleId: skuId, free: stock, held, sold } = counter;
+  const total = stock + held + sold;
   if (stock + delta < 0) return { outcome: 'IN_USE', skuId };
   if (total + delta > MAX_INT) {
     throw badInput(
@@ -135,12 +117,10 @@ const skuIdsOf = (productId: string): Sql => sql`select id from sku where produc
 const lockCounters = (query: Query, productId: string): Promise<unknown> =>
   query(sql`select from sku_stock where sku_id in (${skuIdsOf(productId)}) order by sku_id for update`);
 
-async function lockProduct(em: EntityManager, typedId: string): Promise<string | undefined> {
-  const id = canonicalUuid(typedId);
-  if (!id) return undefined;
-  const query = em.qb(Product).select('id').where({ id }).setLockMode(LockMode.PESSIMISTIC_WRITE);
-  return (await query.execute<{ id: string }[]>())[0]?.id;
-}
+const lockProduct = async (query: Query, typedId: string): Promise<string | undefined> =>
+  (
+    await query<{ id: string }>(sql`select id from product where id = ${canonicalUuid(typedId)} for update`)
+  )[0]?.id;
 
 async function insertSkus(
   em: EntityManager,
@@ -149,7 +129,7 @@ async function insertSkus(
   inputs: NewSku[],
   pathOf: (index: number) => string,
 ): Promise<string[]> {
-  const now = await openingNow(em);
+  const now = await openingNow(query);
   const rows = inputs.map(({ stock, waitlist, ...input }, index) => {
     const sku = { ...input, id: randomUUID(), productId, opensAt: input.opensAt ?? now };
     checkWindow(sku, pathOf(index));
@@ -164,7 +144,6 @@ async function insertSkus(
     rows.map(({ counter }) => counter),
   );
   for (const [index, { sku, waitlist }] of rows.entries())
-    if (waitlist !== 'OFF')
-      await changeLine(query, { kind: 'sku', sale: sku, mode: waitlist, path: pathOf(index) });
+    if (waitlist !== 'OFF') await changeLine(query, UNITS, sku, { waitlist }, pathOf(index));
   return rows.map(({ sku }) => sku.id);
 }

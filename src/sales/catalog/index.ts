@@ -1,7 +1,7 @@
 import { defineSalesFeature } from '../shared/feature.js';
-import { warmOpenings } from '../shared/openings.js';
+import { warmOpenings } from '../inventory/openings.js';
 import * as commands from './commands.js';
-import * as entities from './entities.js';
+import * as entities from '../model/catalog.js';
 import * as loaders from './loaders.js';
 import { type Context, resolvers } from './resolvers.js';
 

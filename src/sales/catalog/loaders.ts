@@ -1,9 +1,8 @@
-import { entityLoader } from '../../adapters/index.js';
-import { defineLoader } from '../../core/index.js';
+import { defineLoader, entityLoader } from '../../adapters/public.js';
 import { conditions, type Filter } from '../lists/filter.js';
 import { loadPhases, productsIn } from '../lists/phases.js';
 import { pagesOf } from '../shared/pages.js';
-import { Product, Sku, SkuStock } from './entities.js';
+import { Product, Sku, SkuStock } from '../model/catalog.js';
 
 export const product = entityLoader(Product, 'id', { name: 'product', shared: true });
 
@@ -11,6 +10,7 @@ export const productPage = pagesOf<Filter>('productPage', 'product', (filter) =>
 
 export const productsInPhase = defineLoader({
   name: 'productsInPhase',
+  version: 2,
   shared: true,
   reads: [
     { table: 'product', list: true },

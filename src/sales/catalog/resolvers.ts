@@ -1,15 +1,15 @@
-import { type BreakwaterContext, inTurn, live } from '../../core/index.js';
+import { type BreakwaterContext, inTurn, live } from '../../adapters/public.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { SubscriptionSkuChangedArgs } from '../generated/types.js';
+import { isUrgent, turnAt } from '../inventory/counters.js';
+import { UNITS } from '../inventory/kinds.js';
+import { saleStatus, shownOnOffer } from '../inventory/window.js';
 import { list } from '../lists/list.js';
-import { isUrgent, turnAt } from '../shared/counters.js';
+import type { SkuValue } from '../model/values.js';
 import { checked } from '../shared/input.js';
 import { loadIfNamed } from '../shared/results.js';
-import { saleStatus, shownOnOffer } from '../shared/sale.js';
-import { NewProduct, NewSku, ProductChanges, SkuChanges } from './input.js';
-import { productLock, stockLock } from './stock.js';
-import type { SkuValue } from './values.js';
 import type * as commands from './commands.js';
+import { NewProduct, NewSku, ProductChanges, SkuChanges } from './input.js';
 import type * as loaders from './loaders.js';
 
 export type Context = BreakwaterContext<typeof loaders, typeof commands>;
@@ -54,23 +54,23 @@ export const resolvers: Resolvers<Context> = {
       (_, { input }, { commands }) => commands.createProduct(checked(NewProduct, input)),
     ),
     updateProduct: inTurn(
-      ({ id }) => turnAt(productLock, id),
+      ({ id }) => turnAt(UNITS.locks.parent, id),
       (_, { id, input }, { commands }) => commands.updateProduct({ id, ...checked(ProductChanges, input) }),
     ),
     deleteProduct: inTurn(
-      ({ id }) => turnAt(productLock, id, { long: true }),
+      ({ id }) => turnAt(UNITS.locks.parent, id, { long: true }),
       (_, { id }, { commands }) => commands.deleteProduct({ id }),
     ),
     addSku: inTurn(
-      ({ productId }) => turnAt(productLock, productId),
+      ({ productId }) => turnAt(UNITS.locks.parent, productId),
       (_, { productId, input }, { commands }) => commands.addSku({ productId, ...checked(NewSku, input) }),
     ),
     updateSku: inTurn(
-      ({ id, input }) => turnAt(stockLock, id, { urgent: isUrgent(input) }),
+      ({ id, input }) => turnAt(UNITS.locks.counter, id, { urgent: isUrgent(input) }),
       (_, { id, input }, { commands }) => commands.updateSku({ id, ...checked(SkuChanges, input) }),
     ),
     adjustStock: inTurn(
-      ({ skuId }) => turnAt(stockLock, skuId),
+      ({ skuId }) => turnAt(UNITS.locks.counter, skuId),
       (_, { skuId, delta }, { commands }) => commands.adjustStock({ skuId, delta }),
     ),
   },

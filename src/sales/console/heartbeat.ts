@@ -1,5 +1,5 @@
 import { type BreakwaterHandle, sql } from '../../adapters/public.js';
-import { runAlone } from '../shared/run-alone.js';
+import { autocommit } from '../shared/autocommit.js';
 import { HISTORY_SECONDS, type History } from './history.js';
 import type { Outcomes, Tallies } from './outcomes.js';
 import type { Identity } from './report.js';
@@ -38,7 +38,7 @@ export class Heartbeat {
     const samples = history.after(this.#sentThroughMs);
     const beat: Beat = { identity, tallies: outcomes.tallies, hasStopped };
     try {
-      await runAlone(
+      await autocommit(
         this.breakwater,
         sql`with /* background */ sampled as (
           insert into console_sample values (now(), ${identity.id}, ${JSON.stringify(samples)}) on conflict do nothing
@@ -54,7 +54,7 @@ export class Heartbeat {
 
 export async function pruneBeats(breakwater: Pick<BreakwaterHandle, 'read'>): Promise<void> {
   const isOld = sql`heard_at < now() - make_interval(secs => ${HISTORY_SECONDS})`;
-  await runAlone(
+  await autocommit(
     breakwater,
     sql`with /* background */ samples as (delete from console_sample where ${isOld})
       delete from console_instance where ${isOld}`,

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { postgresNow, type Sql } from '../../adapters/public.js';
 import type { Instance } from '../../server/public.js';
-import { runAlone } from '../shared/run-alone.js';
+import { autocommit } from '../shared/autocommit.js';
 import { Fleet } from './fleet.js';
 import { Heartbeat } from './heartbeat.js';
 import { History, HISTORY_SECONDS } from './history.js';
@@ -47,7 +47,7 @@ export function startReporter(instance: Instance): Reporter {
     samples: history.latest(HISTORY_SECONDS),
   }));
   const sales = new Sales();
-  const select = <Row extends object>(statement: Sql): Promise<Row[]> => runAlone(breakwater, statement);
+  const select = <Row extends object>(statement: Sql): Promise<Row[]> => autocommit(breakwater, statement);
   const readFleet = shared(() => fleet.read(select));
   // Apart, so that a lock on the sales' tables does not hide the instances.
   const readSales = shared(() => sales.read(select, fleet.tallies));

@@ -1,5 +1,7 @@
 import { sql, type Sql } from '../../adapters/public.js';
-import { windowRefusalSql } from '../shared/sale.js';
+import type { Phase } from '../generated/types.js';
+import { windowRefusal } from '../inventory/rules.js';
+import { PHASE } from '../inventory/window.js';
 import { outcomesOf, type Tallies } from './outcomes.js';
 import type { Counters, Sale } from './report.js';
 
@@ -17,12 +19,12 @@ function salesSql(ids: string[]): Sql {
     (select id from (select id, opens_at, closes_at from ${table} where opens_at <= now()
         order by opens_at desc limit ${MAX_SEARCHED}) as latest
       where closes_at is null or closes_at > now() order by opens_at desc limit ${MAX_SALES}))`;
-  return sql`select /* background */ id, title, total, remaining, held, sold, waiting, refusal from (
+  return sql`select /* background */ id, title, total, remaining, held, sold, waiting, phase, paused from (
       select id, title, capacity as total, remaining, null::int as held, capacity - remaining as sold, waiting,
-          ${windowRefusalSql} as refusal, opens_at
+          ${PHASE} as phase, paused, opens_at
         from activity join activity_seats on activity_id = id where id in ${chosen(sql`activity`)}
       union all
-      select sku.id, product.name || ', ' || sku.name, total, stock, held, sold, waiting, ${windowRefusalSql}, opens_at
+      select sku.id, product.name || ', ' || sku.name, total, stock, held, sold, waiting, ${PHASE}, paused, opens_at
         from sku join sku_stock on sku_id = sku.id join product on product.id = product_id
         where sku.id in ${chosen(sql`sku`)}
     ) as sales order by abs(extract(epoch from opens_at - now())), title`;
@@ -44,7 +46,11 @@ export class Sales {
     tallies: readonly Tallies[],
   ): Promise<void> {
     const claimed = claimedOn(tallies);
-    const rows = await select<Row>(salesSql(claimed));
+    const found = await select<Omit<Row, 'refusal'> & { phase: Phase; paused: boolean }>(salesSql(claimed));
+    const rows = found.map(({ phase, paused, ...row }) => ({
+      ...row,
+      refusal: windowRefusal({ phase, paused }),
+    }));
     // A rehearsal deletes its sale, and that is when its outcomes are read.
     const deleted = this.#rows.filter(({ id }) => claimed.includes(id) && !rows.some((row) => row.id === id));
     this.#rows = [...rows, ...deleted.map((row): Row => ({ ...row, refusal: 'DELETED' }))];

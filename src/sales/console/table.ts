@@ -1,6 +1,6 @@
 import { Migration } from '@mikro-orm/migrations';
 import { EntitySchema } from '@mikro-orm/postgresql';
-import { instantColumn } from '../shared/columns.js';
+import { instantColumn } from '../model/columns.js';
 
 export const ConsoleInstance = new EntitySchema<{ id: string; report: object; heardAt: Date }>({
   name: 'ConsoleInstance',

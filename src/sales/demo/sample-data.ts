@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { type EntityManager, IsolationLevel, type MikroORM } from '@mikro-orm/postgresql';
-import { Activity, ActivitySeats } from '../activities/entities.js';
-import { Product, Sku, SkuStock } from '../catalog/entities.js';
-import { Series } from '../series/entities.js';
-import { Waitlist } from '../waitlists/entities.js';
-import { newSeed } from '../waitlists/mode.js';
+import { Activity, ActivitySeats } from '../model/activities.js';
+import { Product, Sku, SkuStock } from '../model/catalog.js';
+import { Series } from '../model/series.js';
+import { Waitlist } from '../model/waitlists.js';
+import { newSeed } from '../inventory/line-mode.js';
 
 /** The newest activity. It is open, and never closes. */
 export const SAMPLE_ACTIVITY_ID = 'ac710000-0000-4000-8000-000000000001';

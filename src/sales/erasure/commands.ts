@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { forgetKeys, join, type Query, raw, type Sql, sql, unavailable } from '../../adapters/public.js';
-import { NOT_FOUND } from '../shared/results.js';
-import { leaveLines } from '../waitlists/leave-lines.js';
-import type { ErasurePayloadValue } from './values.js';
+import { NOT_FOUND, type Result } from '../shared/results.js';
+import { leaveLines } from '../inventory/leave-lines.js';
 
 const MAX_ROUNDS = 10;
 
@@ -27,14 +26,14 @@ function findTraces(userId: string): Sql {
 }
 
 /**
- * Others commit meanwhile: an entry is served, a hold ends, an event moves into the feed. So it goes on until one
- * snapshot shows no trace. All that committed before that is erased, and what commits later is whole.
+ * Other transactions commit meanwhile: an entry is served, a hold ends, an event moves into the feed. So the erasure
+ * repeats until one snapshot shows no trace of the user. What commits after that snapshot is left untouched.
  */
 export async function eraseUser(
   { userId }: { userId: string },
   _em: EntityManager,
   query: Query,
-): Promise<ErasurePayloadValue> {
+): Promise<Result> {
   const alias = randomUUID();
   for (let round = 0; round < MAX_ROUNDS; round++) {
     if ((await query(findTraces(userId))).length === 0) {
@@ -44,7 +43,7 @@ export async function eraseUser(
     }
     await leaveLines(query, userId);
     for (const [table, cleared] of Object.entries(KEPT)) {
-      // One that has joined since must leave in the next round, or it would be served to nobody.
+      // An entry that was made since keeps its user until it leaves in the next round, or a unit would go to nobody.
       const ended = table === 'waitlist_entry' ? `and status <> 'WAITING'` : '';
       await query(sql`update ${raw(table)} set user_id = ${alias} ${raw(cleared)}
         where user_id = ${userId} ${raw(ended)}`);

@@ -8,7 +8,7 @@ type Context = BreakwaterContext<Record<string, never>, typeof commands>;
 
 /**
  * Which counters an erasure needs is known only once it runs. So erasures have a queue of their own, named after
- * a row that does not exist. One that meets a lock goes back to it, and holds no counter while it waits.
+ * a row that does not exist. An erasure that meets a lock goes back to that queue, and holds no counter while it waits.
  */
 const QUEUE = defineLock({ table: 'registration', by: 'id', key: 'uuid' })(
   '00000000-0000-0000-0000-000000000000',

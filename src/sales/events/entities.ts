@@ -1,5 +1,5 @@
 import { EntitySchema } from '@mikro-orm/postgresql';
-import { createdAtColumn, instantColumn } from '../shared/columns.js';
+import { createdAtColumn, instantColumn } from '../model/columns.js';
 
 interface Change {
   id: string;

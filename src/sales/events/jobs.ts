@@ -1,5 +1,5 @@
 import { sql } from '../../adapters/public.js';
-import { runAlone, type Store } from '../shared/run-alone.js';
+import { autocommit, type Store } from '../shared/autocommit.js';
 import type { Retention } from './retention.js';
 
 /** Some tens of milliseconds of work, under the feed's lock. */
@@ -13,7 +13,7 @@ const MAX_CHUNKS = 2000;
  */
 export async function numberEvents(store: Store): Promise<void> {
   for (let chunk = 0; chunk < MAX_CHUNKS; chunk++) {
-    const [row] = await runAlone<{ moved: number }>(
+    const [row] = await autocommit<{ moved: number }>(
       store,
       sql`select /* background */ number_sale_events(${CHUNK_ROWS}) as moved`,
     );
@@ -43,7 +43,7 @@ export async function pruneEvents(store: Store, { days, owedDays }: Retention): 
     where exists(select from gone)
     returning (select count(*)::int from gone) as deleted`;
   for (let chunk = 0; chunk < MAX_CHUNKS; chunk++) {
-    const [row] = await runAlone<{ deleted: number }>(store, statement);
+    const [row] = await autocommit<{ deleted: number }>(store, statement);
     if (row?.deleted !== CHUNK_ROWS) return;
   }
 }

@@ -1,6 +1,6 @@
 import { defineLoader, join, raw, type Sql, sql } from '../../adapters/public.js';
 import { EVENT_COLUMNS, FEED } from './statements.js';
-import type { EventValue } from './values.js';
+import type { EventValue } from '../model/values.js';
 
 export interface EventPageKey {
   /** An event's number, or 0 for the start. */

@@ -3,8 +3,8 @@ import { isAdmin, type LoadersOf, MAX_PAGE_SIZE } from '../../server/public.js';
 import type { activities } from '../activities/index.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { orders } from '../orders/index.js';
+import { cursorsOf, type Position } from '../shared/cursor.js';
 import type { waitlists } from '../waitlists/index.js';
-import { type FeedPosition, fromCursor, toCursor } from './cursor.js';
 import type * as loaders from './loaders.js';
 
 type Context = BreakwaterContext<
@@ -18,7 +18,10 @@ const SUBJECTS = {
   waitlist: ['WaitlistEntry', 'waitlistEntry'],
 } as const;
 
-function checkCursor({ number, id }: FeedPosition, page: loaders.EventPage): void {
+const cursors = cursorsOf('event', (number) => number > 0);
+
+/** The id tells whether the number still means the same event: after a restore, numbers are given out again. */
+function checkCursor({ sortKey: number, id }: Position, page: loaders.EventPage): void {
   if (number < page.prunedThrough) {
     throw badInput('after is too old: later events have been pruned. Leave it out to read from the oldest.');
   }
@@ -33,12 +36,15 @@ export const resolvers: Resolvers<Context> = {
   Query: {
     async events(_, { first, after }, { loaders, caller }) {
       if (first < 1 || first > MAX_PAGE_SIZE) throw badInput(`first must be from 1 to ${MAX_PAGE_SIZE}.`);
-      const start = typeof after === 'string' ? fromCursor(after) : null;
-      const key = { after: start?.number ?? 0, limit: first + 1, ordersOnly: !isAdmin(caller()) };
+      const start = typeof after === 'string' ? cursors.read(after) : null;
+      const key = { after: start?.sortKey ?? 0, limit: first + 1, ordersOnly: !isAdmin(caller()) };
       const page = (await loaders.eventPage.load(key))!;
       if (start) checkCursor(start, page);
       const nodes = page.events.slice(0, first);
-      const edges = nodes.map((node) => ({ cursor: toCursor(node), node }));
+      const edges = nodes.map((node) => ({
+        cursor: cursors.write({ sortKey: node.number, id: node.id }),
+        node,
+      }));
       return {
         edges,
         nodes,
@@ -47,7 +53,7 @@ export const resolvers: Resolvers<Context> = {
           hasPreviousPage: start !== null,
           startCursor: edges[0]?.cursor ?? null,
           // Not null on an empty page: a reader that always goes on from here would begin again.
-          endCursor: edges.at(-1)?.cursor ?? (start && toCursor(start)),
+          endCursor: edges.at(-1)?.cursor ?? (start && cursors.write(start)),
         },
       };
     },

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { badInput, canonicalUuid, unavailable } from '../../adapters/public.js';
 import { type Instance, requireRole, type Route, writeText } from '../../server/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
-import { runAlone } from '../shared/run-alone.js';
+import { autocommit } from '../shared/autocommit.js';
 import { csvOf } from './rows.js';
 import { orders, type Outline, registrations, type Sheet } from './sheets.js';
 
@@ -37,7 +37,7 @@ function routes(instance: Instance): Record<string, Route> {
   ): Promise<void> {
     const { id, status } = askedFor(request, sheet);
     const findOutline = async (): Promise<Outline | undefined> =>
-      id ? (await runAlone<Outline>(breakwater, sheet.outline(id)))[0] : undefined;
+      id ? (await autocommit<Outline>(breakwater, sheet.outline(id)))[0] : undefined;
     const outline = await findOutline();
     if (!outline) return writeText(response, 404, `No ${sheet.parent} has that id.\n`);
 

@@ -1,6 +1,6 @@
 import { join, raw, type Sql, sql } from '../../adapters/public.js';
-import { runAlone, type Store } from '../shared/run-alone.js';
-import type { Answer } from '../questions/entities.js';
+import { autocommit, type Store } from '../shared/autocommit.js';
+import type { Answer } from '../model/questions.js';
 import { type Cell, toCsv } from './csv.js';
 import type { Outline, Sheet } from './sheets.js';
 
@@ -52,7 +52,7 @@ function page(sheet: Sheet, saleId: string, last: Cursor | undefined): Sql {
 async function* answeredKeys(store: Store, sheet: Sheet, saleId: string): AsyncGenerator<string[]> {
   let last: Cursor | undefined;
   for (;;) {
-    const [step] = await runAlone<Cursor & { keys: string[] }>(
+    const [step] = await autocommit<Cursor & { keys: string[] }>(
       store,
       sql`with step as (select id, created_at, answers ${rowsAfter(sheet, saleId, last && cursorOf(last))}
           limit (select ${SCAN_ROWS}::int))
@@ -99,7 +99,7 @@ export async function* csvOf(
   for (const saleId of outline.saleIds) {
     let rows: Row[] = [];
     do {
-      rows = await runAlone<Row>(store, page(sheet, saleId, rows.at(-1)));
+      rows = await autocommit<Row>(store, page(sheet, saleId, rows.at(-1)));
       yield toCsv(rows.filter((row) => !status || row.status === status).map(cellsOf));
     } while (rows.length === PAGE_ROWS || (rows.at(-1)?.bytes ?? 0) >= PAGE_BYTES);
   }

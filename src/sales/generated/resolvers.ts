@@ -1,13 +1,6 @@
 import type * as Types from './types.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
-import type { ActivityValue, QuestionValue, RegistrationValue, ActivityPayloadValue, RegistrationPayloadValue } from '../activities/values.js';
-import type { ProductValue, SkuValue, ProductPayloadValue, SkuPayloadValue } from '../catalog/values.js';
-import type { ErasurePayloadValue } from '../erasure/values.js';
-import type { EventValue } from '../events/values.js';
-import type { OrderValue, OrderPayloadValue, OrdersPayloadValue } from '../orders/values.js';
-import type { SeriesValue, SeriesPayloadValue } from '../series/values.js';
-import type { ViewerValue } from '../viewer/values.js';
-import type { WaitlistValue, WaitlistEntryValue, WaitlistPayloadValue } from '../waitlists/values.js';
+import type { ViewerValue, ActivityValue, QuestionValue, RegistrationValue, SeriesValue, ProductValue, SkuValue, OrderValue, WaitlistEntryValue, WaitlistValue, EventValue, ActivityPayloadValue, RegistrationPayloadValue, SeriesPayloadValue, ProductPayloadValue, SkuPayloadValue, OrderPayloadValue, OrdersPayloadValue, WaitlistPayloadValue, ErasurePayloadValue } from '../model/values.js';
 export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
 export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
 

@@ -1,5 +1,6 @@
 import { type BatchFunction, raw, type Sql, sql } from '../../adapters/public.js';
 import type { Phase } from '../generated/types.js';
+import { inPhase } from '../inventory/window.js';
 import type { Position } from '../shared/cursor.js';
 import { allOf, type Listed, loadPages, type PageKey } from '../shared/pages.js';
 import { conditions, type Filter } from './filter.js';
@@ -18,22 +19,16 @@ const ORDERS: Record<Phase, Order> = {
   PAST: { by: 'closes_at' },
 };
 
-function isIn(phase: Phase, now: string): Sql {
-  if (phase === 'UPCOMING') return sql`opens_at > ${now}`;
-  if (phase === 'PAST') return sql`closes_at <= ${now}`;
-  return sql`opens_at <= ${now} and (closes_at is null or closes_at > ${now})`;
-}
-
 type InPhase = (phase: Phase, now: string, filter?: Filter) => Omit<Listed, keyof Order>;
 
 export const activitiesIn: InPhase = (phase, now, filter) => ({
   from: raw('activity'),
-  where: [isIn(phase, now), ...conditions('title', filter)],
+  where: [inPhase(phase, now), ...conditions('title', filter)],
 });
 
 /** A product is listed by the one SKU that no sibling outranks, so that the SKUs' indexes give the order. */
 export const productsIn: InPhase = (phase, now, filter) => {
-  const current = isIn('CURRENT', now);
+  const current = inPhase('CURRENT', now);
   const outranks = {
     CURRENT: sql`${current} and (opens_at, id) > (own.opens_at, own.id)`,
     UPCOMING: sql`(${current}) or (opens_at > ${now} and (opens_at, id) < (own.opens_at, own.id))`,
@@ -41,16 +36,16 @@ export const productsIn: InPhase = (phase, now, filter) => {
   }[phase];
   return {
     from: sql`(select product_id as id, opens_at, closes_at from sku own
-      where ${isIn(phase, now)}
+      where ${inPhase(phase, now)}
         and not exists(select from sku where product_id = own.product_id and (${outranks}))
         and product_id in (select id from product where ${allOf(conditions('name', filter))})) as listed`,
     where: [],
   };
 };
 
-/** By Postgres's clock, as statuses are. `windows` is the table with the times. */
+/** Phases go by Postgres's clock, as statuses do. `windows` is the table with the opening and closing times. */
 export const loadPhases =
-  (windows: 'activity' | 'sku', inPhase: InPhase): BatchFunction<PageKey<Filter>, PhasePage> =>
+  (windows: 'activity' | 'sku', listed: InPhase): BatchFunction<PageKey<Filter>, PhasePage> =>
   async (keys, _em, query) => {
     const next = (column: string): Sql =>
       sql`(select min(${raw(column)}) from ${raw(windows)} where ${raw(column)} > statement_timestamp())`;
@@ -60,7 +55,7 @@ export const loadPhases =
     );
     const { now, endsAtMs } = times!;
     const pages = await loadPages(query, keys, ({ filter }) => ({
-      ...inPhase(filter!.phase!, now, filter),
+      ...listed(filter!.phase!, now, filter),
       ...ORDERS[filter!.phase!],
     }));
     return new Map(Array.from(pages, ([key, positions]) => [key, { positions, endsAtMs }]));

@@ -1,5 +1,5 @@
-import type { Caller } from '../../core/index.js';
-import { hasRole, ifVisible } from '../../server/index.js';
+import type { Caller } from '../../adapters/public.js';
+import { hasRole, ifVisible } from '../../server/public.js';
 
 /** True of admins too. */
 export const takesPayments = (caller: Caller | null): boolean => hasRole(caller, 'payments');

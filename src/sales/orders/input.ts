@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { canonicalUuid } from '../../core/index.js';
+import { canonicalUuid } from '../../adapters/public.js';
 import { differIn, list, positive, text } from '../shared/input.js';
 
 const MAX_CART_SIZE = 20;

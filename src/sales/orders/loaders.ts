@@ -1,8 +1,7 @@
-import { entityLoader } from '../../adapters/index.js';
-import { defineLoader, sql } from '../../core/index.js';
+import { defineLoader, entityLoader, sql } from '../../adapters/public.js';
 import { pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
-import { Order } from './entities.js';
+import { Order } from '../model/orders.js';
 import { waysToBe } from './status.js';
 
 export const order = entityLoader(Order, 'id', { name: 'order', shared: true, personal: true });

@@ -1,20 +1,14 @@
-import { type BreakwaterContext, canonicalUuid, forbidden, inGroups } from '../../core/index.js';
+import type { BreakwaterContext } from '../../adapters/public.js';
+import type { LoadersOf } from '../../server/public.js';
+import type { catalog } from '../catalog/index.js';
 import type { Resolvers } from '../generated/resolvers.js';
-import type * as Args from '../generated/types.js';
-import { type LoadersOf, signedIn } from '../../server/index.js';
-import { holdSeconds } from '../catalog/input.js';
 import { connection } from '../shared/connection.js';
 import { cursorsOf } from '../shared/cursor.js';
-import { checked, positive } from '../shared/input.js';
-import { personOf } from '../shared/person.js';
 import { loadIfNamed } from '../shared/results.js';
-import { ifOrderVisible, takesPayments } from './access.js';
-import type { StockClaim } from './claims.js';
-import { scoped, stockHandler } from './handler.js';
-import { cartItems, cartOrderIds, paymentReference } from './input.js';
-import { orderStatus } from './status.js';
-import type { catalog } from '../catalog/index.js';
+import { ifOrderVisible } from './access.js';
 import type * as loaders from './loaders.js';
+import { claimMutations } from './mutations.js';
+import { orderStatus } from './status.js';
 
 export type Context = BreakwaterContext<typeof loaders & LoadersOf<typeof catalog>>;
 
@@ -48,62 +42,7 @@ export const resolvers: Resolvers<Context> = {
       connection(page, { cursors, pages: loaders.ordersOfUser, rows: loaders.order, within: userId }),
   },
 
-  Mutation: {
-    placeOrder: inGroups(
-      stockHandler,
-      ({ skuId, quantity }: Args.MutationPlaceOrderArgs, { caller }: Context): StockClaim =>
-        scoped({
-          kind: 'order',
-          skuId: canonicalUuid(skuId),
-          quantity: checked(positive, quantity, 'quantity'),
-          ...personOf(caller()),
-        }),
-    ),
-    placeOrders: inGroups(
-      stockHandler,
-      ({ items }: Args.MutationPlaceOrdersArgs, { caller }: Context): StockClaim =>
-        scoped({
-          kind: 'cart',
-          items: checked(cartItems, items, 'items').map((item) => ({
-            ...item,
-            skuId: canonicalUuid(item.skuId),
-          })),
-          ...personOf(caller()),
-        }),
-    ),
-    confirmOrder: inGroups(
-      stockHandler,
-      ({ id, reference, revive }: Args.MutationConfirmOrderArgs): StockClaim => ({
-        kind: 'confirm',
-        id: canonicalUuid(id),
-        reference: checked(paymentReference, reference, 'reference'),
-        revive,
-      }),
-    ),
-    confirmOrders: inGroups(
-      stockHandler,
-      ({ ids, reference, revive }: Args.MutationConfirmOrdersArgs): StockClaim => ({
-        kind: 'confirm cart',
-        ids: checked(cartOrderIds, ids, 'ids').map(canonicalUuid),
-        reference: checked(paymentReference, reference, 'reference'),
-        revive,
-      }),
-    ),
-    extendOrder: inGroups(stockHandler, ({ id, seconds }: Args.MutationExtendOrderArgs): StockClaim => ({
-      kind: 'extend',
-      id: canonicalUuid(id),
-      seconds: checked(holdSeconds, seconds, 'seconds'),
-    })),
-    cancelOrder: inGroups(
-      stockHandler,
-      ({ id, onlyIfHeld, restock }: Args.MutationCancelOrderArgs, context: Context): StockClaim => {
-        const caller = signedIn(context.caller());
-        if (!restock && !takesPayments(caller))
-          throw forbidden('restock: false needs a token whose roles include "payments".');
-        return { kind: 'cancel', id: canonicalUuid(id), caller, onlyIfHeld, restock };
-      },
-    ),
-  },
+  Mutation: claimMutations,
 
   OrderPayload: {
     // Checked again here: a replay may come from someone who has lost their role.

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { type Query, sql } from '../../core/index.js';
-import { NOT_FOUND } from '../shared/results.js';
+import { type Query, sql } from '../../adapters/public.js';
+import { NOT_FOUND, type Result } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
-import { Series } from './entities.js';
+import { Series } from '../model/series.js';
 import type { NewSeries, SeriesChanges } from './input.js';
-import type { SeriesPayloadValue } from './values.js';
 
-export async function createSeries(input: NewSeries, em: EntityManager): Promise<SeriesPayloadValue> {
+export async function createSeries(input: NewSeries, em: EntityManager): Promise<Result<'seriesId'>> {
   const seriesId = randomUUID();
   await em.insert(Series, { ...input, id: seriesId });
   return { outcome: 'OK', seriesId };
@@ -17,7 +16,7 @@ export async function updateSeries(
   { id, ...changes }: SeriesChanges & { id: string },
   em: EntityManager,
   query: Query,
-): Promise<SeriesPayloadValue> {
+): Promise<Result<'seriesId'>> {
   const series = await findRow(em, Series, id);
   if (!series) return NOT_FOUND;
   await changeRow(em, Series, series.id, changes);
@@ -26,7 +25,7 @@ export async function updateSeries(
   return { outcome: 'OK', seriesId: series.id };
 }
 
-export async function deleteSeries({ id }: { id: string }, em: EntityManager): Promise<SeriesPayloadValue> {
+export async function deleteSeries({ id }: { id: string }, em: EntityManager): Promise<Result<'seriesId'>> {
   const series = await findRow(em, Series, id);
   if (!series) return NOT_FOUND;
   await em.nativeDelete(Series, { id: series.id });

@@ -1,6 +1,6 @@
-import { entityLoader } from '../../adapters/index.js';
+import { entityLoader } from '../../adapters/public.js';
 import { pagesOf } from '../shared/pages.js';
-import { Series } from './entities.js';
+import { Series } from '../model/series.js';
 
 export const series = entityLoader(Series, 'id', { name: 'series', shared: true });
 

@@ -1,15 +1,15 @@
-import { type BreakwaterContext, inTurn } from '../../core/index.js';
-import type { LoadersOf } from '../../server/index.js';
+import { type BreakwaterContext, inTurn } from '../../adapters/public.js';
+import type { LoadersOf } from '../../server/public.js';
 import type { activities } from '../activities/index.js';
 import type { Resolvers } from '../generated/resolvers.js';
+import { turnAt } from '../inventory/counters.js';
+import { PLACES } from '../inventory/kinds.js';
 import { connection } from '../shared/connection.js';
-import { turnAt } from '../shared/counters.js';
 import { cursorsOf } from '../shared/cursor.js';
 import { checked } from '../shared/input.js';
 import { loadIfNamed } from '../shared/results.js';
-import { NewSeries, SeriesChanges } from './input.js';
-import { seriesLock } from './lock.js';
 import type * as commands from './commands.js';
+import { NewSeries, SeriesChanges } from './input.js';
 import type * as loaders from './loaders.js';
 
 export type Context = BreakwaterContext<typeof loaders & LoadersOf<typeof activities>, typeof commands>;
@@ -38,11 +38,11 @@ export const resolvers: Resolvers<Context> = {
   Mutation: {
     createSeries: (_, { input }, { commands }) => commands.createSeries(checked(NewSeries, input)),
     updateSeries: inTurn(
-      ({ id }) => turnAt(seriesLock, id),
+      ({ id }) => turnAt(PLACES.locks.parent, id),
       (_, { id, input }, { commands }) => commands.updateSeries({ id, ...checked(SeriesChanges, input) }),
     ),
     deleteSeries: inTurn(
-      ({ id }) => turnAt(seriesLock, id, { long: true }),
+      ({ id }) => turnAt(PLACES.locks.parent, id, { long: true }),
       (_, { id }, { commands }) => commands.deleteSeries({ id }),
     ),
   },

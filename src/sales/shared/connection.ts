@@ -1,5 +1,5 @@
-import { badInput, type RequestLoader } from '../../core/index.js';
-import { MAX_PAGE_SIZE } from '../../server/index.js';
+import { badInput, type RequestLoader } from '../../adapters/public.js';
+import { MAX_PAGE_SIZE } from '../../server/public.js';
 import type { PageInfo } from '../generated/types.js';
 import type { Cursors, Position } from './cursor.js';
 import type { PageKey } from './pages.js';
@@ -15,18 +15,18 @@ export interface PageArgs {
   after?: string | null;
 }
 
-interface Source<Row, Place, Filter> {
-  cursors: Cursors<Place>;
-  pages: Pick<RequestLoader<PageKey<Filter, Place>, readonly Place[]>, 'load'>;
+interface Source<Row, Filter> {
+  cursors: Cursors;
+  pages: Pick<RequestLoader<PageKey<Filter>, readonly Position[]>, 'load'>;
   rows: RequestLoader<string, Row>;
   within?: string;
   filter?: Filter;
 }
 
 /** Loads the rows here, not in a resolver for `nodes`, so that they fall under the connection field's `@cache`. */
-export async function connection<Row, Filter, Place extends { id: string } = Position>(
+export async function connection<Row, Filter>(
   { first, after }: PageArgs,
-  source: Source<Row, Place, Filter>,
+  source: Source<Row, Filter>,
 ): Promise<Connection<Row>> {
   const { pages, rows, within = '', filter } = source;
   if (first < 1 || first > MAX_PAGE_SIZE) throw badInput(`first must be from 1 to ${MAX_PAGE_SIZE}.`);
@@ -44,7 +44,7 @@ export async function connection<Row, Filter, Place extends { id: string } = Pos
     pageInfo: {
       hasNextPage: found.length > first,
       hasPreviousPage: start !== null,
-      // Of the positions, not the edges: paging must go on even if every row here has just been deleted.
+      // These come from the positions and not the edges, because paging must go on even if every row here has just been deleted.
       startCursor: cursors[0] ?? null,
       endCursor: cursors.at(-1) ?? null,
     },

@@ -1,37 +1,38 @@
-import { badInput, canonicalUuid } from '../../core/index.js';
+import { badInput, canonicalUuid } from '../../adapters/public.js';
 import { isWritableInstant } from './date-time.js';
 
-/** A row's place in a list. It stays valid when the row is deleted. */
+/** Where a row stands in a list. It stays valid when the row is deleted. */
 export interface Position {
-  /** Or whichever other time the list is sorted by. */
-  createdAtMs: number;
+  /** What the list is sorted by: a time in milliseconds, a rank in a line, or an event's number. */
+  sortKey: number;
   id: string;
 }
 
-export const toCursor = (kind: string, { createdAtMs, id }: Position): string =>
-  Buffer.from(`${kind} ${createdAtMs} ${id}`).toString('base64url');
-
-export function fromCursor(kind: string, typed: string): Position {
-  const cursor = typed.trim();
-  const [, time, uuid = ''] = Buffer.from(cursor, 'base64url').toString().split(' ');
-  const createdAt = new Date(Number(time));
-  const id = canonicalUuid(uuid);
-  const position = id && isWritableInstant(createdAt) && { createdAtMs: createdAt.getTime(), id };
-  // Decoding forgives much. A cursor is ours only if we would have written exactly it, for this kind of row.
-  if (position && toCursor(kind, position) === cursor) return position;
-  throw badCursor();
+export interface Cursors {
+  write(position: Position): string;
+  read(cursor: string): Position;
 }
 
-export const badCursor = (): Error =>
-  badInput('after must be a cursor from an earlier page of this connection.');
+const isTime = (ms: number): boolean => isWritableInstant(new Date(ms));
 
-/** How the places in one kind of list are written. Those of another kind are refused. */
-export interface Cursors<Place> {
-  write(place: Place): string;
-  read(cursor: string): Place;
+/** The cursors of one kind of list. A cursor of another kind is refused. */
+export function cursorsOf(kind: string, isSortKey = isTime): Cursors {
+  const write = ({ sortKey, id }: Position): string =>
+    Buffer.from(`${kind} ${sortKey} ${id}`).toString('base64url');
+  return {
+    write,
+    read(typed) {
+      const [, digits, uuid = ''] = Buffer.from(typed.trim(), 'base64url').toString().split(' ');
+      const [sortKey, id] = [Number(digits), canonicalUuid(uuid)];
+      // Decoding base64 forgives much, so a cursor is accepted only if we would have written exactly that text.
+      if (
+        id &&
+        Number.isSafeInteger(sortKey) &&
+        isSortKey(sortKey) &&
+        write({ sortKey, id }) === typed.trim()
+      )
+        return { sortKey, id };
+      throw badInput('after must be a cursor from an earlier page of this connection.');
+    },
+  };
 }
-
-export const cursorsOf = (kind: string): Cursors<Position> => ({
-  write: (position) => toCursor(kind, position),
-  read: (cursor) => fromCursor(kind, cursor),
-});

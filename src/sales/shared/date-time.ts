@@ -1,5 +1,5 @@
 import { GraphQLScalarType, Kind, TokenKind, type ValueNode } from 'graphql';
-import { badInput } from '../../core/index.js';
+import { badInput } from '../../adapters/public.js';
 
 const EXAMPLE = '2031-03-04T10:00:00+08:00';
 const FORM =

@@ -1,6 +1,6 @@
-import { type Query, raw, type Sql, sql } from '../../core/index.js';
+import { type Query, raw, type Sql, sql } from '../../adapters/public.js';
 
-/** Input is composed, but a row that was written by hand may have its accents apart. */
+/** Input is in Unicode's composed form, but a row that was written by hand may be decomposed. */
 export const hasExternalId = (externalId: string): Sql =>
   sql`external_id in (${externalId}, ${externalId.normalize('NFD')})`;
 

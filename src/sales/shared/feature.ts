@@ -1,4 +1,4 @@
-import { defineFeature } from '../../server/index.js';
+import { defineFeature } from '../../server/public.js';
 
 const isNotOk = ({ outcome }: { outcome: string }): boolean => outcome !== 'OK';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { badInput, isStorableText } from '../../core/index.js';
+import { badInput, isStorableText } from '../../adapters/public.js';
 
 export const MAX_NAME_LENGTH = 200;
 export const MAX_DESCRIPTION_LENGTH = 10_000;

@@ -7,12 +7,12 @@ import {
   raw,
   type Sql,
   sql,
-} from '../../core/index.js';
+} from '../../adapters/public.js';
 import type { Position } from './cursor.js';
 
-export interface PageKey<Filter = never, Place = Position> {
+export interface PageKey<Filter = never> {
   limit: number;
-  after: Place | null;
+  after: Position | null;
   /** For the pages within one user, activity or SKU: its id. */
   within: string;
   filter?: Filter;
@@ -40,7 +40,7 @@ export const pagesOf = <Filter = never>(
   defineLoader({
     name,
     shared: true,
-    version: 2,
+    version: 3,
     reads: { table, list: true },
     load: (pages: PageKey<Filter>[], _em, query) =>
       loadPages(query, pages, ({ filter }) => ({ from: raw(table), where: where(filter) })),
@@ -56,6 +56,7 @@ export const pagesWithin = <Filter = never>(
     name,
     shared: true,
     personal: true,
+    version: 2,
     reads: { ...reads, of: (page: PageKey<Filter>) => page.within },
     load: (pages: PageKey<Filter>[], _em, query) =>
       loadPages(query, pages, ({ within, filter }) => ({
@@ -82,8 +83,7 @@ export async function loadPages<Key extends PageKey<unknown>>(
     const { after, limit } = page;
     const [beyond, order] = ascending ? ['>', `${by}, id`] : ['<', `${by} desc, id desc`];
     const rest =
-      after &&
-      sql`(${raw(by)}, id) ${raw(beyond)} (${new Date(after.createdAtMs).toISOString()}, ${after.id})`;
+      after && sql`(${raw(by)}, id) ${raw(beyond)} (${new Date(after.sortKey).toISOString()}, ${after.id})`;
     const first = (source: Sql, conditions: Sql[]): Sql =>
       sql`(select id, ${raw(by)} from ${source} where ${allOf(conditions)} order by ${raw(order)} limit ${limit})`;
     const common = rest ? [...where, rest] : where;
@@ -93,13 +93,10 @@ export async function loadPages<Key extends PageKey<unknown>>(
       from ${found} as found)`;
   });
   const rows = await query<Position & { page: number }>(sql`
-    select page, id, (extract(epoch from time) * 1000)::float8 as "createdAtMs"
+    select page, id, (extract(epoch from time) * 1000)::float8 as "sortKey"
     from (${join(branches, ' union all ')}) as pages order by position`);
   const byPage = groupBy(rows, (row) => row.page);
   return new Map(
-    pages.map((key, index) => [
-      key,
-      (byPage.get(index) ?? []).map(({ id, createdAtMs }) => ({ id, createdAtMs })),
-    ]),
+    pages.map((key, index) => [key, (byPage.get(index) ?? []).map(({ id, sortKey }) => ({ id, sortKey }))]),
   );
 }

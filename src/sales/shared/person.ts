@@ -1,5 +1,5 @@
-import type { Caller } from '../../core/index.js';
-import { signedIn } from '../../server/index.js';
+import type { Caller } from '../../adapters/public.js';
+import { signedIn } from '../../server/public.js';
 
 /** Whom a registration, an order or an entry is for. */
 export interface Person {

@@ -1,8 +1,8 @@
-import type { RequestLoader } from '../../core/index.js';
+import type { RequestLoader } from '../../adapters/public.js';
 import type { Outcome } from '../generated/types.js';
+import type { Payload } from '../model/values.js';
 
-// A result is stored and replayed, so it holds ids only. The payload loads the objects as they are by then.
-export type Result<Id extends string> = { outcome: Outcome } & { [Name in Id]?: string };
+export type Result<Id extends string = never> = Payload<Id> & { outcome: Outcome };
 
 export const NOT_FOUND = { outcome: 'NOT_FOUND' } as const;
 

@@ -6,7 +6,7 @@ import type {
   FilterQuery,
   QBFilterQuery,
 } from '@mikro-orm/postgresql';
-import { canonicalUuid, groupBy, type Query, raw, type Sql, sql } from '../../core/index.js';
+import { canonicalUuid, groupBy, type Query, raw, type Sql, sql } from '../../adapters/public.js';
 
 type SelectRows<Row> = (em: EntityManager, query: Query, statement: (select: Sql) => Sql) => Promise<Row[]>;
 

@@ -1,7 +1,7 @@
 import { type BreakwaterContext, live } from '../../adapters/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
 import type { Resolvers } from '../generated/resolvers.js';
-import type { ViewerValue } from './values.js';
+import type { ViewerValue } from '../model/values.js';
 
 function currentViewer(_: unknown, _args: unknown, { caller }: BreakwaterContext): ViewerValue | null {
   const user = caller();

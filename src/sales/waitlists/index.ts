@@ -1,11 +1,8 @@
-import { ifVisible } from '../../server/index.js';
+import { ifVisible } from '../../server/public.js';
 import { defineSalesFeature } from '../shared/feature.js';
-import { audit } from './audit.js';
-import * as entities from './entities.js';
+import * as entities from '../model/waitlists.js';
 import * as loaders from './loaders.js';
-import { makeDraws } from './make-draws.js';
 import { type Context, resolvers } from './resolvers.js';
-import { serveLines } from './serve-lines.js';
 
 export const waitlists = defineSalesFeature({
   name: 'waitlists',
@@ -18,6 +15,4 @@ export const waitlists = defineSalesFeature({
       return row && ifVisible(row, caller());
     },
   },
-  jobs: { 'make draws': makeDraws, 'serve lines': serveLines },
-  audit,
 });

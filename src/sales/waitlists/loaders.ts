@@ -1,14 +1,13 @@
-import { entityLoader } from '../../adapters/index.js';
-import { defineLoader, indexBy, sql } from '../../core/index.js';
+import { defineLoader, entityLoader, indexBy, sql } from '../../adapters/public.js';
 import { pagesWithin } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
-import { DRAWN_PER_PAGE, drawnAfter } from './draw.js';
-import { type Waitlist, type WaitlistDraw, WaitlistEntry } from './entities.js';
+import { DRAWN_PER_PAGE, drawnAfter } from '../inventory/draw.js';
+import { type Waitlist, type WaitlistDraw, WaitlistEntry } from '../model/waitlists.js';
 import { type LinePageKey, loadLinePages } from './pages.js';
 
 const bySale = (table: string) => ({ table, by: 'sale_id', key: 'uuid' }) as const;
 
-/** Not from the entity: until the draw, the seed must reach no cache. */
+/** This is no entity loader, because the seed must reach no cache until the draw. */
 export const waitlist = defineLoader({
   name: 'waitlist',
   version: 2,
@@ -77,6 +76,7 @@ export const entriesInLine = defineLoader({
   name: 'entriesInLine',
   shared: true,
   personal: false,
+  version: 2,
   reads: [
     { ...bySale('waitlist_entry'), of: saleOfPage },
     { ...bySale('waitlist'), of: saleOfPage },

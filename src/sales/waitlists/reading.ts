@@ -1,11 +1,11 @@
-import { badInput, type Loaders } from '../../core/index.js';
-import type { LoadersOf } from '../../server/index.js';
+import { badInput, type Loaders } from '../../adapters/public.js';
+import type { LoadersOf } from '../../server/public.js';
 import type { activities } from '../activities/index.js';
 import type { catalog } from '../catalog/index.js';
-import type { LineCounts } from '../shared/columns.js';
-import { bucketOf, DRAWN_PER_PAGE } from './draw.js';
+import type { LineCounts } from '../model/columns.js';
+import { bucketOf, DRAWN_PER_PAGE } from '../inventory/draw.js';
 import type * as own from './loaders.js';
-import type { WaitlistEntryValue, WaitlistValue } from './values.js';
+import type { WaitlistEntryValue, WaitlistValue } from '../model/values.js';
 
 const MAX_DRAWN_IDS = 10_000;
 
@@ -16,7 +16,7 @@ const countsOf = (
   loaders: Loaders<LineLoaders>,
 ): Promise<LineCounts | null> => (line.skuId ? loaders.stock : loaders.seats).load(line.saleId);
 
-/** All at once, so that its fields fall under the `@cache` of the field that has it. */
+/** Loads all of a waitlist's counts at once, so that they fall under the `@cache` of the `waitlist` field. */
 export async function waitlistOf(saleId: string, loaders: Loaders<LineLoaders>): Promise<WaitlistValue> {
   const line = await loaders.waitlist.load(saleId);
   return {
@@ -29,24 +29,24 @@ export async function waitlistOf(saleId: string, loaders: Loaders<LineLoaders>):
   };
 }
 
-/** Its place less the line's head. Nothing is counted, and all that is loaded is shared by the whole line. */
+/** The entry's rank, less the ranks that the line has passed. No rows are counted, and the whole line shares these loads. */
 export async function positionOf(
   { id, saleId, status, ticket }: WaitlistEntryValue,
   loaders: Loaders<LineLoaders>,
 ): Promise<number | null> {
   const line = status === 'WAITING' && (await loaders.waitlist.load(saleId));
   if (!line || (line.commitment && !line.drawn)) return null;
-  let place = ticket - line.drawnTickets + line.drawnCount;
+  let rank = ticket - line.drawnTickets + line.drawnCount;
   if (ticket <= line.drawnTickets) {
     const bucket = await loaders.drawBucket.load({
       saleId,
       bucket: bucketOf(line.seed!, line.bucketBits, id),
     });
     if (!bucket?.entryIds.includes(id)) return null;
-    place = bucket.placesBefore + bucket.entryIds.indexOf(id) + 1;
+    rank = bucket.placesBefore + bucket.entryIds.indexOf(id) + 1;
   }
   // The entry may have been read just before it was served, and the counter just after.
-  return Math.max(place - ((await countsOf(line, loaders))?.passed ?? 0), 1);
+  return Math.max(rank - ((await countsOf(line, loaders))?.passed ?? 0), 1);
 }
 
 export async function drawnIdsOf(

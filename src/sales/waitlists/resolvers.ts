@@ -1,15 +1,12 @@
-import { type BreakwaterContext, canonicalUuid, inGroups } from '../../core/index.js';
-import { ifVisible, type LoadersOf, signedIn } from '../../server/index.js';
+import type { BreakwaterContext } from '../../adapters/public.js';
+import { ifVisible, type LoadersOf } from '../../server/public.js';
 import type { Resolvers } from '../generated/resolvers.js';
-import type { MutationJoinWaitlistArgs } from '../generated/types.js';
 import type { orders } from '../orders/index.js';
-import { checkedAnswers } from '../questions/input.js';
 import { connection } from '../shared/connection.js';
 import { cursorsOf } from '../shared/cursor.js';
-import { personOf } from '../shared/person.js';
 import { loadIfNamed } from '../shared/results.js';
-import { lineHandler, type Routed, routed } from './handler.js';
-import { placeCursors } from './pages.js';
+import { claimMutations } from './mutations.js';
+import { lineCursors } from './pages.js';
 import { drawnIdsOf, type LineLoaders, positionOf, waitlistOf } from './reading.js';
 
 export type Context = BreakwaterContext<LineLoaders & LoadersOf<typeof orders>>;
@@ -27,7 +24,7 @@ export const resolvers: Resolvers<Context> = {
     },
     entries: ({ saleId }, page, { loaders }) =>
       connection(page, {
-        cursors: placeCursors,
+        cursors: lineCursors,
         pages: loaders.entriesInLine,
         rows: loaders.waitlistEntry,
         within: saleId,
@@ -57,21 +54,7 @@ export const resolvers: Resolvers<Context> = {
       }),
   },
 
-  Mutation: {
-    joinWaitlist: inGroups(lineHandler, ({ id, answers }: MutationJoinWaitlistArgs, { caller }: Context) =>
-      routed({
-        kind: 'join',
-        saleId: canonicalUuid(id),
-        answers: checkedAnswers(answers),
-        ...personOf(caller()),
-      }),
-    ),
-    leaveWaitlist: inGroups(lineHandler, ({ id }: { id: string }, { caller }: Context): Routed => ({
-      kind: 'leave',
-      id: canonicalUuid(id),
-      caller: signedIn(caller()),
-    })),
-  },
+  Mutation: claimMutations,
 
   WaitlistPayload: {
     // Checked again here: a replay may come from someone who is no longer an admin.

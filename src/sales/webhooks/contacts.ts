@@ -1,5 +1,5 @@
 import { sql } from '../../adapters/public.js';
-import { runAlone, type Store } from '../shared/run-alone.js';
+import { autocommit, type Store } from '../shared/autocommit.js';
 
 const CHUNK_ROWS = 5000;
 /** What is left after ten million rows waits for the next run. */
@@ -19,7 +19,7 @@ const PRUNE = sql`with /* background */ gone as (
 /** Deletes the name and email of each deleted subject whose last event has been pruned. */
 export async function pruneContacts(store: Store): Promise<void> {
   for (let chunk = 0; chunk < MAX_CHUNKS; chunk++) {
-    const [row] = await runAlone<{ deleted: number }>(store, PRUNE);
+    const [row] = await autocommit<{ deleted: number }>(store, PRUNE);
     if (row!.deleted < CHUNK_ROWS) return;
   }
 }

@@ -1,5 +1,5 @@
 import { EntitySchema } from '@mikro-orm/postgresql';
-import { type Contact, contactColumns, instantColumn, optionalText } from '../shared/columns.js';
+import { type Contact, contactColumns, instantColumn, optionalText } from '../model/columns.js';
 
 interface Cursor {
   /** A receiver's name. */

@@ -2,7 +2,7 @@ import { type Configured, type FeatureMetric, type Job } from '../../server/publ
 import { defineSalesFeature } from '../shared/feature.js';
 import { numberEvents } from '../events/jobs.js';
 import { readRetention } from '../events/retention.js';
-import { runAlone } from '../shared/run-alone.js';
+import { autocommit } from '../shared/autocommit.js';
 import { pruneContacts } from './contacts.js';
 import { STATUSES, type WebhookStatus } from './cursors.js';
 import * as entities from './entities.js';
@@ -53,7 +53,7 @@ function configure(env: NodeJS.ProcessEnv): Configured {
   const measure: Job = {
     everyMs: receivers.length > 0 ? 5000 : 60_000,
     async run({ breakwater }) {
-      statuses = await runAlone<WebhookStatus>(breakwater, STATUSES);
+      statuses = await autocommit<WebhookStatus>(breakwater, STATUSES);
     },
   };
   // A job for each, so that no receiver waits for another. Two senders at once only send some events twice.

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import type { EventValue } from '../events/values.js';
+import type { EventValue } from '../model/values.js';
 import type { Receiver } from './settings.js';
 
 export const TIMEOUT_MS = 15_000;

@@ -1,5 +1,5 @@
 import { type Sql, sql } from '../../adapters/public.js';
-import { runAlone, type Store } from '../shared/run-alone.js';
+import { autocommit, type Store } from '../shared/autocommit.js';
 import type { Receiver } from './settings.js';
 
 /** Gives a receiver that has no cursor the furthest one that meets the condition and belongs to none of `names`. */
@@ -27,9 +27,9 @@ const addOrReaddress = ({ name, address }: Receiver): Sql => sql`
 export async function registerReceivers(store: Store, receivers: readonly Receiver[]): Promise<void> {
   const names = receivers.map(({ name }) => name);
   for (const receiver of receivers) {
-    await runAlone(store, takeOver(receiver, names, sql`address = ${receiver.address}`));
+    await autocommit(store, takeOver(receiver, names, sql`address = ${receiver.address}`));
     // The URL of the only receiver was changed together with the upgrade.
-    if (receivers.length === 1) await runAlone(store, takeOver(receiver, names, ALL_UNNAMED));
-    await runAlone(store, addOrReaddress(receiver));
+    if (receivers.length === 1) await autocommit(store, takeOver(receiver, names, ALL_UNNAMED));
+    await autocommit(store, addOrReaddress(receiver));
   }
 }

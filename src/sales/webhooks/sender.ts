@@ -1,5 +1,5 @@
 import type { Instance } from '../../server/public.js';
-import { runAlone } from '../shared/run-alone.js';
+import { autocommit } from '../shared/autocommit.js';
 import { advance, type Batch, nextBatch } from './cursors.js';
 import { post, type Refusal } from './post.js';
 import { registerReceivers } from './register.js';
@@ -21,7 +21,7 @@ export class Sender {
   /** Until it has caught up, or a delivery has failed. */
   async run(instance: Instance, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      const [batch] = await runAlone<Batch>(instance.breakwater, nextBatch(this.receiver));
+      const [batch] = await autocommit<Batch>(instance.breakwater, nextBatch(this.receiver));
       // Its row was removed, lost in a restore, or renamed by an instance with other settings.
       if (!batch) await registerReceivers(instance.breakwater, this.all);
       if (!batch?.deliveries || !(await this.#send(batch, instance, signal))) return;
@@ -56,7 +56,7 @@ export class Sender {
         logger.error({ reason }, `webhooks to ${receiver} have stopped, until its cursor is moved`);
       else logger.warn({ reason, failures: count }, `a webhook to ${receiver} failed`);
     }
-    await runAlone(breakwater, advance(this.receiver, from, through, failure));
+    await autocommit(breakwater, advance(this.receiver, from, through, failure));
     return !failure;
   }
 }

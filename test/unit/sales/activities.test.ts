@@ -74,7 +74,7 @@ test('a second click replays the first', async () => {
   assert.equal(await click(), { outcome: 'OK', replayed: false, registration: { userId: 'ada' } });
   assert.equal(await click(), { outcome: 'OK', replayed: true, registration: { userId: 'ada' } });
   assert.equal(
-    kit.calls.map(({ command, input }) => [command, input.activityId, input.userId]),
+    kit.calls.map(({ command, input }) => [command, input.saleId, input.userId]),
     [['register', id, 'ada']],
   );
 });

@@ -4,7 +4,7 @@ import { codeOf, kitWith, uuid } from './kit.js';
 
 const ids = Array.from({ length: 20 }, (_, n) => uuid(n));
 const shop = {
-  productPage: ({ limit }) => ids.slice(0, limit).map((id) => ({ id, createdAtMs: 0 })),
+  productPage: ({ limit }) => ids.slice(0, limit).map((id) => ({ id, sortKey: 0 })),
   product: (id) => ({ id, name: 'Lamp' }),
   skusOfProduct: (id) => [1, 2, 3].map((n) => ({ id: uuid(100 * n + ids.indexOf(id)) })),
   stock: () => ({ stock: 5, held: 1 }),

@@ -1,3 +1,0 @@
-import type { Result } from '../shared/results.js';
-
-export type ErasurePayloadValue = Result<never>;

@@ -1,0 +1,62 @@
+import { LRUCache } from 'lru-cache';
+import { type ClaimHandler, inGroups, Requeue } from '../../adapters/public.js';
+import type { Result } from '../shared/results.js';
+import { type Claim, saleIdsOf } from './claims.js';
+import { Judge } from './judge.js';
+import { entryLock, KINDS, type SaleKind } from './kinds.js';
+import { BY_INDEX_ORDER } from './probes.js';
+import { read } from './read.js';
+import type { State } from './state.js';
+import { write } from './write.js';
+
+/** What groups have seen of each sale. The parent is only a hint: a claim with the wrong locks is queued again. */
+const seen = new LRUCache<string, { kind: SaleKind; parentId?: string }>({ max: 50_000 });
+
+export const kindIfSeen = (saleId: string): SaleKind | undefined => seen.get(saleId)?.kind;
+
+/** Adds to a claim the parents that its sales were last seen to have. */
+export function withHints(claim: Claim): Claim {
+  const parentIds = saleIdsOf(claim).flatMap((id) => seen.get(id)?.parentId ?? []);
+  return parentIds.length > 0 || claim.parentIds ? { ...claim, parentIds: [...new Set(parentIds)] } : claim;
+}
+
+const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
+  name: kind.name,
+  settings: BY_INDEX_ORDER,
+
+  locks(claim) {
+    if ('ids' in claim && !claim.found) return [];
+    const locks = saleIdsOf(claim).map(kind.locks.counter);
+    if (claim.parentIds) locks.push(...claim.parentIds.map(kind.locks.parent));
+    if ('ids' in claim) locks.push(...claim.found!.map(({ id }) => kind.locks.holding(id)));
+    if (claim.kind === 'leave' && claim.entryId) locks.push(entryLock(claim.entryId));
+    return locks;
+  },
+
+  read: (claims, locked) => read(kind, claims, locked),
+
+  decide(state, claims) {
+    for (const { id, parent } of state.sales ?? []) seen.set(id, { kind, parentId: parent?.id });
+    const judge = new Judge(kind, state);
+    const results = claims.map((claim) => {
+      const verdict = judge.judge(claim);
+      return verdict instanceof Requeue ? new Requeue(withHints(verdict.claim)) : verdict;
+    });
+    return { results, write: () => write(judge.ledger, judge.lines) };
+  },
+
+  // Time brings these two about without any lock, so a claim that was just in time may still be committing.
+  needsLock: ({ outcome }) => outcome === 'CLOSED' || outcome === 'EXPIRED',
+});
+
+/** Each kind has a handler, and so transactions, of its own. A lock on one kind's tables does not stop the other. */
+const handlers = new Map(KINDS.map((kind) => [kind, handlerFor(kind)]));
+
+export const handlerOf = (kind: SaleKind): ClaimHandler<Claim, State, Result> => handlers.get(kind)!;
+
+/** The resolver of a mutation that makes a claim. */
+export const claimOn = <Args, Context>(
+  kind: SaleKind,
+  toClaim: (args: Args, context: Context) => Claim,
+): { resolve: (parent: unknown, args: Args, context: Context) => Promise<Result>; extensions: object } =>
+  inGroups(handlerOf(kind), (args: Args, context: Context) => withHints(toClaim(args, context)));

@@ -1,0 +1,83 @@
+import type { EntitySchemaMetadata } from '@mikro-orm/postgresql';
+
+// Operators insert rows by hand, so every column that they would not think of has a default.
+
+export const idColumn = { type: 'uuid', primary: true, defaultRaw: 'gen_random_uuid()' } as const;
+
+/** Milliseconds, as in JavaScript: a cursor made from a rounded time would skip or repeat rows. */
+export const instantColumn = { type: 'datetime', length: 3 } as const;
+
+export const createdAtColumn = { ...instantColumn, defaultRaw: 'clock_timestamp()' } as const;
+
+/** A foreign key, held as the plain id. The row goes when its parent does. */
+export const parentColumn = { mapToPk: true, deleteRule: 'cascade', updateRule: 'no action' } as const;
+
+/** When something is on sale. */
+export interface SaleWindow {
+  opensAt: Date;
+  closesAt: Date | null;
+  paused: boolean;
+}
+
+export const saleWindowColumns = {
+  opensAt: { ...instantColumn, defaultRaw: 'now()', index: true },
+  closesAt: { ...instantColumn, nullable: true },
+  paused: { type: 'boolean', default: false },
+} as const;
+
+export const saleWindowCheck = (table: string): NonNullable<EntitySchemaMetadata<object>['checks']>[0] => ({
+  name: `${table}_window_check`,
+  expression: 'isfinite(opens_at) and isfinite(closes_at) and closes_at > opens_at',
+});
+
+export const optionalText = { type: 'text', nullable: true } as const;
+
+export const optionalInstant = { ...instantColumn, nullable: true } as const;
+
+export const jsonList = { type: 'json', defaultRaw: "'[]'" } as const;
+
+/** From the user's token. */
+export interface Contact {
+  name: string | null;
+  email: string | null;
+}
+
+export const contactColumns = { name: optionalText, email: optionalText } as const;
+
+/** How an activity or a product is found. */
+export interface Listing {
+  unlisted: boolean;
+  externalId: string | null;
+}
+
+export const listingColumns = {
+  unlisted: { type: 'boolean', default: false },
+  externalId: optionalText,
+} as const;
+
+/** These are on the counter's own row, so that one read gives the free units and how many are reserved for the line. */
+export interface LineCounts {
+  waiting: number;
+  /** Nobody waits at this rank in the line, or before it. */
+  passed: number;
+}
+
+export const lineColumns = {
+  waiting: { type: 'integer', default: 0 },
+  passed: { type: 'integer', default: 0 },
+} as const;
+
+type Index = { name: string; expression: string };
+
+export const index = (table: string, name: string, definition: string): Index => ({
+  name: `${table}_${name}_index`,
+  expression: `create index ${table}_${name}_index on ${table} ${definition}`,
+});
+
+export const listingIndexes = (table: string): Index[] => [
+  index(table, 'listed', '(created_at, id) where not unlisted'),
+  {
+    name: `${table}_external_id_unique`,
+    expression: `create unique index ${table}_external_id_unique on ${table} (external_id) where external_id is not null`,
+  },
+];

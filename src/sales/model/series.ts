@@ -1,0 +1,28 @@
+import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
+import { createdAtColumn, idColumn } from './columns.js';
+
+export interface Series {
+  [OptionalProps]?: 'limitedAt' | 'createdAt';
+  id: string;
+  title: string;
+  perUserLimit: number;
+  /** When the limit was last set, or an activity last moved in. Registrations from before may exceed it. */
+  limitedAt: Date;
+  createdAt: Date;
+}
+
+export const Series = new EntitySchema<Series>({
+  name: 'Series',
+  properties: {
+    id: idColumn,
+    title: { type: 'text' },
+    perUserLimit: { type: 'integer' },
+    limitedAt: createdAtColumn,
+    createdAt: createdAtColumn,
+  },
+  indexes: [{ properties: ['createdAt', 'id'] }],
+  checks: [
+    { name: 'series_title_check', expression: "btrim(title) <> ''" },
+    { name: 'series_per_user_limit_check', expression: 'per_user_limit > 0' },
+  ],
+});
