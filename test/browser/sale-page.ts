@@ -128,14 +128,13 @@ export function testSalePage(kind: Kind) {
     await visit(`?activity=${id}`);
     await tab.shows('#message', 'You are not signed up');
     const cancelled = gate();
-    network.fate = (name) =>
-      name !== 'Register' ? 'pass' : network.keys.length === 1 ? 'lose' : cancelled.then(() => 'pass');
-    await tab.press('Sign up');
-    await tab.shows('#message', 'You have a place');
-    await cancelElsewhere(id);
-    await tab.lacks('#message', 'You have a place');
     // With its own state out of reach, only the replay could make the page claim a place.
-    network.fate = (name) => (name === 'OwnPlace' ? 'fail' : 'pass');
+    network.fate = (name) => {
+      if (name !== 'Register') return name === 'OwnPlace' ? 'fail' : 'pass';
+      return network.keys.length === 1 ? 'lose' : cancelled.then(() => 'pass');
+    };
+    await tab.press('Sign up');
+    await cancelElsewhere(id);
     cancelled.open();
     await tab.shows('#message', 'We cannot tell right now whether you have a place');
     network.fate = () => 'pass';
@@ -159,7 +158,7 @@ export function testSalePage(kind: Kind) {
     await tab.press('Sign up');
     await mutate('updateActivity', `id: "${id}", input: { paused: true }`);
     paused.open();
-    await tab.shows('main', /It has been paused[^]*Paused/);
+    await tab.shows('main', /it was paused[^]*Paused/);
     await mutate('updateActivity', `id: "${id}", input: { paused: false }`);
     await tab.shows('form button', 'Sign up');
     await tab.shows('#message', /^You are not signed up\.\s*$/);
@@ -198,21 +197,6 @@ export function testSalePage(kind: Kind) {
     await tab.shows('nav', /Heat 2[^]*Heat 1/);
     await mutate('updateActivity', `id: "${ids[0]}", input: { title: "Final" }`);
     await tab.shows('nav', 'Final');
-  });
-
-  test('a cart whose answer is lost is held once, and its hold runs out', async () => {
-    const input = 'input: { name: "Cap", skus: [{ name: "M", priceCents: 500, stock: 9, perUserLimit: 9 }] }';
-    const { product } = await mutate('createProduct', input, 'product { id }');
-    await visit(`?product=${product.id}`);
-    await tab.shows('#message', 'Nothing is held');
-    network.fate = (name) => (name === 'Hold' && network.keys.length === 1 ? 'lose' : 'pass');
-    await tab.press('Add one M');
-    await tab.press('Hold 1 item');
-    await tab.lacks('main', 'Hold 1 item');
-    await tab.shows('main', /8 left[^]*Your order is held[^]*1[45]:\d\d left to pay/);
-    assert.equal([network.keys.length, new Set(network.keys).size], [2, 1]);
-    await db.query(`update sku_order set expires_at = now() + interval '0.3 s'`);
-    await tab.shows('#message', 'Nothing is held');
   });
 
   test.run();

@@ -83,11 +83,17 @@ export async function assertFits(locator: Locator) {
   );
 }
 
+/** A checkbox is measured by its label. A link within a sentence is exempt, as it is in WCAG. */
+const LOW_CONTROLS = `[...document.querySelectorAll('a[href], button, input, select, textarea, summary')]
+  .filter((it) => it.checkVisibility() && !it.matches(':is(p, small) a'))
+  .filter((it) => (it.closest('label') ?? it).getBoundingClientRect().height < 43.9)
+  .map((it) => it.outerHTML.slice(0, 120))`;
+
 /**
- * Fails if axe finds a serious fault, or the screen is too wide for a phone. With SCREENSHOTS=<folder> it saves the
- * screen there, as on a phone and on a desktop.
+ * Fails if axe finds a serious fault, or if on a phone the screen is too wide or a control too low. With
+ * SCREENSHOTS=<folder> it saves the screen there, as on a phone and on a desktop.
  */
-export async function inspect(page: Page, name: string) {
+export async function inspect(page: Page, name: string, { forFingers = true } = {}) {
   const [size, folder] = [page.viewportSize()!, process.env.SCREENSHOTS];
   if (folder) mkdirSync(folder, { recursive: true });
   const save = (as: string) =>
@@ -96,6 +102,8 @@ export async function inspect(page: Page, name: string) {
   await page.setViewportSize(PHONE.viewport);
   await save('phone');
   await assertFits(page.locator('html'));
+  if (forFingers)
+    assert.equal(await page.evaluate(LOW_CONTROLS), [], `controls under 44 pixels high in ${name}`);
   if (!(await page.evaluate('"axe" in window')))
     await page.evaluate(readFileSync(`${ROOT}/node_modules/axe-core/axe.min.js`, 'utf8'));
   const faults =

@@ -63,6 +63,8 @@ async function openTab(context: BrowserContext) {
       await patiently(async () => {
         const button = (await page.evaluateHandle(find)).asElement();
         assert.ok(button, `no button "${name}" in: ${await text('main')}`);
+        // The page ignores the pointer for a moment after its controls have moved.
+        assert.is(await page.evaluate('document.body.style.pointerEvents'), '');
         await button.click({ count });
       });
     },

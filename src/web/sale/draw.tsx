@@ -2,18 +2,23 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { query } from '../shared/api.js';
 import { count } from '../shared/format.js';
-import { slot } from '../shared/storage.js';
+import { keyedSlots } from '../shared/storage.js';
 import { faultOf } from './check-draw.js';
 import { DrawnDocument, type LineFragment } from './generated.js';
 import type { Message } from './standing.js';
 
 const PAGE_SIZE = 10_000;
-const MAX_REMEMBERED = 50;
 
-/** A commitment proves nothing unless it was seen before the draw. */
-const promises = slot<[saleId: string, commitment: string][]>('localStorage', 'draws');
-const promisedFor = (saleId: string): string | undefined =>
-  promises.read()?.find(([id]) => id === saleId)?.[1];
+/**
+ * A commitment proves nothing unless it was seen before the draw. It binds the organiser only once somebody has
+ * entered: until then the draw may be set up again, with another seed.
+ */
+const seen = keyedSlots<{ commitment: string; binding: boolean }>('localStorage', 'commitments', 50);
+
+function promisedFor(saleId: string, commitment: string): string | undefined {
+  const before = seen.read(saleId);
+  return before?.binding || before?.commitment === commitment ? before.commitment : undefined;
+}
 
 async function drawnIds(id: string): Promise<string[]> {
   const ids: string[] = [];
@@ -29,7 +34,7 @@ async function check(saleId: string, commitment: string, seed: string, entryId?:
   if (!isSecureContext) return { tone: 'warn', text: 'A browser can check it only over HTTPS.' };
   const ids = await drawnIds(saleId).catch(() => undefined);
   if (!ids) return { tone: 'warn', text: 'The entries could not be loaded. Please try again.' };
-  const promised = promisedFor(saleId);
+  const promised = promisedFor(saleId, commitment);
   const fault = await faultOf({ commitment, seed, ids, promised });
   if (fault) return { tone: 'bad', text: `The draw does not check out. ${fault}` };
   const rank = ids.indexOf(entryId ?? '') + 1;
@@ -37,7 +42,7 @@ async function check(saleId: string, commitment: string, seed: string, entryId?:
     `The seed matches the commitment, and gives this order of ${count(ids.length, 'entry', 'entries')}.`,
     rank > 0 && `Yours was drawn as number ${rank.toLocaleString()}.`,
     entryId && rank === 0 && 'Yours is not among them: only those waiting at the opening are drawn.',
-    !promised && 'This browser did not see the commitment before the draw.',
+    !promised && 'This browser did not see this commitment before the draw.',
   ];
   return { tone: 'good', text: 'The draw checks out.', detail: details.filter(Boolean).join(' ') };
 }
@@ -55,12 +60,9 @@ export function Draw({
 }: Props): VNode | null {
   const [result, setResult] = useState<Message>();
   useEffect(() => {
-    if (!commitment || seed) return;
-    // Before the first entry the organiser may still start again, with another seed.
-    if (waiting > 0 && promisedFor(saleId)) return;
-    const others = (promises.read() ?? []).filter(([id]) => id !== saleId).slice(1 - MAX_REMEMBERED);
-    promises.write([...others, [saleId, commitment]]);
-  }, [commitment, seed]);
+    if (commitment && !seed && !seen.read(saleId)?.binding)
+      seen.write(saleId, { commitment, binding: waiting > 0 });
+  }, [commitment, seed, waiting > 0]);
   if (!commitment || (!seed && mode !== 'DRAW')) return null;
 
   async function run(): Promise<void> {

@@ -60,6 +60,8 @@ export type WaitlistStatus =
 
 export type LineFragment = { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null };
 
+export type QuestionFragment = { readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> };
+
 export type ActivityFragment = { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } };
 
 export type ProductFragment = { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> };
@@ -118,23 +120,24 @@ export type DrawnQuery = { readonly node:
     | Record<PropertyKey, never>
    | null };
 
-export type EntryFragment = { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null };
+export type EntryFragment = { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string };
 
-export type OrderFragment = { readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly expiresAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } };
+export type OrderFragment = { readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } };
 
 export type OwnPlaceQueryVariables = Exact<{
   id: string | number;
+  afterLoss: boolean;
 }>;
 
 
-export type OwnPlaceQuery = { readonly activity: { readonly viewerRegistration: { readonly id: string } | null, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null } | null }, readonly series: { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly viewerRegistration: { readonly id: string } | null }> } } | null } | null };
+export type OwnPlaceQuery = { readonly viewer?: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly createdAt: string, readonly activity: { readonly id: string } }> } } | null, readonly activity: { readonly viewerRegistration: { readonly id: string } | null, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string } | null }, readonly series: { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly viewerRegistration: { readonly id: string } | null }> } } | null } | null };
 
 export type OwnOrdersQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type OwnOrdersQuery = { readonly product: { readonly skus: ReadonlyArray<{ readonly id: string, readonly viewerOrders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly expiresAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }>, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null } | null } }> } | null };
+export type OwnOrdersQuery = { readonly viewer: { readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }> } } | null, readonly product: { readonly skus: ReadonlyArray<{ readonly id: string, readonly viewerOrders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }>, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string } | null } }> } | null };
 
 export type MineQueryVariables = Exact<{
   registrations?: string | null | undefined;
@@ -143,7 +146,7 @@ export type MineQueryVariables = Exact<{
 }>;
 
 
-export type MineQuery = { readonly viewer: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: RegistrationStatus, readonly activity: { readonly id: string, readonly title: string } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly expiresAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly waitlistEntries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly activity: { readonly id: string, readonly title: string } | null, readonly sku: { readonly name: string, readonly product: { readonly id: string, readonly name: string } } | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } } | null };
+export type MineQuery = { readonly viewer: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: RegistrationStatus, readonly activity: { readonly id: string, readonly title: string } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly waitlistEntries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string, readonly activity: { readonly id: string, readonly title: string, readonly status: SaleStatus, readonly opensAt: string } | null, readonly sku: { readonly id: string, readonly name: string, readonly status: SaleStatus, readonly opensAt: string, readonly product: { readonly id: string, readonly name: string } } | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } } | null };
 
 export type ViewerChangedSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -153,7 +156,7 @@ export type ViewerChangedSubscription = { readonly viewerChanged: { readonly reg
 export type RegisterMutationVariables = Exact<{
   key: string;
   id: string | number;
-  answers: ReadonlyArray<AnswerInput> | AnswerInput;
+  answers?: ReadonlyArray<AnswerInput> | AnswerInput | null | undefined;
 }>;
 
 
@@ -163,7 +166,7 @@ export type SwapMutationVariables = Exact<{
   key: string;
   from: string | number;
   id: string | number;
-  answers: ReadonlyArray<AnswerInput> | AnswerInput;
+  answers?: ReadonlyArray<AnswerInput> | AnswerInput | null | undefined;
 }>;
 
 
@@ -200,7 +203,7 @@ export type HoldMutationVariables = Exact<{
 }>;
 
 
-export type HoldMutation = { readonly result: { readonly outcome: Outcome, readonly refusedIndex: number | null, readonly orders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly expiresAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }> } | null };
+export type HoldMutation = { readonly result: { readonly outcome: Outcome, readonly refusedIndex: number | null, readonly orders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }> } | null };
 
 export type ReleaseMutationVariables = Exact<{
   key: string;
@@ -228,6 +231,14 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const QuestionFragmentDoc = new TypedDocumentString(`
+    fragment Question on Question {
+  key
+  label
+  required
+  choices
+}
+    `, {"fragmentName":"Question"}) as unknown as TypedDocumentString<QuestionFragment, unknown>;
 export const LineFragmentDoc = new TypedDocumentString(`
     fragment Line on Waitlist {
   mode
@@ -247,10 +258,7 @@ export const ActivityFragmentDoc = new TypedDocumentString(`
   capacity
   remaining
   questions {
-    key
-    label
-    required
-    choices
+    ...Question
   }
   series {
     title
@@ -265,6 +273,12 @@ export const ActivityFragmentDoc = new TypedDocumentString(`
   waiting
   drawCommitment
   drawSeed
+}
+fragment Question on Question {
+  key
+  label
+  required
+  choices
 }`, {"fragmentName":"Activity"}) as unknown as TypedDocumentString<ActivityFragment, unknown>;
 export const ProductFragmentDoc = new TypedDocumentString(`
     fragment Product on Product {
@@ -298,6 +312,7 @@ export const EntryFragmentDoc = new TypedDocumentString(`
   id
   status
   position
+  createdAt
 }
     `, {"fragmentName":"Entry"}) as unknown as TypedDocumentString<EntryFragment, unknown>;
 export const OrderFragmentDoc = new TypedDocumentString(`
@@ -307,7 +322,9 @@ export const OrderFragmentDoc = new TypedDocumentString(`
   quantity
   unitPriceCents
   currency
+  createdAt
   expiresAt
+  confirmedAt
   sku {
     id
     name
@@ -330,6 +347,12 @@ export const ActivityDocument = new TypedDocumentString(`
   drawCommitment
   drawSeed
 }
+fragment Question on Question {
+  key
+  label
+  required
+  choices
+}
 fragment Activity on Activity {
   id
   title
@@ -340,10 +363,7 @@ fragment Activity on Activity {
   capacity
   remaining
   questions {
-    key
-    label
-    required
-    choices
+    ...Question
   }
   series {
     title
@@ -365,6 +385,12 @@ export const ActivityChangedDocument = new TypedDocumentString(`
   drawCommitment
   drawSeed
 }
+fragment Question on Question {
+  key
+  label
+  required
+  choices
+}
 fragment Activity on Activity {
   id
   title
@@ -375,10 +401,7 @@ fragment Activity on Activity {
   capacity
   remaining
   questions {
-    key
-    label
-    required
-    choices
+    ...Question
   }
   series {
     title
@@ -500,7 +523,17 @@ export const DrawnDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<DrawnQuery, DrawnQueryVariables>;
 export const OwnPlaceDocument = new TypedDocumentString(`
-    query OwnPlace($id: ID!) {
+    query OwnPlace($id: ID!, $afterLoss: Boolean!) {
+  viewer @include(if: $afterLoss) {
+    registrations(first: 5) {
+      nodes {
+        createdAt
+        activity {
+          id
+        }
+      }
+    }
+  }
   activity(id: $id) {
     viewerRegistration {
       id
@@ -527,9 +560,17 @@ export const OwnPlaceDocument = new TypedDocumentString(`
   id
   status
   position
+  createdAt
 }`) as unknown as TypedDocumentString<OwnPlaceQuery, OwnPlaceQueryVariables>;
 export const OwnOrdersDocument = new TypedDocumentString(`
     query OwnOrders($id: ID!) {
+  viewer {
+    orders(first: 20) {
+      nodes {
+        ...Order
+      }
+    }
+  }
   product(id: $id) {
     skus {
       id
@@ -548,6 +589,7 @@ export const OwnOrdersDocument = new TypedDocumentString(`
   id
   status
   position
+  createdAt
 }
 fragment Order on Order {
   id
@@ -555,7 +597,9 @@ fragment Order on Order {
   quantity
   unitPriceCents
   currency
+  createdAt
   expiresAt
+  confirmedAt
   sku {
     id
     name
@@ -597,9 +641,14 @@ export const MineDocument = new TypedDocumentString(`
         activity {
           id
           title
+          status
+          opensAt
         }
         sku {
+          id
           name
+          status
+          opensAt
           product {
             id
             name
@@ -617,6 +666,7 @@ export const MineDocument = new TypedDocumentString(`
   id
   status
   position
+  createdAt
 }
 fragment Order on Order {
   id
@@ -624,7 +674,9 @@ fragment Order on Order {
   quantity
   unitPriceCents
   currency
+  createdAt
   expiresAt
+  confirmedAt
   sku {
     id
     name
@@ -656,7 +708,7 @@ export const ViewerChangedDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<ViewerChangedSubscription, ViewerChangedSubscriptionVariables>;
 export const RegisterDocument = new TypedDocumentString(`
-    mutation Register($key: String!, $id: ID!, $answers: [AnswerInput!]!) {
+    mutation Register($key: String!, $id: ID!, $answers: [AnswerInput!]) {
   result: register(idempotencyKey: $key, activityId: $id, answers: $answers) {
     outcome
     registration {
@@ -667,7 +719,7 @@ export const RegisterDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<RegisterMutation, RegisterMutationVariables>;
 export const SwapDocument = new TypedDocumentString(`
-    mutation Swap($key: String!, $from: ID!, $id: ID!, $answers: [AnswerInput!]!) {
+    mutation Swap($key: String!, $from: ID!, $id: ID!, $answers: [AnswerInput!]) {
   result: swapRegistration(
     idempotencyKey: $key
     id: $from
@@ -719,7 +771,9 @@ export const HoldDocument = new TypedDocumentString(`
   quantity
   unitPriceCents
   currency
+  createdAt
   expiresAt
+  confirmedAt
   sku {
     id
     name

@@ -5,10 +5,10 @@ import { Account } from '../shared/sign-in.js';
 import { ActivityPage } from './activity.js';
 import { ActivitiesDocument, ProductsDocument } from './generated.js';
 import { MinePage } from './mine.js';
-import { session } from './own.js';
 import { Connection, Heading } from './parts.js';
+import { ProductPage } from './product.js';
 import { SaleList, useSales } from './sales.js';
-import { ShopPage } from './shop.js';
+import { session } from './session.js';
 
 type Address = { kind: 'activity' | 'product'; id: string } | { kind: 'mine' | 'none'; id?: undefined };
 
@@ -48,7 +48,7 @@ function App(): VNode {
       </header>
       <main class="card stack">
         {address.kind === 'activity' && <ActivityPage id={address.id} />}
-        {address.kind === 'product' && <ShopPage id={address.id} />}
+        {address.kind === 'product' && <ProductPage id={address.id} />}
         {address.kind === 'mine' && <MinePage />}
         {address.kind === 'none' && (
           <>

@@ -4,10 +4,12 @@ import { Badge } from '../shared/badge.js';
 import { useLive } from '../shared/live.js';
 import { Pager, type Paging, usePaging } from '../shared/pager.js';
 import { MineDocument, type MineQuery } from './generated.js';
+import { positionPollMs } from './offer.js';
 import { OrderRow } from './order.js';
-import { OWN, viewerChanges } from './own.js';
 import { Connection, Heading, SignedIn } from './parts.js';
-import { placeInLine, positionPollMs } from './standing.js';
+import { session, viewerChanges } from './session.js';
+import { lineMessageOf } from './standing.js';
+import { mayStream } from './windows.js';
 
 export const MinePage = (): VNode => (
   <>
@@ -31,8 +33,9 @@ function Mine(): VNode {
   const cursors = { registrations: registrations.after, orders: orders.after, entries: entries.after };
   const [live] = useLive<MineQuery>(
     {
-      read: (signal) => query(MineDocument, cursors, { ...OWN, signal }),
+      read: (signal) => query(MineDocument, cursors, { as: session, fresh: true, signal }),
       changes: viewerChanges,
+      mayStream,
       pollMs: ({ viewer }) => positionPollMs(viewer?.waitlistEntries.nodes ?? []),
     },
     Object.values(cursors),
@@ -53,17 +56,29 @@ function Mine(): VNode {
         {(order) => <OrderRow key={order.id} order={order} title={skuLink(order.sku)} />}
       </Section>
       <Section title="Waitlists" paging={entries} list={viewer?.waitlistEntries}>
-        {(entry) => (
-          <li class="row apart" key={entry.id}>
-            <div>
-              {entry.activity ? activityLink(entry.activity) : entry.sku && skuLink(entry.sku)}
-              {entry.status === 'WAITING' && <p class="muted">{placeInLine(entry)}</p>}
-            </div>
-            <Badge status={entry.status} />
-          </li>
-        )}
+        {(entry) => <EntryRow key={entry.id} entry={entry} />}
       </Section>
     </>
+  );
+}
+
+type Entry = NonNullable<MineQuery['viewer']>['waitlistEntries']['nodes'][number];
+
+function EntryRow({ entry }: { entry: Entry }): VNode {
+  const sale = entry.activity ?? entry.sku ?? undefined;
+  const waiting = entry.status === 'WAITING';
+  return (
+    <li class="row apart">
+      <div>
+        {entry.activity ? activityLink(entry.activity) : entry.sku && skuLink(entry.sku)}
+        {waiting && <p class="muted">{lineMessageOf(entry, sale, 'a place').text}</p>}
+      </div>
+      <Badge
+        status={
+          waiting && (sale?.status === 'CLOSED' || sale?.status === 'PAUSED') ? sale.status : entry.status
+        }
+      />
+    </li>
   );
 }
 

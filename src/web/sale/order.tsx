@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { OrderBadge } from '../shared/badge.js';
+import { Badge, OrderBadge } from '../shared/badge.js';
 import { useServerNow } from '../shared/clock.js';
 import { duration, money } from '../shared/format.js';
 import type { OrderFragment } from './generated.js';
@@ -36,7 +36,11 @@ export function OrderRow({
         </p>
       </div>
       <div class="row">
-        <OrderBadge status={order.status} />
+        {order.status === 'CANCELLED' && order.confirmedAt ? (
+          <Badge status="CANCELLED_PAID" />
+        ) : (
+          <OrderBadge status={order.status} />
+        )}
         {children}
       </div>
     </li>

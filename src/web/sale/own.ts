@@ -1,56 +1,76 @@
-// The visitor's own state in one sale: followed, changed, and remembered for a reload during an outage.
-import { useEffect, useLayoutEffect, useMemo } from 'preact/hooks';
-import { type Answer, subscribe } from '../shared/api.js';
-import { type Live, type Source, useLive } from '../shared/live.js';
-import { Mutations } from '../shared/mutations.js';
-import { Session } from '../shared/session.js';
-import { slot } from '../shared/storage.js';
-import { useStore } from '../shared/store.js';
-import { type Attempt, Attempts } from './attempts.js';
-import { type SaleStatus, ViewerChangedDocument } from './generated.js';
+// What the visitor has in one sale, and how that is read.
+import { type Answer, type Credentials, mapAnswer, query } from '../shared/api.js';
+import { type EntryFragment, type OrderFragment, OwnOrdersDocument, OwnPlaceDocument } from './generated.js';
 
-const MAX_REMEMBERED = 20;
-
-export const session = new Session('visitor');
-export const mutations = new Mutations(session);
-
-/** Not from an instance that lags behind the one that has just answered or called, and never a stale "no". */
-export const OWN = { as: session, fresh: true };
-
-export const viewerChanges = (signal: AbortSignal): AsyncIterable<Answer<unknown>> =>
-  subscribe(ViewerChangedDocument, {}, { as: session, signal });
-
-const memory = slot<[name: string, data: unknown, atMs: number][]>('localStorage', 'own');
-session.listen(({ kind }) => kind === 'out' && memory.write(undefined));
-
-function remember(name: string, own?: { data: unknown; atMs: number }): void {
-  const others = (memory.read() ?? []).filter(([other]) => other !== name).slice(1 - MAX_REMEMBERED);
-  memory.write(own ? [...others, [name, own.data, own.atMs]] : others);
+export interface Own {
+  registrationId: string | null;
+  /** The visitor's places in the same series. */
+  others: { registrationId: string; title: string }[];
+  /** When the visitor's latest places here were taken, cancelled ones too. It is read only after a lost click. */
+  signedUpAt: string[];
+  /** The newest entry in each line, by activity or SKU. */
+  entries: Record<string, EntryFragment | null>;
+  /** All that are held or paid, and the latest that have ended. */
+  orders: OrderFragment[];
 }
 
-function recall<Own>(name: string): Live<Own> | undefined {
-  const [, data, atMs] = memory.read()?.find(([other]) => other === name) ?? [];
-  return atMs ? { kind: 'known', data: data as Own, current: false, atMs } : undefined;
-}
+export const NOTHING: Own = { registrationId: null, others: [], signedUpAt: [], entries: {}, orders: [] };
 
-export function useOwn<Own>(
-  userId: string,
-  saleId: string,
-  source: Source<Own>,
-  statusOf: (saleId?: string) => SaleStatus | undefined,
-  /** It is read again when this changes. */
-  draws: unknown,
-): { own: Live<Own>; attempt: Attempt; attempts: Attempts<Own> } {
-  const name = JSON.stringify([userId, saleId]);
-  const [live, follower] = useLive({ ...source, changes: viewerChanges }, [name]);
-  const attempts = useMemo(() => new Attempts(follower), [follower]);
-  const attempt = useStore(attempts);
-  useEffect(() => attempts.review(statusOf));
-  useEffect(() => void (draws && follower.refresh()), [draws]);
-  useLayoutEffect(() => {
-    // A reload in the middle of a cancellation must not bring the place back.
-    if (attempt.kind === 'sending') remember(name);
-    else if (live.kind === 'known' && live.current) remember(name, live);
-  }, [live, attempt]);
-  return { own: live.kind === 'failed' ? (recall<Own>(name) ?? live) : live, attempt, attempts };
-}
+export type ReadOwn = (
+  id: string,
+  options: { as: Credentials; signal: AbortSignal; afterLoss: boolean },
+) => Promise<Answer<Own>>;
+
+// Both read `fresh`: the instance that is asked may lag behind the one that has just answered a click.
+
+export const readPlace: ReadOwn = async (id, { afterLoss, ...options }) =>
+  mapAnswer(
+    await query(OwnPlaceDocument, { id, afterLoss }, { ...options, fresh: true }),
+    ({ activity, viewer }) => ({
+      ...NOTHING,
+      registrationId: activity?.viewerRegistration?.id ?? null,
+      others: (activity?.series?.activities.nodes ?? []).flatMap((other) =>
+        other.viewerRegistration && other.id !== id
+          ? [{ registrationId: other.viewerRegistration.id, title: other.title }]
+          : [],
+      ),
+      signedUpAt: (viewer?.registrations.nodes ?? []).flatMap((place) =>
+        place.activity.id === id ? [place.createdAt] : [],
+      ),
+      entries: { [id]: activity?.waitlist.viewerEntry ?? null },
+    }),
+  );
+
+export const readOrders: ReadOwn = async (id, options) =>
+  mapAnswer(await query(OwnOrdersDocument, { id }, { ...options, fresh: true }), ({ product, viewer }) => {
+    const skus = product?.skus ?? [];
+    const latest = viewer?.orders.nodes.filter(({ sku }) => sku.product.id === id) ?? [];
+    return {
+      ...NOTHING,
+      entries: Object.fromEntries(skus.map((sku) => [sku.id, sku.waitlist.viewerEntry])),
+      orders: mergeOrders(
+        skus.flatMap(({ viewerOrders }) => viewerOrders),
+        latest,
+      ),
+    };
+  });
+
+/** Each order once, as `newer` has it. */
+export const mergeOrders = (
+  older: readonly OrderFragment[],
+  newer: readonly OrderFragment[],
+): OrderFragment[] =>
+  [...new Map([...older, ...newer].map((order) => [order.id, order])).values()].sort(
+    (a, b) => b.createdAt.localeCompare(a.createdAt) || a.sku.name.localeCompare(b.sku.name),
+  );
+
+export const isActive = ({ status }: OrderFragment): boolean => status === 'HELD' || status === 'CONFIRMED';
+
+export const waitingIn = ({ entries }: Own): string[] =>
+  Object.keys(entries).filter((saleId) => entries[saleId]?.status === 'WAITING');
+
+/** Equal for two states unless the visitor has gained or lost something. Moving up a line does not count. */
+export const summaryOf = (own: Own): string =>
+  JSON.stringify(own, (key, value: unknown) =>
+    ['position', 'signedUpAt'].includes(key) ? undefined : value,
+  );

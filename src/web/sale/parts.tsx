@@ -6,9 +6,11 @@ import { duration, instant } from '../shared/format.js';
 import type { Live } from '../shared/live.js';
 import { SignIn } from '../shared/sign-in.js';
 import { useStore } from '../shared/store.js';
-import type { Attempt } from './attempts.js';
-import { session } from './own.js';
-import { type Message, milestoneOf } from './standing.js';
+import { milestoneOf } from './offer.js';
+import { session } from './session.js';
+import type { Message } from './standing.js';
+
+export const LEAVING = { title: 'Leave the waitlist?', text: 'You lose your turn.', action: 'Leave' };
 
 export function Heading({ title, description }: { title: string; description?: string }): VNode {
   useEffect(() => void (document.title = title), [title]);
@@ -52,17 +54,30 @@ export function Countdown({ sale }: { sale: Parameters<typeof milestoneOf>[0] })
   );
 }
 
-/** Where the visitor stands, and why the last attempt was refused. */
-export function Verdict({ message, attempt }: { message: Message; attempt: Attempt }): VNode {
+export const Notice = ({ message: { tone, text, detail } }: { message: Message }): VNode => (
+  <div class="notice" data-tone={tone}>
+    <p>{text}</p>
+    {detail && <small>{detail}</small>}
+  </div>
+);
+
+/** Where the visitor stands, and why the last click did not go through. */
+export function Verdict({
+  message,
+  notice,
+  busy,
+}: {
+  message: Message;
+  notice?: string;
+  busy: boolean;
+}): VNode {
   const element = useRef<HTMLDivElement>(null);
-  const sending = attempt.kind === 'sending';
   // The button that was pressed may be gone by the time of the answer, and the keyboard's focus with it.
-  useEffect(() => void (sending && element.current?.focus()), [sending]);
+  useEffect(() => void (busy && element.current?.focus()), [busy]);
   return (
-    <div id="message" class="notice" role="status" tabindex={-1} data-tone={message.tone} ref={element}>
-      {attempt.kind === 'refused' && <p data-tone="bad">{attempt.text}</p>}
-      <p>{message.text}</p>
-      {message.detail && <small>{message.detail}</small>}
+    <div id="message" class="stack tight" role="status" tabindex={-1} ref={element}>
+      {notice && <Notice message={{ tone: 'bad', text: notice }} />}
+      <Notice message={message} />
     </div>
   );
 }

@@ -1,37 +1,8 @@
-// Where the visitor stands, and so what the page says and offers. Nothing here is stored: it is all derived.
+// What the page says about where the visitor stands. It is derived from their own state, never from an outcome.
 import type { Tone } from '../shared/format.js';
 import type { Live } from '../shared/live.js';
-import { type Attempt, summaryOf } from './attempts.js';
-import type { EntryFragment, LineFragment, OrderFragment, SaleStatus } from './generated.js';
-
-export interface OwnPlace {
-  registrationId: string | null;
-  entry: EntryFragment | null;
-  /** The visitor's places in the same series. */
-  others: { registrationId: string; title: string }[];
-}
-
-export interface OwnOrders {
-  /** Held or paid. */
-  orders: OrderFragment[];
-  /** By SKU. */
-  entries: Record<string, EntryFragment | null>;
-}
-
-type Unknown = { kind: 'unknown'; why: 'checking' | 'sending' | 'unreachable' };
-
-/** `asOfMs` is there when it cannot be confirmed now. */
-export type Standing =
-  | Unknown
-  | { kind: 'in'; registrationId: string; asOfMs?: number }
-  | { kind: 'waiting'; entry: EntryFragment; asOfMs?: number }
-  | { kind: 'out'; skipped: boolean };
-
-export type ShopStanding =
-  | Unknown
-  | { kind: 'in'; held: boolean; asOfMs?: number }
-  | { kind: 'waiting'; asOfMs?: number }
-  | { kind: 'out' };
+import type { EntryFragment, OrderFragment, SaleStatus } from './generated.js';
+import { isActive, type Own, waitingIn } from './own.js';
 
 export interface Message {
   tone: Tone;
@@ -39,139 +10,119 @@ export interface Message {
   detail?: string;
 }
 
-function knowledgeOf<Own>(
-  own: Live<Own>,
-  attempt: Attempt,
-): Unknown | { kind: 'known'; data: Own; asOfMs?: number } {
-  // While an answer is awaited, only a change since the click is news.
-  if (attempt.kind === 'sending' && (own.kind !== 'known' || summaryOf(own.data) === attempt.from))
-    return { kind: 'unknown', why: 'sending' };
-  if (own.kind !== 'known')
-    return { kind: 'unknown', why: own.kind === 'loading' ? 'checking' : 'unreachable' };
-  return { kind: 'known', data: own.data, asOfMs: own.current ? undefined : own.atMs };
+/** An activity or a SKU, as far as it bears on what the visitor is told. */
+export interface Sale {
+  id: string;
+  status: SaleStatus;
+  opensAt: string;
 }
 
-/** "Out" is said only while it is confirmed: a line or another tab can give the visitor a place at any moment. */
-const doubtAboutOut = (asOfMs: number | undefined, attempt: Attempt): Unknown | undefined =>
-  attempt.kind === 'sending'
-    ? { kind: 'unknown', why: 'sending' }
-    : asOfMs === undefined
-      ? undefined
-      : { kind: 'unknown', why: 'unreachable' };
+type Thing = 'a place' | 'an order';
 
-export function standingOf(own: Live<OwnPlace>, attempt: Attempt): Standing {
-  const known = knowledgeOf(own, attempt);
-  if (known.kind === 'unknown') return known;
-  const { data, asOfMs } = known;
-  if (data.registrationId) return { kind: 'in', registrationId: data.registrationId, asOfMs };
-  if (data.entry?.status === 'WAITING') return { kind: 'waiting', entry: data.entry, asOfMs };
-  return doubtAboutOut(asOfMs, attempt) ?? { kind: 'out', skipped: data.entry?.status === 'SKIPPED' };
-}
+const hasAnything = (own: Own): boolean =>
+  own.registrationId !== null || own.orders.some(isActive) || waitingIn(own).length > 0;
 
-export function shopStandingOf(own: Live<OwnOrders>, attempt: Attempt): ShopStanding {
-  const known = knowledgeOf(own, attempt);
-  if (known.kind === 'unknown') return known;
-  const { data, asOfMs } = known;
-  if (data.orders.length > 0)
-    return { kind: 'in', held: data.orders.some(({ status }) => status === 'HELD'), asOfMs };
-  if (Object.values(data.entries).some((entry) => entry?.status === 'WAITING'))
-    return { kind: 'waiting', asOfMs };
-  return doubtAboutOut(asOfMs, attempt) ?? { kind: 'out' };
-}
-
-function unknownMessage({ why }: Unknown, what: string): Message {
-  if (why === 'checking') return { tone: 'plain', text: `Checking whether you have ${what}…` };
-  if (why === 'sending') return { tone: 'plain', text: 'Waiting for the answer…' };
+/** Says no more than is known. `describe` puts a known state into words. */
+function hedged(own: Live<Own>, busy: boolean, thing: Thing, describe: (own: Own) => Message): Message {
+  if (busy) return { tone: 'plain', text: 'Waiting for the answer…' };
+  if (own.kind === 'loading') return { tone: 'plain', text: `Checking whether you have ${thing}…` };
+  if (own.kind === 'known' && own.current) return describe(own.data);
+  // A "no" is said only while it is confirmed: a line or another tab can give the visitor a place at any moment.
+  if (own.kind === 'failed' || !hasAnything(own.data))
+    return {
+      tone: 'warn',
+      text: `We cannot tell right now whether you have ${thing}.`,
+      detail: 'We keep checking.',
+    };
+  const when = new Date(own.atMs).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
   return {
     tone: 'warn',
-    text: `We cannot tell right now whether you have ${what}.`,
-    detail: 'We keep checking.',
-  };
-}
-
-function dated(message: Message, asOfMs: number | undefined): Message {
-  if (asOfMs === undefined) return message;
-  const when = new Date(asOfMs).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
-  return {
-    tone: 'warn',
-    text: `${message.text.slice(0, -1)}, as of ${when}.`,
+    text: `${describe(own.data).text.slice(0, -1)}, as of ${when}.`,
     detail: 'We cannot tell right now whether that has changed.',
   };
 }
 
-export const placeInLine = ({ position }: EntryFragment): string =>
-  position === null ? 'You are in the draw.' : `You are number ${position.toLocaleString()} in line.`;
+/** For an entry that is WAITING, as it still is when its sale has closed. */
+export function lineMessageOf(entry: EntryFragment, sale: Sale | undefined, thing: Thing): Message {
+  if (sale?.status === 'CLOSED')
+    return {
+      tone: 'warn',
+      text: 'It closed before your turn came.',
+      detail: 'The waitlist is no longer served.',
+    };
+  const { position, createdAt } = entry;
+  const text =
+    position === null ? 'You are in the draw.' : `You are number ${position.toLocaleString()} in line.`;
+  if (!sale) return { tone: 'plain', text };
+  if (sale.status === 'PAUSED')
+    return { tone: 'warn', text, detail: 'It is paused, so nobody is served for now. You keep your turn.' };
+  const prize =
+    thing === 'a place'
+      ? 'it is yours, even with this page closed.'
+      : 'it is held for you for a while. Keep this page open to see it.';
+  const one = thing === 'a place' ? 'a place' : 'one';
+  if (position === null) return { tone: 'plain', text, detail: `If you win ${one}, ${prize}` };
+  // "So far", because the winners also wait for a moment between the draw and being served.
+  const drawn =
+    Date.parse(createdAt) < Date.parse(sale.opensAt) ? `The draw has not given you ${one} so far. ` : '';
+  return { tone: 'plain', text, detail: `${drawn}If ${one} comes free for you, ${prize}` };
+}
 
-export function messageOf(standing: Standing): Message {
-  switch (standing.kind) {
-    case 'unknown':
-      return unknownMessage(standing, 'a place');
-    case 'in':
-      return dated({ tone: 'good', text: 'You have a place.', detail: 'See you there!' }, standing.asOfMs);
-    case 'waiting': {
-      const detail = 'When your turn comes the place is yours, even with this page closed.';
-      return dated({ tone: 'plain', text: placeInLine(standing.entry), detail }, standing.asOfMs);
-    }
-    case 'out': {
-      const detail = standing.skipped
-        ? 'Your turn came when you had as many places as one person may.'
-        : undefined;
-      return { tone: 'plain', text: 'You are not signed up.', detail };
-    }
+export const placeMessageOf = (live: Live<Own>, busy: boolean, activity: Sale | undefined): Message =>
+  hedged(live, busy, 'a place', ({ registrationId, entries }) => {
+    const [entry] = Object.values(entries);
+    if (registrationId) return { tone: 'good', text: 'You have a place.', detail: 'See you there!' };
+    if (entry?.status === 'WAITING') return lineMessageOf(entry, activity, 'a place');
+    const skipped = entry?.status === 'SKIPPED';
+    const detail = skipped ? 'Your turn came when you had as many places as one person may.' : undefined;
+    return { tone: 'plain', text: 'You are not signed up.', detail };
+  });
+
+/**
+ * The orders that are held or paid, with those that have ended beside or after them. If all have ended, the last
+ * cart's. The orders of one cart share their `createdAt`, and `orders` is sorted by that, newest first.
+ */
+export function ordersToShow({ orders }: Own): OrderFragment[] {
+  const oldest = orders.findLast(isActive) ?? orders[0];
+  return orders.filter(({ createdAt }) => createdAt >= oldest!.createdAt);
+}
+
+function ordersMessageOf(orders: OrderFragment[]): Message {
+  const has = (status: OrderFragment['status']): boolean => orders.some((order) => order.status === status);
+  const ended = [has('EXPIRED') && 'has expired', has('CANCELLED') && 'was cancelled']
+    .filter(Boolean)
+    .join(' or ');
+  const [held, paid] = [has('HELD'), has('CONFIRMED')];
+  const deadline = 'goes back on sale unless it is paid for in time.';
+  if (held && paid)
+    return { tone: 'warn', text: 'Part of your order is paid for.', detail: `What is held ${deadline}` };
+  if (ended && (held || paid)) {
+    const text = `Part of your order is ${held ? 'held' : 'paid for'}.`;
+    return { tone: 'warn', text, detail: `The rest ${ended}.` };
   }
+  if (held) return { tone: 'good', text: 'Your order is held.', detail: `It ${deadline}` };
+  if (paid)
+    return { tone: 'good', text: 'Your order is paid for.', detail: 'What you have bought is listed below.' };
+  const detail = orders.some(({ confirmedAt }) => confirmedAt)
+    ? 'You had paid. Any refund comes from the seller.'
+    : 'Nothing is held for you.';
+  return { tone: 'warn', text: `Your order ${ended}.`, detail };
 }
 
-export function shopMessageOf(standing: ShopStanding): Message {
-  switch (standing.kind) {
-    case 'unknown':
-      return unknownMessage(standing, 'an order');
-    case 'in':
-      return dated(
-        standing.held
-          ? {
-              tone: 'good',
-              text: 'Your order is held.',
-              detail: 'It goes back on sale unless it is paid for in time.',
-            }
-          : {
-              tone: 'good',
-              text: 'Your order is paid for.',
-              detail: 'What you have bought is listed below.',
-            },
-        standing.asOfMs,
-      );
-    case 'waiting': {
-      const detail = 'When your turn comes, one is held for you for a while. Keep this page open to see it.';
-      return dated({ tone: 'plain', text: 'You are waiting for your turn.', detail }, standing.asOfMs);
-    }
-    case 'out':
-      return { tone: 'plain', text: 'Nothing is held for you.' };
-  }
-}
-
-export type Offer = 'take' | 'enter the draw' | 'join the line' | 'nothing';
-
-/** The server's status decides. The countdown is only for show. */
-export function offerOf({ status, waitlist }: { status: SaleStatus; waitlist: LineFragment }): Offer {
-  if (status === 'OPEN') return 'take';
-  if (status === 'UPCOMING' && waitlist.mode === 'DRAW' && !waitlist.drawSeed) return 'enter the draw';
-  return status === 'SOLD_OUT' && waitlist.mode !== 'OFF' ? 'join the line' : 'nothing';
-}
-
-/** What to count down to. A pause hides UPCOMING, so the times decide as well. */
-export function milestoneOf(
-  { status, opensAt, closesAt }: { status: SaleStatus; opensAt: string; closesAt: string | null },
-  nowMs: number,
-): { event: 'Opens' | 'Closes'; at: string } | undefined {
-  if (status === 'UPCOMING' || (status === 'PAUSED' && Date.parse(opensAt) > nowMs))
-    return { event: 'Opens', at: opensAt };
-  return closesAt && status !== 'CLOSED' ? { event: 'Closes', at: closesAt } : undefined;
-}
-
-/** Those far back ask less often, so that a long line does not become a crowd of polls. */
-export function positionPollMs(entries: readonly (EntryFragment | null)[]): number | undefined {
-  const positions = entries.flatMap((entry) =>
-    entry?.status === 'WAITING' ? [entry.position ?? Infinity] : [],
-  );
-  return positions.length > 0 ? Math.min(2000 + Math.min(...positions) * 20, 30_000) : undefined;
-}
+export const shopMessageOf = (live: Live<Own>, busy: boolean, skus: readonly Sale[] = []): Message =>
+  hedged(live, busy, 'an order', (own) => {
+    const orders = ordersToShow(own);
+    if (orders.some(isActive)) return ordersMessageOf(orders);
+    const lines = waitingIn(own).map((skuId) => skus.find(({ id }) => id === skuId)?.status);
+    // Each size says more about its own line.
+    if (lines.some((status) => status !== 'CLOSED'))
+      return {
+        tone: 'plain',
+        text: 'You are waiting for your turn.',
+        detail: 'Nothing is held for you yet.',
+      };
+    if (orders.length > 0) return ordersMessageOf(orders);
+    return lines.length > 0
+      ? { tone: 'warn', text: 'It closed before your turn came.', detail: 'Nothing is held for you.' }
+      : { tone: 'plain', text: 'Nothing is held for you.' };
+  });

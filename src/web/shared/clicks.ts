@@ -56,7 +56,7 @@ export class Clicks<Note> extends Store<Click<Note>> {
     if (request && Date.now() - request.atMs < KEEP_MS) this.set({ kind: 'lost', request });
   }
 
-  /** Resolves to how the click ended, or at once to undefined if another is under way. It never rejects. */
+  /** Resolves to how the click ended, or to undefined if another is under way or `settle` ends this one. */
   async press<Payload extends { outcome: string }, Variables extends { key: string }>(
     mutation: Mutation<Payload, Variables>,
     variables: NoInfer<Omit<Variables, 'key'>>,
@@ -71,10 +71,12 @@ export class Clicks<Note> extends Store<Click<Note>> {
         ? repeated
         : { key: crypto.getRandomValues(new Uint32Array(4)).join('-'), content, note, atMs: Date.now() };
     this.#unanswered.write(this.name, request);
-    this.set({ kind: 'underWay', request });
+    const underWay = { kind: 'underWay', request } as const;
+    this.set(underWay);
 
     let inDoubt = repeated !== undefined;
     const attempt = async (): Promise<Answer<{ result: Payload | null }>> => {
+      if (this.value !== underWay) return {};
       const before = inDoubt;
       inDoubt = true;
       const answer = await post(mutation, { ...variables, key: request.key } as Variables, this.as);
@@ -82,6 +84,7 @@ export class Clicks<Note> extends Store<Click<Note>> {
       return answer;
     };
     const answer = await intent(attempt, this.retries)().catch(() => ({}));
+    if (this.value !== underWay) return undefined;
     const ended = endOf<Note, Payload>(request, answer, inDoubt);
     if (ended.kind !== 'lost') this.#forget(request);
     this.set(ended);
@@ -90,8 +93,13 @@ export class Clicks<Note> extends Store<Click<Note>> {
 
   /** Ends what is said about the last click. If that was lost, the next one is a new intent, with a new key. */
   dismiss(): void {
+    if (this.value.kind !== 'underWay') this.settle();
+  }
+
+  /** For when the page has seen for itself what became of the click. Unlike `dismiss`, it also ends its retries. */
+  settle(): void {
     const last = this.value;
-    if (last.kind === 'none' || last.kind === 'underWay') return;
+    if (last.kind === 'none') return;
     this.#forget(last.request);
     this.set({ kind: 'none' });
   }

@@ -22,6 +22,8 @@ export interface Source<Data> {
   states?(signal: AbortSignal, known: Data | undefined): AsyncIterable<Answer<Data>>;
   /** Its events only say that it is time to read again. */
   changes?(signal: AbortSignal): AsyncIterable<Answer<unknown>>;
+  /** While this is false no stream is open, and it polls. */
+  mayStream?: Store<boolean>;
   /** How often to read even while a stream is open, for what that does not tell. */
   pollMs?(data: Data): number | undefined;
 }
@@ -99,12 +101,16 @@ export class Follower<Data> extends Store<Live<Data>> {
   }
 
   async #listen(signal: AbortSignal): Promise<void> {
-    const { states, changes } = this.source;
+    const { states, changes, mayStream } = this.source;
     const open = states ?? changes;
     for (let failures = 0; open && !signal.aborted; failures++) {
+      while (mayStream?.value === false && !signal.aborted) await sleep(1000, signal);
+      if (signal.aborted) return;
+      const forbidden = new AbortController();
+      const stopListening = mayStream?.listen((may) => may || forbidden.abort());
       let restMs = 0;
       try {
-        for await (const event of open(signal, dataOf(this.value))) {
+        for await (const event of open(AbortSignal.any([signal, forbidden.signal]), dataOf(this.value))) {
           if (signal.aborted) return;
           if (event.errors) {
             const refused = !this.#streaming && codeOf(event) !== 'UNAUTHENTICATED';
@@ -125,6 +131,8 @@ export class Follower<Data> extends Store<Live<Data>> {
         }
       } catch {
         // The read below finds out whether the server is gone, or only this stream.
+      } finally {
+        stopListening?.();
       }
       if (signal.aborted) return;
       if (this.#streaming) {

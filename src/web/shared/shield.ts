@@ -1,5 +1,5 @@
 /** Longer than the gap within a double click or a run of impatient taps. */
-const QUIET_MS = 500;
+const QUIET_MS = 700;
 
 let lowering: ReturnType<typeof setTimeout> | undefined;
 

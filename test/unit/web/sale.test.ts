@@ -1,134 +1,63 @@
-/** What the sale page says, through lost answers and outages. */
+/** What the sale page says and offers in each state. */
 import { createHash, randomUUID } from 'node:crypto';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Attempts, READING_MS } from '../../../src/web/sale/attempts.js';
 import { hasRoom } from '../../../src/web/sale/cart.js';
 import { faultOf } from '../../../src/web/sale/check-draw.js';
-import {
-  messageOf,
-  milestoneOf,
-  offerOf,
-  shopMessageOf,
-  shopStandingOf,
-  standingOf,
-} from '../../../src/web/sale/standing.js';
-import { Follower } from '../../../src/web/shared/live.js';
-import { Mutations } from '../../../src/web/shared/mutations.js';
-import { fakeTimers, script } from './support.js';
+import { answersTo, faultIn, fieldFor } from '../../../src/web/sale/fields.js';
+import { milestoneOf, offerOf } from '../../../src/web/sale/offer.js';
+import { NOTHING } from '../../../src/web/sale/own.js';
+import { lineMessageOf, placeMessageOf, shopMessageOf } from '../../../src/web/sale/standing.js';
 
-const OUT = { registrationId: null, entry: null, others: [] };
-const IN = { ...OUT, registrationId: 'r' };
-const timers = fakeTimers(test);
-
-async function visit(first) {
-  const [reads, answers] = [script(), script()];
-  const own = new Follower({ read: reads.ask });
-  own.run(new AbortController().signal);
-  await reads.give({ data: first });
-  const attempts = new Attempts(own);
-  return {
-    own,
-    reads,
-    attempts,
-    answers,
-    click: (plan?) => void attempts.make(answers.ask, plan),
-    answer: (outcome) => answers.give({ kind: 'answered', payload: { outcome } }),
-    says: () => messageOf(standingOf(own.value, attempts.value)).text,
-  };
-}
-
-test('with its answer lost, a sign-up or a cancellation is unknown until the server has been read', async () => {
-  for (const [before, after, truth] of [
-    [OUT, IN, 'You have a place.'],
-    [IN, OUT, 'You are not signed up.'],
-  ]) {
-    const { click, answers, reads, says } = await visit(before);
-    click();
-    click();
-    assert.equal([says(), answers.count], ['Waiting for the answer…', 1]);
-    await answers.give({ kind: 'unanswered' });
-    await reads.fail();
-    assert.is(says(), 'We cannot tell right now whether you have a place.');
-    await timers.pass(750);
-    await reads.give({ data: after });
-    assert.is(says(), truth);
-  }
-});
-
-test('a place is shown as soon as either the stream or the answer has it', async () => {
-  const streamed = await visit(OUT);
-  streamed.click();
-  streamed.own.refresh();
-  await timers.pass(0);
-  await streamed.reads.give({ data: IN });
-  const answered = await visit(OUT);
-  answered.click({ shows: () => IN });
-  await answered.answer('OK');
-  assert.equal([streamed.says(), answered.says()], ['You have a place.', 'You have a place.']);
-});
-
-test('OK alone is not a place, for it may be the replay of a sign-up that was cancelled', async () => {
-  const { click, answer, reads, says } = await visit(OUT);
-  click({ shows: () => undefined });
-  await answer('OK');
-  assert.match(says(), 'Checking');
-  await reads.give({ data: OUT });
-  assert.is(says(), 'You are not signed up.');
-});
+const known = (own, current = true) => ({ kind: 'known', data: { ...NOTHING, ...own }, current, atMs: 1e12 });
+const words = ({ text, detail }) => [text, detail].join(' ');
 
 test('what cannot be confirmed is dated, and is never a no', () => {
-  const old = (data) => ({ kind: 'known', data, current: false, atMs: 1e12 });
-  const none = { kind: 'none' };
-  assert.match(messageOf(standingOf(old(IN), none)).text, /^You have a place, as of .*2001/);
-  assert.match(messageOf(standingOf(old(OUT), none)).text, 'We cannot tell');
-  const shop = (orders) => shopMessageOf(shopStandingOf(old({ orders, entries: {} }), none)).text;
-  assert.match(shop([{ status: 'HELD' }]), 'Your order is held, as of');
-  assert.match(shop([]), 'We cannot tell');
+  const place = (own) => placeMessageOf(known(own, false), false, undefined).text;
+  assert.match(place({ registrationId: 'r' }), /^You have a place, as of .*2001/);
+  assert.match(place({}), 'We cannot tell');
+  const shop = (status) => shopMessageOf(known({ orders: [{ status, createdAt: '1' }] }, false), false).text;
+  assert.match(shop('HELD'), 'Your order is held, as of');
+  assert.match(shop('EXPIRED'), 'We cannot tell');
 });
 
-test('a refusal stays while its cause does, and then goes for good', async () => {
-  for (const [outcome, cause] of Object.entries({
-    NOT_OPEN: 'UPCOMING',
-    PAUSED: 'PAUSED',
-    SOLD_OUT: 'SOLD_OUT',
-  })) {
-    const { click, answer, attempts } = await visit(OUT);
-    const after = (status) => (attempts.review(() => status), attempts.value.kind);
-    click();
-    await answer(outcome);
-    assert.is(after('OPEN'), 'refused');
-    await timers.pass(READING_MS);
-    assert.equal([cause, 'OPEN', cause].map(after), ['refused', 'none', 'none']);
+test('orders are summed up without leaving out a part, and an older cart that ended is not a part', () => {
+  const cases = {
+    'HELD@1 HELD@1': /^Your order is held/,
+    'CONFIRMED@1 HELD@1': /^Part of your order is paid for. What is held/,
+    'CONFIRMED@1 EXPIRED@1 CANCELLED@1':
+      /^Part of your order is paid for. The rest has expired or was cancelled/,
+    'HELD@1 CANCELLED@1': /^Part of your order is held. The rest was cancelled/,
+    'CONFIRMED@2 EXPIRED@1': /^Your order is paid for/,
+    'EXPIRED@2 CANCELLED@1': /^Your order has expired\. Nothing/,
+  };
+  for (const [given, expected] of Object.entries(cases)) {
+    const orders = given.split(' ').map((it) => ({ status: it.split('@')[0], createdAt: it.split('@')[1] }));
+    assert.match(words(shopMessageOf(known({ orders }), false)), expected);
   }
 });
 
-test('a key is kept until its mutation is answered, and no longer', async () => {
-  const [real, keys] = [fetch, [] as string[]];
-  const bodies = [
-    undefined,
-    { errors: [{ message: 'Unexpected error.' }] },
-    { data: { result: { outcome: 'OK', registration: null } }, errors: [{ message: 'Down.' }] },
-    { data: { result: { outcome: 'OK' } } },
-    { errors: [{ message: 'No.', extensions: { code: 'BAD_USER_INPUT' } }] },
+test('someone who joined the line after the draw is not told that they lost it', () => {
+  const sale = { status: 'SOLD_OUT', opensAt: '2031-01-02T00:00:00Z' };
+  const told = (createdAt) => words(lineMessageOf({ position: 3, createdAt }, sale, 'a place'));
+  assert.match(told('2031-01-01T00:00:00Z'), 'The draw has not given you a place');
+  assert.not.match(told('2031-01-03T00:00:00Z'), 'draw');
+});
+
+test('spaces, and a choice that is no longer offered, are no answer', () => {
+  const questions = [
+    { key: 'a', label: 'Club', required: true, choices: [] },
+    { key: 'b', label: 'Size', required: true, choices: ['S'] },
   ];
-  globalThis.fetch = async (_url, { body }) => {
-    const answer = bodies[keys.push(JSON.parse(body).variables.key) - 1];
-    return {
-      status: answer ? 200 : 502,
-      headers: new Map(),
-      json: async () => answer ?? JSON.parse('<html>'),
-    };
-  };
-  const mutations = new Mutations({ token: async () => 't', replace: async () => false }, { attempts: 1 });
-  const kinds = [];
-  for (const _ of bodies) kinds.push((await mutations.send('mutation', { id: 1 })).kind);
-  globalThis.fetch = real;
-  assert.equal(kinds, ['unanswered', 'unanswered', 'unanswered', 'answered', 'refused']);
+  const [club, size] = questions.map(fieldFor);
+  const blank = { [club.name]: ' \u3000', [size.name]: 'XL' };
   assert.equal(
-    keys.map((key) => key === keys[0]),
-    [true, true, true, true, false],
+    [faultIn(club, blank), faultIn(size, blank)],
+    ['“Club” needs an answer.', '“Size” needs an answer.'],
   );
+  assert.equal(answersTo(questions, blank), []);
+  assert.equal(answersTo(questions, { [club.name]: ' Ely ' }), [{ key: 'a', value: 'Ely' }]);
+  assert.match(faultIn(club, { [club.name]: 'x'.repeat(1001) }), 'at most');
 });
 
 test('a paused sale still counts down to its opening', () => {

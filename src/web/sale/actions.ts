@@ -1,0 +1,59 @@
+// All that a visitor can ask for, each with the goal by which the page knows that it has happened.
+import { serverNow } from '../shared/clock.js';
+import type { Line } from './cart.js';
+import * as Api from './generated.js';
+import { mergeOrders } from './own.js';
+import type { Target } from './refusals.js';
+import type { Plan, Visit } from './visit.js';
+
+/** What the visitor has filled in for one activity or SKU. */
+export interface Details {
+  answers?: Api.AnswerInput[];
+}
+
+const forPlace = (target: Target): Plan<NonNullable<Api.RegisterMutation['result']>> => ({
+  goal: { kind: 'place', sinceMs: serverNow() },
+  targets: [target],
+  // An outcome of OK may be the replay of a sign-up that has since been cancelled.
+  shows: ({ registration }, before) =>
+    registration?.status === 'CONFIRMED' ? { ...before, registrationId: registration.id } : undefined,
+});
+
+export const signUp = (visit: Visit, target: Target, details: Details): Promise<void> =>
+  visit.press(Api.RegisterDocument, { id: target.id, ...details }, forPlace(target));
+
+export const swap = (visit: Visit, from: string, target: Target, details: Details): Promise<void> =>
+  visit.press(Api.SwapDocument, { from, id: target.id, ...details }, forPlace(target));
+
+export const cancelPlace = (visit: Visit, id: string): Promise<void> =>
+  visit.press(Api.CancelRegistrationDocument, { id }, { goal: { kind: 'end', id } });
+
+export function join(visit: Visit, target: Target, details: Details): Promise<void> {
+  const formerId = visit.lastKnown?.entries[target.id]?.id;
+  return visit.press(
+    Api.JoinDocument,
+    { id: target.id, ...details },
+    { goal: { kind: 'entry', saleId: target.id, sinceMs: serverNow(), formerId }, targets: [target] },
+  );
+}
+
+export const leave = (visit: Visit, id: string): Promise<void> =>
+  visit.press(Api.LeaveDocument, { id }, { goal: { kind: 'end', id } });
+
+export function hold(visit: Visit, lines: Line[]): Promise<void> {
+  const items = lines.map(({ sku, quantity }) => ({ skuId: sku.id, quantity }));
+  const cart = Object.fromEntries(items.map(({ skuId, quantity }) => [skuId, quantity]));
+  const formerIds = visit.lastKnown?.orders.map(({ id }) => id) ?? [];
+  return visit.press(
+    Api.HoldDocument,
+    { items },
+    {
+      goal: { kind: 'orders', cart, sinceMs: serverNow(), formerIds },
+      targets: lines.map(({ sku: { id, name } }) => ({ id, name })),
+      shows: ({ orders }, before) => ({ ...before, orders: mergeOrders(before.orders, orders) }),
+    },
+  );
+}
+
+export const release = (visit: Visit, id: string): Promise<void> =>
+  visit.press(Api.ReleaseDocument, { id }, { goal: { kind: 'end', id } });
