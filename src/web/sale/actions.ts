@@ -1,5 +1,4 @@
 // All that a visitor can ask for, each with the goal by which the page knows that it has happened.
-import { serverNow } from '../shared/clock.js';
 import type { Line } from './cart.js';
 import * as Api from './generated.js';
 import { mergeOrders } from './own.js';
@@ -11,8 +10,8 @@ export interface Details {
   answers?: Api.AnswerInput[];
 }
 
-const forPlace = (target: Target): Plan<NonNullable<Api.RegisterMutation['result']>> => ({
-  goal: { kind: 'place', sinceMs: serverNow() },
+const forPlace = (visit: Visit, target: Target): Plan<NonNullable<Api.RegisterMutation['result']>> => ({
+  goal: { kind: 'place', ...visit.now },
   targets: [target],
   // An outcome of OK may be the replay of a sign-up that has since been cancelled.
   shows: ({ registration }, before) =>
@@ -20,20 +19,19 @@ const forPlace = (target: Target): Plan<NonNullable<Api.RegisterMutation['result
 });
 
 export const signUp = (visit: Visit, target: Target, details: Details): Promise<void> =>
-  visit.press(Api.RegisterDocument, { id: target.id, ...details }, forPlace(target));
+  visit.press(Api.RegisterDocument, { id: target.id, ...details }, forPlace(visit, target));
 
 export const swap = (visit: Visit, from: string, target: Target, details: Details): Promise<void> =>
-  visit.press(Api.SwapDocument, { from, id: target.id, ...details }, forPlace(target));
+  visit.press(Api.SwapDocument, { from, id: target.id, ...details }, forPlace(visit, target));
 
 export const cancelPlace = (visit: Visit, id: string): Promise<void> =>
   visit.press(Api.CancelRegistrationDocument, { id }, { goal: { kind: 'end', id } });
 
 export function join(visit: Visit, target: Target, details: Details): Promise<void> {
-  const formerId = visit.lastKnown?.entries[target.id]?.id;
   return visit.press(
     Api.JoinDocument,
     { id: target.id, ...details },
-    { goal: { kind: 'entry', saleId: target.id, sinceMs: serverNow(), formerId }, targets: [target] },
+    { goal: { kind: 'entry', saleId: target.id, ...visit.now }, targets: [target] },
   );
 }
 
@@ -43,12 +41,11 @@ export const leave = (visit: Visit, id: string): Promise<void> =>
 export function hold(visit: Visit, lines: Line[]): Promise<void> {
   const items = lines.map(({ sku, quantity }) => ({ skuId: sku.id, quantity }));
   const cart = Object.fromEntries(items.map(({ skuId, quantity }) => [skuId, quantity]));
-  const formerIds = visit.lastKnown?.orders.map(({ id }) => id) ?? [];
   return visit.press(
     Api.HoldDocument,
     { items },
     {
-      goal: { kind: 'orders', cart, sinceMs: serverNow(), formerIds },
+      goal: { kind: 'orders', cart, ...visit.now },
       targets: lines.map(({ sku: { id, name } }) => ({ id, name })),
       shows: ({ orders }, before) => ({ ...before, orders: mergeOrders(before.orders, orders) }),
     },

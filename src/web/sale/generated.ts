@@ -130,7 +130,7 @@ export type OwnPlaceQueryVariables = Exact<{
 }>;
 
 
-export type OwnPlaceQuery = { readonly viewer?: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly createdAt: string, readonly activity: { readonly id: string } }> } } | null, readonly activity: { readonly viewerRegistration: { readonly id: string } | null, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string } | null }, readonly series: { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly viewerRegistration: { readonly id: string } | null }> } } | null } | null };
+export type OwnPlaceQuery = { readonly viewer?: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly createdAt: string, readonly activity: { readonly id: string } }> } } | null, readonly activity: { readonly viewerRegistration: { readonly id: string } | null, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string } | null }, readonly series: { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly viewerRegistration: { readonly id: string } | null }> } } | null } | null };
 
 export type OwnOrdersQueryVariables = Exact<{
   id: string | number;
@@ -527,6 +527,7 @@ export const OwnPlaceDocument = new TypedDocumentString(`
   viewer @include(if: $afterLoss) {
     registrations(first: 5) {
       nodes {
+        id
         createdAt
         activity {
           id

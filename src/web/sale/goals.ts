@@ -5,36 +5,37 @@ import type { Own } from './own.js';
 /** The page knows the server's time to about a second. */
 const CLOCK_ERROR_MS = 2000;
 
+/** Tells what came after a click from what was there before it. */
+export interface Since {
+  sinceMs: number;
+  formerIds: string[];
+}
+
 export type Goal =
-  | { kind: 'place'; sinceMs: number }
-  | { kind: 'entry'; saleId: string; sinceMs: number; formerId?: string }
-  | { kind: 'orders'; cart: Cart; sinceMs: number; formerIds: string[] }
+  | ({ kind: 'place' } & Since)
+  | ({ kind: 'entry'; saleId: string } & Since)
+  | ({ kind: 'orders'; cart: Cart } & Since)
   /** That the registration, waiting entry or held order with this id is given up. */
   | { kind: 'end'; id: string };
 
-const isSince = (createdAt: string, sinceMs: number): boolean =>
-  Date.parse(createdAt) > sinceMs - CLOCK_ERROR_MS;
+const isNew = (
+  { id, createdAt }: { id: string; createdAt: string },
+  { sinceMs, formerIds }: Since,
+): boolean => !formerIds.includes(id) && Date.parse(createdAt) > sinceMs - CLOCK_ERROR_MS;
 
 /** What was gained counts even if it has been cancelled since, because the click did go through. */
 export function isReached(goal: Goal, own: Own): boolean {
   switch (goal.kind) {
     case 'place':
-      return own.registrationId !== null || own.signedUpAt.some((at) => isSince(at, goal.sinceMs));
+      return own.registrationId !== null || own.latestPlaces.some((place) => isNew(place, goal));
     case 'entry': {
       const entry = own.entries[goal.saleId];
-      if (!entry) return false;
-      return (
-        entry.status === 'WAITING' || (entry.id !== goal.formerId && isSince(entry.createdAt, goal.sinceMs))
-      );
+      return Boolean(entry && (entry.status === 'WAITING' || isNew(entry, goal)));
     }
-    case 'orders': {
-      const placed = own.orders.filter(
-        ({ id, createdAt }) => !goal.formerIds.includes(id) && isSince(createdAt, goal.sinceMs),
-      );
+    case 'orders':
       return Object.entries(goal.cart).every(([skuId, units]) =>
-        placed.some(({ sku, quantity }) => sku.id === skuId && quantity === units),
+        own.orders.some((order) => order.sku.id === skuId && order.quantity === units && isNew(order, goal)),
       );
-    }
     case 'end':
       return (
         own.registrationId !== goal.id &&

@@ -6,15 +6,15 @@ export interface Own {
   registrationId: string | null;
   /** The visitor's places in the same series. */
   others: { registrationId: string; title: string }[];
-  /** When the visitor's latest places here were taken, cancelled ones too. It is read only after a lost click. */
-  signedUpAt: string[];
+  /** The visitor's latest places here, cancelled ones too. They are read only after a lost click. */
+  latestPlaces: { id: string; createdAt: string }[];
   /** The newest entry in each line, by activity or SKU. */
   entries: Record<string, EntryFragment | null>;
   /** All that are held or paid, and the latest that have ended. */
   orders: OrderFragment[];
 }
 
-export const NOTHING: Own = { registrationId: null, others: [], signedUpAt: [], entries: {}, orders: [] };
+export const NOTHING: Own = { registrationId: null, others: [], latestPlaces: [], entries: {}, orders: [] };
 
 export type ReadOwn = (
   id: string,
@@ -34,9 +34,7 @@ export const readPlace: ReadOwn = async (id, { afterLoss, ...options }) =>
           ? [{ registrationId: other.viewerRegistration.id, title: other.title }]
           : [],
       ),
-      signedUpAt: (viewer?.registrations.nodes ?? []).flatMap((place) =>
-        place.activity.id === id ? [place.createdAt] : [],
-      ),
+      latestPlaces: viewer?.registrations.nodes.filter((place) => place.activity.id === id) ?? [],
       entries: { [id]: activity?.waitlist.viewerEntry ?? null },
     }),
   );
@@ -72,5 +70,5 @@ export const waitingIn = ({ entries }: Own): string[] =>
 /** Equal for two states unless the visitor has gained or lost something. Moving up a line does not count. */
 export const summaryOf = (own: Own): string =>
   JSON.stringify(own, (key, value: unknown) =>
-    ['position', 'signedUpAt'].includes(key) ? undefined : value,
+    ['position', 'latestPlaces'].includes(key) ? undefined : value,
   );

@@ -1,11 +1,12 @@
 // One visitor on one sale's page: what they have, what they have typed, and what became of their last click.
 import type { Credentials } from '../shared/api.js';
 import { type Click, Clicks, type Mutation } from '../shared/clicks.js';
+import { serverNow } from '../shared/clock.js';
 import { Follower, type Source } from '../shared/live.js';
 import { Store } from '../shared/store.js';
 import type { Cart } from './cart.js';
 import type { SaleStatus } from './generated.js';
-import { type Goal, isReached } from './goals.js';
+import { type Goal, isReached, type Since } from './goals.js';
 import { positionPollMs } from './offer.js';
 import { NOTHING, type Own, type ReadOwn, summaryOf } from './own.js';
 import { type Payload, refusalOf, type Target } from './refusals.js';
@@ -50,8 +51,9 @@ export class Visit {
   readonly own: Follower<Own>;
   readonly clicks: Clicks<Note>;
   readonly draft: Store<Draft>;
-  /** The visitor's own state when it was last confirmed, which is kept while a click has put it in doubt. */
-  lastKnown: Own | undefined;
+  /** The orders and entries that this page has seen. None of them can be the result of a later click. */
+  readonly #seenIds = new Set<string>();
+  #lastConfirmed: Own | undefined;
   #shows: Plan<never>['shows'];
   #statusOf: (saleId: string) => SaleStatus | undefined = () => undefined;
   /** Undefined until the first click. */
@@ -91,6 +93,10 @@ export class Visit {
     return this.#confirmed && ['lost', 'refused'].includes(this.click.kind)
       ? 'That did not go through, as far as we can tell. Please try again.'
       : undefined;
+  }
+
+  get now(): Since {
+    return { sinceMs: serverNow(), formerIds: [...this.#seenIds] };
   }
 
   /** One at a time, so a double click is one click. */
@@ -138,11 +144,12 @@ export class Visit {
   #onOwn(): void {
     const [own, { click }] = [this.#confirmed, this];
     if (!own) return;
-    if (this.#sinceClick && summaryOf(own) !== summaryOf(this.lastKnown ?? own)) {
+    if (this.#sinceClick && summaryOf(own) !== summaryOf(this.#lastConfirmed ?? own)) {
       this.#sinceClick.ownChanged = true;
       this.setup.onMove?.();
     }
-    this.lastKnown = own;
+    this.#lastConfirmed = own;
+    for (const row of [...own.orders, ...Object.values(own.entries)]) if (row) this.#seenIds.add(row.id);
     if (click.kind === 'none' || click.kind === 'done' || !isReached(click.request.note.goal, own)) return;
     this.#succeed(click.request.note.goal);
     this.clicks.settle();

@@ -80,7 +80,14 @@ function truthOf(server): Record<string, boolean> {
 async function play(id: 'activity' | 'product', steps, heard: Set<string>) {
   const server = saleServer();
   newBrowser(server.fetch);
-  let page = openPage(server, id);
+  /** What the page says in the instant that a click ends, before it has read anything again. */
+  const notices: string[] = [];
+  function load() {
+    const loaded = openPage(server, id);
+    loaded.visit.clicks.listen(() => loaded.visit.notice && notices.push(loaded.visit.notice));
+    return loaded;
+  }
+  let page = load();
   const onceTrue = new Set<string>();
   let effectsAtClick = 0;
   /** The number of orders when the visitor asked for one, until the page has told them how that ended. */
@@ -113,7 +120,8 @@ async function play(id: 'activity' | 'product', steps, heard: Set<string>) {
     heard.add(dated ? 'as of' : text).add(notice ?? '');
     if (dated) assert.ok(onceTrue.has(`${dated}.`), `never so: ${text}`);
     if (sure) assert.ok(truth[text], `untrue: ${text}`);
-    if (notice) assert.is(server.effects, effectsAtClick, `untrue: ${notice}`);
+    for (const said of [notice, ...notices.splice(0)])
+      if (said) assert.is(server.effects, effectsAtClick, `untrue: ${said}`);
     if (ordersAtIntent === undefined) return;
     assert.ok(server.orders.length <= ordersAtIntent + 1, 'one cart was held twice');
     if (!sure && !['done', 'refused'].includes(page.visit.click.kind)) return;
@@ -146,7 +154,7 @@ async function play(id: 'activity' | 'product', steps, heard: Set<string>) {
     } else if (step.reload) {
       page.close();
       await pass(2000);
-      page = openPage(server, id);
+      page = load();
     }
     if (step.writes || step.elsewhere) server.tell();
     // Without a stream the page hears of others' changes at its next poll.
