@@ -93,7 +93,7 @@ const LOW_CONTROLS = `[...document.querySelectorAll('a[href], button, input, sel
  * Fails if axe finds a serious fault, or if on a phone the screen is too wide or a control too low. With
  * SCREENSHOTS=<folder> it saves the screen there, as on a phone and on a desktop.
  */
-export async function inspect(page: Page, name: string, { forFingers = true } = {}) {
+export async function inspect(page: Page, name: string) {
   const [size, folder] = [page.viewportSize()!, process.env.SCREENSHOTS];
   if (folder) mkdirSync(folder, { recursive: true });
   const save = (as: string) =>
