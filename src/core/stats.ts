@@ -33,16 +33,13 @@ export interface FilterStats {
   falsePositives: number;
 }
 
-export interface PostgresStats {
+/** One instance's state. Counts are totals since it started. */
+export interface Stats {
   /** Sent by this instance. `BEGIN` and `COMMIT` count. */
   statements: { read: number; write: number; poll: number };
   gate: { read: LaneStats; write: LaneStats };
   /** `unanswered`: the writes that are in a counter's queue now, or in its transaction. */
   groups: { settled: number; claims: number; unanswered: number };
-}
-
-/** One instance's state. Counts are totals since it started. */
-export interface Stats extends PostgresStats {
   postgresBreaker: 'closed' | 'open';
   redisBreaker: 'closed' | 'open' | 'none';
   redisErrors: number;

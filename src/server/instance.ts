@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import type { MikroORM } from '@mikro-orm/postgresql';
 import type { Plugin } from 'graphql-yoga';
 import type { Cluster, Redis } from 'ioredis';
-import { OrmDriver } from '../adapters/index.js';
+import { driverOf } from '../adapters/index.js';
 import {
   type EngineOptions,
   createEngine,
@@ -102,7 +102,7 @@ export function createInstance({
       onMutation: (event) => listeners.forEach((listener) => listener(event)),
       onMutationError: (failure) => errorListeners.forEach((listener) => listener(failure)),
     },
-    new OrmDriver(orm),
+    driverOf({ orm }),
   );
   const documents = new Documents();
   const admission = new Admission(settings, stopped);

@@ -1,7 +1,7 @@
 import { Migration } from '@mikro-orm/migrations';
 import pg from 'pg';
 import * as assert from 'uvu/assert';
-import { OrmDriver } from '../../src/adapters/index.js';
+import { driverOf } from '../../src/adapters/index.js';
 import { postgresOptions } from '../../src/adapters/index.js';
 import { sql } from '../../src/core/index.js';
 import { connectionFor } from '../../src/core/postgres/options.js';
@@ -41,7 +41,7 @@ test('nothing is left on a backend for its next client', async () => {
     ).rows;
   const before = await state();
   const orm = await openOrm(postgresOptions(url));
-  assert.equal(await verifyConnection(new OrmDriver(orm)), {
+  assert.equal(await verifyConnection(driverOf({ orm })), {
     pooler: true,
     tls: 'verified',
     readOnly: false,
@@ -75,7 +75,7 @@ test("a host's timeouts hold, although the pooler was told to ignore them", asyn
 test('statement mode, and a search path for the session, are refused', async () => {
   const { url } = await momentsDatabase();
   const refusal = async (options) =>
-    (await failureOf(verifyConnection(new OrmDriver(await openOrm(options))))).message;
+    (await failureOf(verifyConnection(driverOf({ orm: await openOrm(options) })))).message;
   assert.match(
     await refusal(postgresOptions(await through(url, { pool_mode: 'statement' }))),
     /transaction or session mode/,

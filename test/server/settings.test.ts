@@ -77,7 +77,7 @@ test('Redis is none, one server, sentinels or a cluster', () => {
     db: 2,
     username: 'app',
     password: 'p@ss',
-    tls: { servername: 'cache.example' },
+    tls: {},
   });
   assert.equal(
     target({ REDIS_CLUSTER_NODES: 'a:7000, [::1]:7001', REDIS_PASSWORD: 'data', REDIS_TLS: 'on' }),

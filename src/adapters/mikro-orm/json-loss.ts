@@ -7,11 +7,8 @@ const MAX_DEPTH = 5;
  * it is dropped". It looks at the first item of each list only.
  */
 export function findJsonLoss(value: unknown, path = 'the value', depth = 0): string | undefined {
-  if (typeof value === 'bigint') return `${path} is a bigint, which JSON cannot hold`;
   if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return undefined;
   if (value instanceof Uint8Array) return `${path} is bytes, so it arrives as an object of numbers`;
-  if (value instanceof Map || value instanceof Set)
-    return `${path} is a ${value.constructor.name}, so it arrives empty`;
   if (Array.isArray(value)) return findJsonLoss(value[0], path, depth + 1);
 
   const meta = metaOf(value);

@@ -1,9 +1,9 @@
 import type { EntityManager as Manager, MikroORM } from '@mikro-orm/postgresql';
+import type { Client } from 'pg';
 import { type Orm, SetupError } from '../../core/index.js';
 import { findRequestFilter, findVaryingFilter } from './filters.js';
 import { flushIfUsed, hasUnflushed } from './flush.js';
 import { findJsonLoss } from './json-loss.js';
-import type { OrmPool } from './orm-pool.js';
 import { inTransactionContext } from './transaction-context.js';
 
 declare module '../../core/postgres/orm.js' {
@@ -14,7 +14,10 @@ declare module '../../core/postgres/orm.js' {
 }
 
 /** MikroORM, as the engine sees it. */
-export const adapt = (orm: MikroORM, pool: OrmPool): Orm => ({
+export const adapt = (
+  orm: MikroORM,
+  contextOf: (connection: () => Client, inTransaction: boolean) => unknown,
+): Orm => ({
   instance: orm,
   entityManager(connection, inTransaction, from = orm.em) {
     const em = from.fork({ disableContextResolution: true });
@@ -24,7 +27,7 @@ export const adapt = (orm: MikroORM, pool: OrmPool): Orm => ({
         "Breakwater cannot apply an entity manager's session context. Call set_config(…, true) in the option prepare.",
       );
     }
-    em.setTransactionContext(pool.transactionContext(connection, inTransaction));
+    em.setTransactionContext(contextOf(connection, inTransaction));
     return em;
   },
   flush: flushIfUsed,

@@ -8,24 +8,6 @@ import type {
 } from '@mikro-orm/postgresql';
 import { canonicalUuid, groupBy, type Query, raw, type Sql, sql } from '../../adapters/public.js';
 
-type SelectRows<Row> = (em: EntityManager, query: Query, statement: (select: Sql) => Sql) => Promise<Row[]>;
-
-/**
- * Runs a statement around `select <every column> from <the table>`, which comes from the entity, once: in a
- * rush these run for every change, and building a query each time cost more than running it.
- */
-function rowsOf<Row>(entity: EntitySchema<Row>): SelectRows<Row> {
-  let shape: ReturnType<typeof shapeOf> | undefined;
-  return async (em, query, statement) => {
-    const { select, instants } = (shape ??= shapeOf(em.getMetadata().get(entity.meta.className)));
-    const rows = await query<Record<string, unknown>>(statement(select));
-    for (const row of rows) {
-      for (const name of instants) if (row[name] !== null) row[name] = new Date(row[name] as number);
-    }
-    return rows as Row[];
-  };
-}
-
 /** What one user has of one sale. */
 export interface OwnKey {
   saleId: string;
@@ -38,18 +20,20 @@ export function ownRows<Row>(
   saleColumn: string,
   condition: Sql,
 ): (keys: OwnKey[], em: EntityManager, query: Query) => Promise<Map<OwnKey, Row[]>> {
-  const rows = rowsOf<Row & { position: number }>(entity as never);
+  // The columns come from the entity once: in a rush, building a query for each batch cost more than running it.
+  let shape: ReturnType<typeof shapeOf> | undefined;
   return async (keys, em, query) => {
+    const { select, instants } = (shape ??= shapeOf(em.getMetadata().get(entity.meta.className)));
     // One probe for each key, whatever statistics from before the rush say. `offset 0` keeps it from being a join.
-    const found = await rows(
-      em,
-      query,
-      (select) => sql`select position::int, found.* from unnest(
+    const found = await query<Record<string, unknown> & { position: number }>(
+      sql`select position::int, found.* from unnest(
         ${keys.map(({ saleId }) => saleId)}::uuid[], ${keys.map(({ userId }) => userId)}::text[]
       ) with ordinality as wanted (wanted_sale, wanted_user, position), lateral (
         ${select} where ${raw(saleColumn)} = wanted_sale and user_id = wanted_user and ${condition} offset 0
       ) as found`,
     );
+    for (const row of found)
+      for (const name of instants) if (row[name] !== null) row[name] = new Date(row[name] as number);
     const groups = groupBy(found, ({ position }) => keys[position - 1]!);
     return new Map(
       [...groups].map(([key, group]) => [key, group.map(({ position: _, ...row }) => row as Row)]),

@@ -1,6 +1,6 @@
 import type { MikroORM } from '@mikro-orm/postgresql';
 import type { ClientConfig } from 'pg';
-import { OrmDriver } from '../../adapters/index.js';
+import { driverOf } from '../../adapters/index.js';
 import { type ConnectionFacts, isLocal, SetupError, verifyConnection } from '../../core/index.js';
 import type { Feature } from '../features/feature.js';
 import type { Settings } from '../settings.js';
@@ -31,7 +31,7 @@ export async function examinePostgres(
   const findings = await runChecks(settings, {
     Postgres: () => server(orm),
     async Connection() {
-      const facts = await verifyConnection(new OrmDriver(orm));
+      const facts = await verifyConnection(driverOf({ orm }));
       pooler = facts.pooler;
       return [
         judgeTls(facts.tls, host),

@@ -1,6 +1,6 @@
 // What is in the database: migrations, privileges and triggers.
 import type { MikroORM } from '@mikro-orm/postgresql';
-import { OrmDriver } from '../../adapters/index.js';
+import { driverOf } from '../../adapters/index.js';
 import {
   breakwaterTables,
   inspectDatabase,
@@ -35,7 +35,7 @@ export function schemaChecks(orm: MikroORM, features: readonly Feature[]): Recor
         orm,
         `select to_regclass('change_log_epoch') is not null as there`,
       );
-      const query = queryOutsideGate(new OrmDriver(orm));
+      const query = queryOutsideGate(driverOf({ orm }));
       const found = log!.there ? await inspectDatabase(query, privateTables(orm, features)) : [];
       if (found.length > 0) return found.map(({ message }) => fail(message));
       if (!migrated)
@@ -94,75 +94,41 @@ async function privileges(orm: MikroORM, features: readonly Feature[]): Promise<
   const { name, superuser } = role!;
   if (superuser) return [warn('The role is a superuser. docs/change-log.md has the least that it needs.')];
   const mapped = Object.values(orm.getMetadata().getAll()).map(({ tableName }) => tableName);
-  const verdicts = [
-    ...(await closedTables(orm, name, mapped)),
-    ...(await closedSequences(orm, name, mapped)),
-    ...(await closedFunctions(
-      orm,
-      name,
-      features.flatMap(({ functions = [] }) => functions),
-    )),
-  ];
-  return verdicts.length > 0
-    ? verdicts
-    : [ok(`The role ${name} may use the features' tables, sequences and functions.`)];
+  const called = features.flatMap(({ functions = [] }) => functions);
+  const lacking = await rowsOf<{ privilege: string; objects: string; isOurs: boolean }>(
+    orm,
+    LACKING,
+    [mapped, breakwaterTables, called].map((names) => JSON.stringify(names)),
+  );
+  if (lacking.length === 0)
+    return [ok(`The role ${name} may use the features' tables, sequences and functions.`)];
+  return lacking.map(({ privilege, objects, isOurs }) => {
+    const lacks = `The role ${name} lacks ${privilege} on ${objects}.`;
+    // A table without an entity may be another application's.
+    return isOurs
+      ? fail(`${lacks} Grant what docs/change-log.md lists.`)
+      : warn(`${lacks} If Breakwater's migrations made them, grant what docs/change-log.md lists.`);
+  });
 }
 
-const lacks = (role: string, privilege: string, objects: string[]): Verdict[] =>
-  objects.length > 0
-    ? [
-        fail(
-          `The role ${role} lacks ${privilege} on ${objects.join(', ')}. Grant what docs/change-log.md lists.`,
-        ),
-      ]
-    : [];
-
-/** The migrations' tables that the role may not use. `inspectDatabase` checks Breakwater's own. */
-async function closedTables(orm: MikroORM, role: string, mapped: string[]): Promise<Verdict[]> {
-  const closed = await rowsOf<{ name: string }>(
-    orm,
-    `select relname as name from pg_class
+/**
+ * The migrations' tables, the sequences of the entities' serial columns, and the features' functions that the role
+ * may not use. `inspectDatabase` checks Breakwater's own tables. Either USAGE or UPDATE is enough for `nextval`.
+ */
+const LACKING = `with mapped as (select json_array_elements_text(?) as name)
+  select privilege, string_agg(name, ', ' order by name) as objects, bool_or(is_ours) as "isOurs" from (
+    select 'select, insert, update or delete', relname::text, relname in (table mapped) from pg_class
     where relkind in ('r', 'p') and not relispartition and relname <> 'mikro_orm_migrations'
+      and relname not in (select json_array_elements_text(?))
       and (relnamespace, relowner) = (select relnamespace, relowner from pg_class where oid = to_regclass('mikro_orm_migrations'))
       and exists (select from unnest(array['select', 'insert', 'update', 'delete']) privilege
         where not has_table_privilege(oid, privilege))
-    order by 1`,
-  );
-  const tables = closed.map((table) => table.name).filter((table) => !breakwaterTables.includes(table));
-  if (tables.length === 0) return [];
-  const privilege = 'select, insert, update or delete';
-  if (tables.some((table) => mapped.includes(table))) return lacks(role, privilege, tables);
-  // A table without an entity may be another application's.
-  return [
-    warn(
-      `The role ${role} lacks ${privilege} on ${tables.join(', ')}. If Breakwater's migrations made them, grant what docs/change-log.md lists.`,
-    ),
-  ];
-}
-
-/** The sequences of serial columns that the role may not use. Either USAGE or UPDATE is enough for `nextval`. */
-async function closedSequences(orm: MikroORM, role: string, mapped: string[]): Promise<Verdict[]> {
-  const closed = await rowsOf<{ name: string; owner: string }>(
-    orm,
-    `select own.relname as name, owner.relname as owner
-    from pg_sequence join pg_class own on own.oid = seqrelid
+    union all
+    select 'usage', seqrelid::regclass::text, true from pg_sequence
       join pg_depend on (classid, objid, deptype) = ('pg_class'::regclass, seqrelid, 'a')
       join pg_class owner on (refclassid, refobjid) = ('pg_class'::regclass, owner.oid)
-    where pg_table_is_visible(owner.oid) and not has_sequence_privilege(seqrelid, 'usage, update')
-    order by 1`,
-  );
-  const sequences = closed.filter(({ owner }) => mapped.includes(owner)).map(({ name }) => name);
-  return lacks(role, 'usage', sequences);
-}
-
-/** The features' functions that the role may not call. A function that does not exist yet is left out. */
-async function closedFunctions(orm: MikroORM, role: string, called: string[]): Promise<Verdict[]> {
-  const closed = await rowsOf<{ name: string }>(
-    orm,
-    `select name from json_array_elements_text(?) name
-    where not has_function_privilege(to_regprocedure(name), 'execute')`,
-    [JSON.stringify(called)],
-  );
-  const functions = closed.map(({ name }) => name);
-  return lacks(role, 'execute', functions);
-}
+    where relname in (table mapped) and pg_table_is_visible(owner.oid) and not has_sequence_privilege(seqrelid, 'usage, update')
+    union all
+    select 'execute', name, true from json_array_elements_text(?) name
+    where not has_function_privilege(to_regprocedure(name), 'execute')
+  ) lacking (privilege, name, is_ours) group by privilege order by privilege`;

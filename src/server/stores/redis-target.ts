@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { isIP } from 'node:net';
 import { unescape } from 'node:querystring';
 import type { RedisOptions } from 'ioredis';
 import { type RedisTarget, SetupError } from '../../core/index.js';
@@ -52,7 +51,7 @@ function refuseUnused(settings: Settings, names: Name[], needed: Name[]): void {
     );
 }
 
-function singleServer(url: URL, { tls, ...options }: Access): RedisOptions {
+function singleServer(url: URL, options: Access): RedisOptions {
   // Other clients take ?tls=true or ?ssl=true. To pass over one would be to send the password in the clear.
   if (url.search || url.hash) {
     const [name = ''] = url.searchParams.keys();
@@ -76,8 +75,7 @@ function singleServer(url: URL, { tls, ...options }: Access): RedisOptions {
     db,
     username: options.username ?? (unescape(url.username) || undefined),
     password: options.password ?? (unescape(url.password) || undefined),
-    // Hosted services route by the TLS server name, which Node leaves out unless told, and refuses for an address.
-    tls: tls && { ...tls, servername: isIP(host) ? undefined : host },
+    tls: options.tls,
   };
 }
 

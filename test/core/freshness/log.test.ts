@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { OrmDriver } from '../../../src/adapters/index.js';
+import { driverOf } from '../../../src/adapters/index.js';
 import { RealServices } from '../../../src/core/engine/real-services.js';
 import { pruneLog } from '../../../src/core/change-log/prune.js';
 import { pruneRecords } from '../../../src/core/idempotency/records.js';
@@ -10,7 +10,7 @@ import { NO_CACHE, notesDatabase, openOrm, silent, startLibrary, stored } from '
 const test = suite('the change log');
 
 async function databaseOf({ url }) {
-  const services = new RealServices({ logger: silent }, new OrmDriver(await openOrm(url)));
+  const services = new RealServices({ logger: silent }, driverOf({ orm: await openOrm(url) }));
   onCleanup(() => services.stop());
   await services.starting();
   return services.database;

@@ -1,7 +1,7 @@
 /** The library on a host's MikroORM. `npm test` runs this on version 6, and the package tests on 7 too. */
 import { createSchema, createYoga } from 'graphql-yoga';
 import * as assert from 'uvu/assert';
-import { OrmDriver } from '../../../src/adapters/index.js';
+import { driverOf } from '../../../src/adapters/index.js';
 import {
   defineLoader,
   directiveTypeDefs,
@@ -172,7 +172,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
   });
 
   test('every way to send a statement stays in our transaction, and savepoints nest', async () => {
-    const driver = new OrmDriver(await open());
+    const driver = driverOf({ orm: await open() });
     assert.is(driver.poolSize, 4);
     const connection = await borrow(driver);
     await connection.query('begin');
@@ -198,7 +198,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
   test('an entity manager has the filter parameters of the one that it is from', async () => {
     const orm = await open({ filters: { only: { cond: ({ id }) => ({ id }), default: true } } });
     await database.query(`insert into note values (1, 'A'), (2, 'B')`);
-    const driver = new OrmDriver(orm);
+    const driver = driverOf({ orm });
     const connection = await borrow(driver);
     const from = orm.em.fork();
     from.setFilterParams('only', { id: 2 });
@@ -210,7 +210,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
   });
 
   test('a connection that was cut, by us or by the server, is not lent again', async () => {
-    const driver = new OrmDriver(await open());
+    const driver = driverOf({ orm: await open() });
     const byServer = (connection) => database.query(`select pg_terminate_backend(${connection.processID})`);
     for (const cut of [destroyConnection, byServer]) {
       const connection = await driver.acquire();
@@ -238,7 +238,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
       await cutConnections(user);
     };
 
-    const driver = new OrmDriver(orm);
+    const driver = driverOf({ orm });
     driver.release(await driver.acquire());
     await rotate('second');
     await eventually(async () => {
@@ -256,9 +256,9 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
     test("the host's hooks run on our connections too", async () => {
       const set = (name) => (connection) =>
         connection.executeQuery({ sql: `set hook.${name} = 1`, parameters: [] });
-      const driver = new OrmDriver(
-        await open({ onCreateConnection: set('made'), onReserveConnection: set('lent') }),
-      );
+      const driver = driverOf({
+        orm: await open({ onCreateConnection: set('made'), onReserveConnection: set('lent') }),
+      });
       const own = driver.newConnection();
       onCleanup(() => destroyConnection(own));
       await driver.connect(own);
@@ -274,11 +274,11 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
       const orm = await open();
       const from = orm.em.fork({ session: { role: 'reader' } });
       assert.throws(
-        () => new OrmDriver(orm).orm.entityManager(assert.unreachable, true, from),
+        () => driverOf({ orm }).orm.entityManager(assert.unreachable, true, from),
         /session context.*prepare/,
       );
       const sticky = await open({ sessionContext: 'connection' });
-      assert.throws(() => new OrmDriver(sticky), /sessionContext: 'connection'/);
+      assert.throws(() => driverOf({ orm: sticky }), /sessionContext: 'connection'/);
     });
   }
 

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { OrmDriver } from '../../../src/adapters/index.js';
+import { driverOf } from '../../../src/adapters/index.js';
 import { postgresOptions } from '../../../src/adapters/index.js';
 import { sql } from '../../../src/core/index.js';
 import { verifyConnection } from '../../../src/core/postgres/verify-connection.js';
@@ -17,7 +17,7 @@ sessionTests(test, (url) => url);
 test('it is known to be direct, so a load and a poll are one statement each', async () => {
   const db = await momentsDatabase();
   const orm = await openOrm(postgresOptions(db.url));
-  assert.equal(await verifyConnection(new OrmDriver(orm)), { pooler: false, tls: 'none', readOnly: false });
+  assert.equal(await verifyConnection(driverOf({ orm })), { pooler: false, tls: 'none', readOnly: false });
   const { database, follower } = await openLibrary(orm);
   const load = () => database.read(({ query }) => query(sql`select * from moment`));
   await load();

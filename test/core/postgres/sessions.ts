@@ -1,7 +1,7 @@
 /** What holds on every way to Postgres. It is run on a direct connection, and through a pooler. */
 import { EntitySchema, MikroORM } from '@mikro-orm/postgresql';
 import * as assert from 'uvu/assert';
-import { OrmDriver } from '../../../src/adapters/index.js';
+import { driverOf } from '../../../src/adapters/index.js';
 import { Follower } from '../../../src/core/freshness/follower.js';
 import { LogReader } from '../../../src/core/change-log/log-reader.js';
 import { postgresOptions } from '../../../src/adapters/index.js';
@@ -33,7 +33,7 @@ export async function openOrm(options) {
 
 /** It polls only when it is asked to. */
 export async function openLibrary(orm) {
-  const driver = new OrmDriver(orm);
+  const driver = driverOf({ orm });
   const reader = new LogReader(driver);
   const follower = new Follower((since) => reader.read(since), movableClock(), 0, 3_600_000);
   onCleanup(() => (follower.stop(), reader.close()));
@@ -124,14 +124,14 @@ export function sessionTests(test, reach: (url: string) => Promise<string> | str
     const [replica, fenced] = [await momentsDatabase(), await momentsDatabase()];
     await replica.query(`alter database ${replica.name} set session_replication_role = replica`);
     const refusal = await failureOf(
-      verifyConnection(new OrmDriver(await openOrm(postgresOptions(await reach(replica.url))))),
+      verifyConnection(driverOf({ orm: await openOrm(postgresOptions(await reach(replica.url))) })),
     );
     assert.match(refusal.message, /session_replication_role/);
 
     await openLibrary(await openOrm(postgresOptions(fenced.url)));
     await fenced.query(`alter database ${fenced.name} set default_transaction_read_only = on`);
     const orm = await openOrm(postgresOptions(await reach(fenced.url)));
-    assert.ok((await verifyConnection(new OrmDriver(orm))).readOnly);
+    assert.ok((await verifyConnection(driverOf({ orm }))).readOnly);
     const write = (await openLibrary(orm)).database.write(({ query }) => query(sql`delete from moment`));
     assert.is((await failureOf(write)).extensions.code, 'UNAVAILABLE');
   });

@@ -1,7 +1,7 @@
 import type { MikroORM } from '@mikro-orm/postgresql';
 import pg, { type Client, type Pool, type PoolClient, type PoolConfig } from 'pg';
 import { hasEnded, SetupError } from '../../core/index.js';
-import type { OrmPool } from './orm-pool.js';
+import { OrmDriver } from './driver.js';
 
 // Kysely is installed only where MikroORM 7 is, so its few types are spelt out, and its class is the ORM's.
 
@@ -33,14 +33,15 @@ type Hook = (connection: KyselyConnection) => Promise<void>;
 const PG_POOL_SIZE = 10;
 
 /** The connections of MikroORM 7. */
-export class KyselyPool implements OrmPool {
-  readonly size: number;
+export class KyselyDriver extends OrmDriver {
+  readonly poolSize: number;
   readonly #settings: ReturnType<OrmConnection['mapOptions']>;
   readonly #onCreate: Hook | undefined;
   readonly #onReserve: Hook | undefined;
   readonly #seen = new WeakSet<Client>();
 
-  constructor(private readonly orm: MikroORM) {
+  constructor(orm: MikroORM) {
+    super(orm);
     const option = (name: string): unknown => orm.config.get(name as never);
     const given = option('driverOptions');
     const overrides = (typeof given === 'function' ? (given as () => unknown)() : given) as object;
@@ -55,13 +56,13 @@ export class KyselyPool implements OrmPool {
       );
     }
     this.#settings = this.#connection.mapOptions(overrides);
-    this.size = this.#settings.max || PG_POOL_SIZE;
+    this.poolSize = this.#settings.max || PG_POOL_SIZE;
     this.#onCreate = option('onCreateConnection') as Hook | undefined;
     this.#onReserve = option('onReserveConnection') as Hook | undefined;
   }
 
   get #connection(): OrmConnection {
-    return this.orm.em.getConnection('write') as unknown as OrmConnection;
+    return this.instance.em.getConnection('write') as unknown as OrmConnection;
   }
 
   async acquire(): Promise<Client> {
@@ -83,7 +84,7 @@ export class KyselyPool implements OrmPool {
   newConnection(): Client {
     // pg itself calls a password that is a function, for each connection.
     const { Client = pg.Client } = this.#settings as { Client?: typeof pg.Client };
-    return new Client(this.#settings);
+    return new Client(this.#settings).on('error', () => undefined);
   }
 
   async connect(connection: Client): Promise<void> {
@@ -92,7 +93,7 @@ export class KyselyPool implements OrmPool {
     await this.#runHooks(connection);
   }
 
-  transactionContext(connection: () => Client): unknown {
+  protected transactionContext(connection: () => Client): unknown {
     const kysely = this.#connection.getClient();
     const bound = forKysely(connection);
     const executor = kysely.getExecutor().withConnectionProvider({

@@ -1,7 +1,6 @@
-import type { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig } from 'pg';
 import { hasEnded } from '../../core/index.js';
-import type { OrmPool } from './orm-pool.js';
+import { OrmDriver } from './driver.js';
 
 interface KnexClient {
   driver: { Client: new (config: ClientConfig) => Client };
@@ -23,18 +22,16 @@ const isLoginRefused = (error: unknown): boolean =>
   /^28...$/.test(String((error as { code?: unknown }).code));
 
 /** The connections of MikroORM 6. */
-export class KnexPool implements OrmPool {
-  constructor(private readonly orm: MikroORM) {}
-
+export class KnexDriver extends OrmDriver {
   get #knex(): Knex {
-    return this.orm.em.getConnection('write').getKnex() as Knex;
+    return this.instance.em.getConnection('write').getKnex() as Knex;
   }
 
   get #client(): KnexClient {
     return this.#knex.client;
   }
 
-  get size(): number {
+  get poolSize(): number {
     return this.#client.pool.max;
   }
 
@@ -55,7 +52,7 @@ export class KnexPool implements OrmPool {
 
   newConnection(): Client {
     const { driver, connectionSettings } = this.#client;
-    return new driver.Client(connectionSettings);
+    return new driver.Client(connectionSettings).on('error', () => undefined);
   }
 
   async connect(connection: Client): Promise<void> {
@@ -70,7 +67,7 @@ export class KnexPool implements OrmPool {
     await this.#client.setSchemaSearchPath(connection);
   }
 
-  transactionContext(connection: () => Client, inTransaction: boolean): unknown {
+  protected transactionContext(connection: () => Client, inTransaction: boolean): unknown {
     // A whole knex, as savepoints need, takes longer to make than a load does. A load needs only a client.
     const context = inTransaction
       ? this.#knex.withUserParams({})
