@@ -83,9 +83,9 @@ export async function assertFits(locator: Locator) {
   );
 }
 
-/** A checkbox is measured by its label. A link within a sentence is exempt, as it is in WCAG. */
+/** A checkbox is measured by its label. A link within a sentence is exempt, as in WCAG, and so is GraphiQL's own editor. */
 const LOW_CONTROLS = `[...document.querySelectorAll('a[href], button, input, select, textarea, summary')]
-  .filter((it) => it.checkVisibility() && !it.matches(':is(p, small) a'))
+  .filter((it) => it.checkVisibility() && !it.matches(':is(p, small) a, .graphiql-container *'))
   .filter((it) => (it.closest('label') ?? it).getBoundingClientRect().height < 43.9)
   .map((it) => it.outerHTML.slice(0, 120))`;
 
@@ -102,8 +102,7 @@ export async function inspect(page: Page, name: string) {
   await page.setViewportSize(PHONE.viewport);
   await save('phone');
   await assertFits(page.locator('html'));
-  if (forFingers)
-    assert.equal(await page.evaluate(LOW_CONTROLS), [], `controls under 44 pixels high in ${name}`);
+  assert.equal(await page.evaluate(LOW_CONTROLS), [], `controls under 44 pixels high in ${name}`);
   if (!(await page.evaluate('"axe" in window')))
     await page.evaluate(readFileSync(`${ROOT}/node_modules/axe-core/axe.min.js`, 'utf8'));
   const faults =
