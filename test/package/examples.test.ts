@@ -3,8 +3,9 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'nod
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
+import { freePort } from '../../src/cli/services/ports.js';
 import { createTestKit } from '../../src/testing/index.js';
-import { ROOT, spawnNode, suite, tempFolder } from '../support/index.js';
+import { createDatabase, eventually, ROOT, spawnNode, suite, tempFolder } from '../support/index.js';
 import { copyExamples, EXAMPLES, tryUnitTests } from './examples.js';
 import { tryRentals } from './rentals.js';
 
@@ -40,6 +41,30 @@ for (const tenancy of ['filter', 'rls'] as const) {
   test(`rentals keeps its tenants apart by ${tenancy}`, () =>
     tryRentals([...TSX, join(folder, 'rentals/src/main.ts')], tenancy));
 }
+
+test("the README's server caches its field, and follows plain SQL", async () => {
+  const db = await createDatabase({ empty: true });
+  await db.query(
+    `create table film (id bigserial primary key, title text); insert into film (title) values ('M')`,
+  );
+  const host = join(folder, 'quickstart');
+  cpSync(join(ROOT, 'examples/quickstart'), host, { recursive: true });
+  link(host, 'graphql-yoga');
+  const port = await freePort();
+  spawnNode(['server.mjs'], { cwd: host, env: { DATABASE_URL: db.url, PORT: String(port) } });
+  const title = async () => {
+    const response = await fetch(`http://127.0.0.1:${port}/graphql?query={film(id:1){title}}`);
+    return (await response.json()).data.film.title;
+  };
+  await eventually(async () => (await title().catch(() => undefined)) === 'M');
+
+  // A load would wait for this lock.
+  const other = await db.connect();
+  await other.query('begin; lock table film');
+  assert.is(await title(), 'M');
+  await other.query(`update film set title = 'Metropolis'; commit`);
+  await eventually(async () => (await title()) === 'Metropolis');
+});
 
 test('they pass their own unit tests', () => tryUnitTests(NAMES, TSX, (path) => join(folder, `${path}.ts`)));
 
