@@ -4,6 +4,7 @@ import { type Feature } from '../server/public.js';
 import { defineSalesFeature } from './shared/feature.js';
 import { activities } from './activities/index.js';
 import { catalog } from './catalog/index.js';
+import { codes } from './codes/index.js';
 import { operatorConsole } from './console/index.js';
 import { demo } from './demo/index.js';
 import { erasure } from './erasure/index.js';
@@ -11,7 +12,10 @@ import { events } from './events/index.js';
 import { csvExports } from './exports/index.js';
 import { inventory } from './inventory/index.js';
 import { migrations } from './migrations/index.js';
+import * as callOffs from './model/call-offs.js';
+import { nodePayload } from './node-payload/index.js';
 import { orders } from './orders/index.js';
+import { questions } from './questions/index.js';
 import { series } from './series/index.js';
 import { DateTime } from './shared/date-time.js';
 import { viewer } from './viewer/index.js';
@@ -20,7 +24,7 @@ import { RUSH_MUTATIONS } from './warm-up-writes.js';
 import { webhooks } from './webhooks/index.js';
 
 // For the types of their loaders, which a host's resolvers may use.
-export { activities, catalog, orders, series, waitlists };
+export { activities, catalog, orders, questions, series, waitlists };
 export { moveWebhook, removeWebhook, webhookStatuses } from './webhooks/operate.js';
 
 /** What the features share. A field that none of them resolves is read from its parent, which keeps it cacheable. */
@@ -29,6 +33,7 @@ const base = defineSalesFeature({
   typeDefs: readFileSync(new URL('../../schema.graphql', import.meta.url), 'utf8'),
   resolvers: { DateTime },
   migrations,
+  entities: callOffs,
   // Deleting a large sale calls this.
   functions: ['invalidate_all()'],
 });
@@ -42,6 +47,9 @@ const features: readonly Feature[] = [
   catalog,
   orders,
   waitlists,
+  questions,
+  codes,
+  nodePayload,
   events,
   webhooks,
   csvExports,

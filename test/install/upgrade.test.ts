@@ -25,6 +25,9 @@ const ORDER = 'id userId status quantity unitPriceCents currency createdAt expir
 
 const PAYLOADS: [mutations: RegExp, selection: string][] = [
   [/^register|Registration$/, `registration { ${REGISTRATION} } activity { ${ACTIVITY} }`],
+  [/Orders$/, `orders { ${ORDER} }`],
+  [/Waitlist$/, 'entry { id status position }'],
+  [/Series$/, 'series { id title perUserLimit }'],
   [/Order$/, `order { ${ORDER} } sku { ${SKU} }`],
   [/Activity$/, `activity { ${ACTIVITY} }`],
   [/Product$/, `product { ${PRODUCT} }`],
@@ -83,7 +86,7 @@ function readAll(api: Instance, headers: Record<string, string> = {}): Promise<J
 const readFresh = (api: Instance) => readAll(api, { 'cache-control': 'no-cache' });
 
 /** Every mutation at least once. */
-async function writeHistory(api: Instance) {
+async function writeHistory(api: Instance, version: string) {
   const done: Write[] = [];
   const refused: Write[] = [];
   async function write(user: string, name: string, args: string, outcome = 'OK') {
@@ -136,6 +139,34 @@ async function writeHistory(api: Instance) {
   const withdrawn = (await admin('createProduct', 'input: { name: "Withdrawn" }')).product.id;
   await admin('deleteProduct', `id: "${withdrawn}"`);
 
+  // The mutations and inputs that came with 0.2.0. Most of them have gained optional arguments or fields since.
+  if (!version.startsWith('0.1.')) {
+    const { series } = await admin('createSeries', 'input: { title: "Talks", perUserLimit: 1 }');
+    await admin('updateSeries', `id: "${series.id}", input: { title: "Lectures" }`);
+    const asks = `seriesId: "${series.id}", waitlist: IN_ORDER, questions: [{ key: "diet", label: "Diet" }]`;
+    const [first, second, full] = [
+      await newActivity(`title: "First", capacity: 1, externalId: "first", ${asks}`),
+      await newActivity(`title: "Second", capacity: 1, ${asks}`),
+      await newActivity(`title: "Full", capacity: 0, ${asks}`),
+    ];
+    await admin(
+      'updateActivity',
+      `id: "${full}", input: { seriesId: null, questions: [{ key: "diet", label: "Food" }] }`,
+    );
+    const answers = 'answers: [{ key: "diet", value: "Fish" }]';
+    const { id } = (await write('ann', 'register', `activityId: "${first}", ${answers}`)).registration;
+    await write('ann', 'swapRegistration', `id: "${id}", toActivityId: "${second}", ${answers}`);
+    await write('bo', 'joinWaitlist', `id: "${full}", ${answers}`);
+    const { entry } = await write('cy', 'joinWaitlist', `id: "${full}"`);
+    await write('cy', 'leaveWaitlist', `id: "${entry.id}"`);
+    await admin('updateProduct', `id: "${product.id}", input: { perUserLimit: 5 }`);
+    await admin('updateSku', `id: "${paused}", input: { waitlist: IN_ORDER }`);
+    const { orders } = await write('cy', 'placeOrders', `items: [{ skuId: "${sku}" }]`);
+    await admin('extendOrder', `id: "${orders[0].id}", seconds: 7200`);
+    await admin('confirmOrders', `ids: ["${orders[0].id}"], reference: "pi_1"`);
+    await admin('cancelOrder', `id: "${orders[0].id}", restock: false`);
+  }
+
   return { done, refused, regatta, sku, held };
 }
 
@@ -163,7 +194,7 @@ async function persisted(api: Instance, query: string, { teach = false } = {}): 
 async function upgradeFrom(version: string) {
   const { redis, startOld, startNew, command } = await startServices(version);
   const old = await startOld();
-  const { done, refused, regatta, sku, held } = await writeHistory(old);
+  const { done, refused, regatta, sku, held } = await writeHistory(old, version);
   const state = await readFresh(old);
   // Leaves the old release's entries in Redis, for this one to come across.
   await eventually(async () => assert.equal(await readAll(old), state));
@@ -183,6 +214,10 @@ async function upgradeFrom(version: string) {
     const adjustment = done.find(({ name }) => name === 'adjustStock')!;
     const { errors } = await attempt(api, { ...adjustment, args: `skuId: "${sku}", delta: 8` });
     assert.is(errors[0].extensions.code, 'IDEMPOTENCY_KEY_REUSED');
+    // A new argument is part of the match once it is given.
+    const signUp = done.find(({ name }) => name === 'register')!;
+    const withCode = await attempt(api, { ...signUp, args: `${signUp.args}, code: "presale"` });
+    assert.is(withCode.errors[0].extensions.code, 'IDEMPOTENCY_KEY_REUSED');
     assert.equal(await readFresh(api), state);
   }
 

@@ -92,4 +92,19 @@ test('a persisted mutation still needs a POST', async ({ api, id }) => {
   assert.equal((await post(api, { extensions }, token)).data.register, { outcome: 'OK', replayed: false });
 });
 
+test('a mutation with a string in its text, which may be a secret, stays out of Redis', async ({
+  api,
+  other,
+}) => {
+  const inline = 'mutation { register(idempotencyKey: "k", activityId: "a", code: "presale") { outcome } }';
+  const plain =
+    'mutation ($s: String!, $id: ID!) { register(idempotencyKey: $s, activityId: $id, code: $s) { outcome } }';
+  await eventually(async () => {
+    for (const query of [inline, plain]) await teach(api, query);
+    assert.is.not(codeOf(await ask(other, plain)), 'PERSISTED_QUERY_NOT_FOUND');
+  });
+  assert.is(codeOf(await ask(api, inline)), 'UNAUTHENTICATED');
+  assert.is(codeOf(await ask(other, inline)), 'PERSISTED_QUERY_NOT_FOUND');
+});
+
 test.run();

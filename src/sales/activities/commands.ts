@@ -7,13 +7,15 @@ import { changeLine } from '../inventory/line-mode.js';
 import { checkWindow, openingNow } from '../inventory/window.js';
 import { Activity, ActivitySeats } from '../model/activities.js';
 import { Series } from '../model/series.js';
+import { withFormerQuestions } from '../questions/former.js';
 import { holderOf } from '../shared/external-id.js';
+import { requirementColumns } from '../shared/requirements.js';
 import { NOT_FOUND, type Result } from '../shared/results.js';
 import { changeRow, findRow } from '../shared/rows.js';
 import type { ActivityChanges, NewActivity } from './input.js';
 
 export async function createActivity(
-  { capacity, waitlist, ...input }: NewActivity,
+  { capacity, waitlist, requires, ...input }: NewActivity,
   em: EntityManager,
   query: Query,
 ): Promise<Result<'activityId'>> {
@@ -22,15 +24,16 @@ export async function createActivity(
   const activity = { ...input, id: randomUUID(), opensAt: input.opensAt ?? (await openingNow(query)) };
   checkWindow(activity, 'input');
   const series = typeof input.seriesId === 'string' ? await findRow(em, Series, input.seriesId) : undefined;
-  if (series === null) return NOT_FOUND;
-  await em.insert(Activity, { ...activity, seriesId: series?.id });
+  const required = await requirementColumns(query, requires);
+  if (series === null || !required) return NOT_FOUND;
+  await em.insert(Activity, { ...activity, ...required, seriesId: series?.id });
   await em.insert(ActivitySeats, { activityId: activity.id, capacity, remaining: capacity });
   if (waitlist !== 'OFF') await changeLine(query, PLACES, activity, { waitlist });
   return { outcome: 'OK', activityId: activity.id };
 }
 
 export async function updateActivity(
-  { id, capacity, waitlist, ...changes }: ActivityChanges & { id: string },
+  { id, capacity, waitlist, requires, questions, ...changes }: ActivityChanges & { id: string },
   em: EntityManager,
   query: Query,
 ): Promise<Result<'activityId'>> {
@@ -41,7 +44,8 @@ export async function updateActivity(
   checkWindow({ ...activity, ...changes }, 'input');
   const series =
     typeof changes.seriesId === 'string' ? await findRow(em, Series, changes.seriesId) : undefined;
-  if (series === null) return NOT_FOUND;
+  const required = await requirementColumns(query, requires);
+  if (series === null || !required) return NOT_FOUND;
   const holder = (await holderOf(query, 'activity', changes.externalId)) ?? activityId;
   if (holder !== activityId) return { outcome: 'ALREADY_EXISTS', activityId: holder };
   if (capacity !== undefined && capacity < seats.sold) return { outcome: 'IN_USE', activityId };
@@ -52,7 +56,13 @@ export async function updateActivity(
     await em.nativeUpdate(ActivitySeats, { activityId }, { capacity, remaining: capacity - seats.sold });
   if (series && series.id !== activity.seriesId)
     await query(sql`update series set limited_at = clock_timestamp() where id = ${series.id}`);
-  await changeRow(em, Activity, activityId, series ? { ...changes, seriesId: series.id } : changes);
+  const asking = await withFormerQuestions(query, 'activity', activityId, questions);
+  await changeRow(em, Activity, activityId, {
+    ...changes,
+    ...required,
+    ...asking,
+    ...(series && { seriesId: series.id }),
+  });
   return { outcome: 'OK', activityId };
 }
 

@@ -11,8 +11,15 @@ import {
   waitlistMode,
   windowChanges,
 } from '../shared/input.js';
+import { requirements } from '../shared/requirements.js';
 
-const fields = { title: name, description, capacity: count, seriesId: z.string().nullish() };
+const fields = {
+  title: name,
+  description,
+  capacity: count,
+  seriesId: z.string().nullish(),
+  requires: requirements,
+};
 
 export const NewActivity = z.object({
   ...fields,

@@ -7,9 +7,11 @@ import { PLACES } from '../inventory/kinds.js';
 import { saleStatus, shownOnOffer } from '../inventory/window.js';
 import { list } from '../lists/list.js';
 import type { ActivityValue } from '../model/values.js';
+import { peopleFilter } from '../lists/people-pages.js';
 import { connection } from '../shared/connection.js';
 import { cursorsOf } from '../shared/cursor.js';
 import { checked } from '../shared/input.js';
+import { requirementsOf } from '../shared/requirements.js';
 import { loadIfNamed } from '../shared/results.js';
 import type * as commands from './commands.js';
 import { ActivityChanges, NewActivity } from './input.js';
@@ -46,7 +48,7 @@ export const resolvers: Resolvers<Context> = {
     capacity: async ({ id }, _, { loaders }) => (await loaders.seats.load(id))?.capacity ?? 0,
     remaining: (activity, _, context) => remaining(activity, context),
     status: (activity, _, context) => saleStatus(activity, context, () => remaining(activity, context)),
-    questions: async ({ id }, _, { loaders }) => (await loaders.questions.load(id)) ?? [],
+    requires: requirementsOf,
     viewerRegistration({ id }, _, { loaders, caller }) {
       const user = caller();
       return user && loaders.confirmedRegistration.load({ saleId: id, userId: user.id });
@@ -57,13 +59,8 @@ export const resolvers: Resolvers<Context> = {
         pages: loaders.registrationsOfActivity,
         rows: loaders.registration,
         within: id,
-        filter: page.status ?? undefined,
+        filter: peopleFilter(page),
       }),
-  },
-
-  Question: {
-    choices: async ({ activityId, key }, _, { loaders }) =>
-      (await loaders.choices.load({ activityId, key })) ?? [],
   },
 
   Registration: {

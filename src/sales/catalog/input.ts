@@ -11,6 +11,8 @@ import {
   waitlistMode,
   windowChanges,
 } from '../shared/input.js';
+import { questions } from '../shared/questions.js';
+import { requirements } from '../shared/requirements.js';
 
 export const MAX_SKUS_PER_PRODUCT = 100;
 export const MAX_HOLD_SECONDS = 365 * 24 * 3600;
@@ -36,6 +38,7 @@ const skuFields = {
   priceCents: count,
   perUserLimit: positive,
   holdSeconds,
+  requires: requirements,
 };
 
 export const NewSku = z.object({
@@ -50,14 +53,21 @@ export type NewSku = z.infer<typeof NewSku>;
 export const SkuChanges = z.object({ ...skuFields, ...windowChanges, waitlist: waitlistMode }).partial();
 export type SkuChanges = z.infer<typeof SkuChanges>;
 
-const productFields = { name, description, perUserLimit: positive.nullish() };
+const productFields = {
+  name,
+  description,
+  perUserLimit: positive.nullish(),
+  capacity: count.nullish(),
+  entriesPerUser: positive.nullish(),
+};
 
 export const NewProduct = z.object({
   ...productFields,
   ...newListing,
+  questions: orElse(questions, []),
   skus: z.array(NewSku).max(MAX_SKUS_PER_PRODUCT, `must have at most ${MAX_SKUS_PER_PRODUCT} SKUs`),
 });
 export type NewProduct = z.infer<typeof NewProduct>;
 
-export const ProductChanges = z.object({ ...productFields, ...listingChanges }).partial();
+export const ProductChanges = z.object({ ...productFields, ...listingChanges, questions }).partial();
 export type ProductChanges = z.infer<typeof ProductChanges>;

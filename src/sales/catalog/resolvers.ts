@@ -7,6 +7,7 @@ import { saleStatus, shownOnOffer } from '../inventory/window.js';
 import { list } from '../lists/list.js';
 import type { SkuValue } from '../model/values.js';
 import { checked } from '../shared/input.js';
+import { requirementsOf } from '../shared/requirements.js';
 import { loadIfNamed } from '../shared/results.js';
 import type * as commands from './commands.js';
 import { NewProduct, NewSku, ProductChanges, SkuChanges } from './input.js';
@@ -15,8 +16,11 @@ import type * as loaders from './loaders.js';
 export type Context = BreakwaterContext<typeof loaders, typeof commands>;
 
 /** A SKU that was inserted by hand without its counter has no units. */
-const units = async (id: string, column: 'held' | 'sold', { loaders }: Context): Promise<number> =>
-  (await loaders.stock.load(id))?.[column] ?? 0;
+const units = async (
+  id: string,
+  column: 'held' | 'sold' | 'writtenOff',
+  { loaders }: Context,
+): Promise<number> => (await loaders.stock.load(id))?.[column] ?? 0;
 
 async function stock(sku: SkuValue, context: Context): Promise<number> {
   const counter = await context.loaders.stock.load(sku.id);
@@ -44,6 +48,8 @@ export const resolvers: Resolvers<Context> = {
     stock: (sku, _, context) => stock(sku, context),
     held: ({ id }, _, context) => units(id, 'held', context),
     sold: ({ id }, _, context) => units(id, 'sold', context),
+    writtenOff: ({ id }, _, context) => units(id, 'writtenOff', context),
+    requires: requirementsOf,
     status: (sku, _, context) => saleStatus(sku, context, () => stock(sku, context)),
     product: async ({ productId }, _, { loaders }) => (await loaders.product.load(productId))!,
   },
@@ -68,6 +74,10 @@ export const resolvers: Resolvers<Context> = {
     updateSku: inTurn(
       ({ id, input }) => turnAt(UNITS.locks.counter, id, { urgent: isUrgent(input) }),
       (_, { id, input }, { commands }) => commands.updateSku({ id, ...checked(SkuChanges, input) }),
+    ),
+    deleteSku: inTurn(
+      ({ id }) => turnAt(UNITS.locks.counter, id, { long: true }),
+      (_, { id }, { commands }) => commands.deleteSku({ id }),
     ),
     adjustStock: inTurn(
       ({ skuId }) => turnAt(UNITS.locks.counter, skuId),

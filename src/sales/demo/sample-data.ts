@@ -5,6 +5,8 @@ import { Product, Sku, SkuStock } from '../model/catalog.js';
 import { Series } from '../model/series.js';
 import { Waitlist } from '../model/waitlists.js';
 import { newSeed } from '../inventory/line-mode.js';
+import { Code } from '../model/codes.js';
+import { digestOf } from '../shared/code.js';
 
 /** The newest activity. It is open, and never closes. */
 export const SAMPLE_ACTIVITY_ID = 'ac710000-0000-4000-8000-000000000001';
@@ -15,31 +17,41 @@ export const SAMPLE_SKU_ID = '5c000000-0000-4000-8000-000000000001';
 
 const SERIES_ID = '5e210000-0000-4000-8000-000000000001';
 
+const CONFERENCE_ID = 'b0070000-0000-4000-8000-000000000002';
+
 const MINUTE_MS = 60_000;
 
 interface SampleSale {
-  id?: string;
   opensInMinutes?: number;
   waitlist?: Waitlist['mode'];
+  /** A sale that has one requires it. */
+  code?: Pick<Code, 'code' | 'uses'>;
+  isCalledOff?: boolean;
+}
+
+interface Sample extends Partial<Pick<Sku, 'id' | 'requiresRole' | 'requiresProductId'>> {
+  sale?: SampleSale;
 }
 
 interface SampleActivity
   extends
-    SampleSale,
+    Sample,
     Pick<Activity, 'title' | 'description'>,
-    Partial<Pick<Activity, 'questions' | 'seriesId' | 'unlisted' | 'externalId'>> {
+    Partial<Pick<Activity, 'questions' | 'formerQuestions' | 'seriesId' | 'unlisted' | 'externalId'>> {
   capacity: number;
 }
 
-interface SampleSku extends SampleSale, Pick<Sku, 'name' | 'priceCents'> {
+interface SampleSku extends Sample, Pick<Sku, 'name' | 'priceCents'> {
   stock: number;
   perUserLimit?: number;
 }
 
-interface SampleProduct extends Pick<Product, 'name' | 'description'> {
-  id?: string;
-  perUserLimit?: number;
-  externalId?: string;
+interface SampleProduct
+  extends
+    Pick<Product, 'name' | 'description'>,
+    Partial<
+      Pick<Product, 'id' | 'perUserLimit' | 'externalId' | 'capacity' | 'entriesPerUser' | 'questions'>
+    > {
   skus: SampleSku[];
 }
 
@@ -55,7 +67,7 @@ const activities: SampleActivity[] = [
     title: 'Lighthouse open day',
     description: 'Climb 174 steps to the lamp room, in groups of eight.',
     capacity: 40,
-    opensInMinutes: 10,
+    sale: { opensInMinutes: 10 },
   },
   {
     title: 'Sea kayaking for beginners',
@@ -68,7 +80,7 @@ const activities: SampleActivity[] = [
     description: 'At the same hour as the other workshop, so choose one. You can swap later.',
     capacity: 2,
     seriesId: SERIES_ID,
-    waitlist: 'IN_ORDER',
+    sale: { waitlist: 'IN_ORDER' },
   },
   {
     title: 'Workshop: reading a chart',
@@ -79,13 +91,13 @@ const activities: SampleActivity[] = [
       { key: 'lunch', label: 'Lunch', required: true, choices: ['Fish', 'Vegetarian'] },
       { key: 'note', label: 'Anything we should know?', required: false, choices: [] },
     ],
+    formerQuestions: [{ key: 'pencil', label: 'Do you need a pencil?', required: false, choices: [] }],
   },
   {
     title: 'A night on the lightship',
     description: 'Four bunks, given out by a draw. Enter before it opens.',
     capacity: 4,
-    opensInMinutes: 10,
-    waitlist: 'DRAW',
+    sale: { opensInMinutes: 10, waitlist: 'DRAW' },
   },
   {
     title: "Volunteers' supper",
@@ -93,6 +105,18 @@ const activities: SampleActivity[] = [
     capacity: 30,
     unlisted: true,
     externalId: 'supper',
+  },
+  {
+    title: 'Tour of the dry dock',
+    description: 'For those who have paid for a ticket to the Tides conference.',
+    capacity: 25,
+    requiresProductId: CONFERENCE_ID,
+  },
+  {
+    title: 'Midwinter swim',
+    description: 'Called off because of ice.',
+    capacity: 60,
+    sale: { isCalledOff: true },
   },
 ];
 
@@ -110,7 +134,7 @@ const products: SampleProduct[] = [
   {
     name: 'Tide chart print',
     description: 'A year of tides on one sheet, numbered by the printer.',
-    skus: [{ name: 'A2, edition of 50', priceCents: 4500, stock: 50, opensInMinutes: 10 }],
+    skus: [{ name: 'A2, edition of 50', priceCents: 4500, stock: 50, sale: { opensInMinutes: 10 } }],
   },
   {
     name: 'Enamel mug',
@@ -129,7 +153,36 @@ const products: SampleProduct[] = [
       name: `Size ${size}`,
       priceCents: 8900,
       stock: 2,
-      waitlist: 'IN_ORDER',
+      sale: { waitlist: 'IN_ORDER' },
+    })),
+  },
+  {
+    id: CONFERENCE_ID,
+    name: 'Tides conference',
+    description: 'Three kinds of ticket share one hall of 600 seats.',
+    capacity: 600,
+    questions: [{ key: 'diet', label: 'Diet', required: true, choices: ['Anything', 'Vegetarian', 'Vegan'] }],
+    skus: [
+      { name: 'Standard', priceCents: 24_900, stock: 600 },
+      { name: 'Member', priceCents: 19_900, stock: 600, requiresRole: 'member' },
+      {
+        name: 'Student, with a code',
+        priceCents: 4900,
+        stock: 100,
+        sale: { code: { code: 'LOW-TIDE', uses: 100 } },
+      },
+    ],
+  },
+  {
+    name: 'Sea boots, numbered pairs',
+    description: 'Given out by a draw. Enter for one size only, before it opens.',
+    perUserLimit: 1,
+    entriesPerUser: 1,
+    skus: ['41', '43', '45'].map((size) => ({
+      name: `Size ${size}`,
+      priceCents: 15_900,
+      stock: 3,
+      sale: { opensInMinutes: 10, waitlist: 'DRAW' },
     })),
   },
 ];
@@ -153,34 +206,38 @@ async function insertSamples(em: EntityManager, nowMs: number): Promise<void> {
   const inMinutes = (minutes: number): Date => new Date(nowMs + minutes * MINUTE_MS);
   const createdAt = (index: number): Date => inMinutes(-60 - index);
 
-  const addLine = async (
+  const columnsOf = ({
+    opensInMinutes = -60,
+    code,
+    isCalledOff,
+  }: SampleSale): Pick<Sku, 'opensAt' | 'requiresCode' | 'calledOffAt'> => ({
+    opensAt: inMinutes(opensInMinutes),
+    requiresCode: code !== undefined,
+    calledOffAt: isCalledOff ? inMinutes(-30) : null,
+  });
+
+  async function addLineAndCode(
     saleId: string,
     of: 'activityId' | 'skuId',
-    mode?: Waitlist['mode'],
-  ): Promise<void> => {
-    if (mode)
-      await em.insert(Waitlist, { saleId, [of]: saleId, mode, seed: mode === 'DRAW' ? newSeed() : null });
-  };
+    { waitlist: mode, code }: SampleSale,
+  ): Promise<void> {
+    const sale = { saleId, [of]: saleId };
+    if (mode) await em.insert(Waitlist, { ...sale, mode, seed: mode === 'DRAW' ? newSeed() : null });
+    if (code) await em.insert(Code, { ...sale, ...code, digest: Buffer.from(digestOf(code.code), 'hex') });
+  }
 
   await em.insert(Series, { id: SERIES_ID, title: 'Saturday workshops', perUserLimit: 1 });
-  for (const [index, sample] of activities.entries()) {
-    const { id = randomUUID(), capacity, opensInMinutes = -60, waitlist, ...activity } = sample;
-    await em.insert(Activity, {
-      ...activity,
-      id,
-      opensAt: inMinutes(opensInMinutes),
-      createdAt: createdAt(index),
-    });
+  for (const [index, { id = randomUUID(), capacity, sale = {}, ...activity }] of activities.entries()) {
+    await em.insert(Activity, { ...activity, ...columnsOf(sale), id, createdAt: createdAt(index) });
     await em.insert(ActivitySeats, { activityId: id, capacity, remaining: capacity });
-    await addLine(id, 'activityId', waitlist);
+    await addLineAndCode(id, 'activityId', sale);
   }
   for (const [index, { id: productId = randomUUID(), skus, ...product }] of products.entries()) {
     await em.insert(Product, { ...product, id: productId, createdAt: createdAt(index) });
-    for (const sample of skus) {
-      const { id = randomUUID(), stock, opensInMinutes = -60, waitlist, ...sku } = sample;
-      await em.insert(Sku, { ...sku, id, productId, opensAt: inMinutes(opensInMinutes) });
+    for (const { id = randomUUID(), stock, sale = {}, ...sku } of skus) {
+      await em.insert(Sku, { ...sku, ...columnsOf(sale), id, productId });
       await em.insert(SkuStock, { skuId: id, total: stock, stock });
-      await addLine(id, 'skuId', waitlist);
+      await addLineAndCode(id, 'skuId', sale);
     }
   }
 }

@@ -12,7 +12,7 @@ const ANSWERS = `, answers = '[]'`;
 /** Every table whose rows stay, with what they lose besides `user_id`. */
 const KEPT = {
   registration: CONTACT + ANSWERS,
-  sku_order: CONTACT,
+  sku_order: CONTACT + ANSWERS,
   waitlist_entry: CONTACT + ANSWERS,
   sale_event_pending: '',
   sale_event: '',

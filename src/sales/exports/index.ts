@@ -5,24 +5,29 @@ import { type Instance, requireRole, type Route, writeText } from '../../server/
 import { defineSalesFeature } from '../shared/feature.js';
 import { autocommit } from '../shared/autocommit.js';
 import { csvOf } from './rows.js';
-import { orders, type Outline, registrations, type Sheet } from './sheets.js';
+import { orders, type Outline, type Parent, registrations, type Sheet, waitlist } from './sheets.js';
 
 /** On one instance. Each keeps one page in memory however slow its reader is, and at times a connection to Postgres. */
 const MAX_RUNNING = 4;
 
+
+interface Wanted {
+  parent: Parent;
+  id: string | null;
+  status?: string;
+}
+
 /** A misspelt or repeated `status` would put people on the list for the door who should not be there. */
-function askedFor({ url = '' }: IncomingMessage, sheet: Sheet): { id: string | null; status?: string } {
+function askedFor({ url = '' }: IncomingMessage, sheet: Sheet): Wanted {
   const given = new URL(url, 'http://localhost').searchParams;
-  const [names, idName] = [[...given.keys()], `${sheet.parent}Id`];
-  if (
-    !given.get(idName) ||
-    names.some((name, at) => ![idName, 'status'].includes(name) || names.indexOf(name) < at)
-  )
-    throw badInput(`This takes the parameter ${idName}, and may take status, each once.`);
+  const idNames = Object.keys(sheet.parents);
+  const idName = idNames.find((name) => given.get(name));
+  if (!idName || given.size !== (given.has('status') ? 2 : 1))
+    throw badInput(`This takes the parameter ${idNames.join(' or ')}, and may take status, each once.`);
   const status = given.get('status')?.trim().toUpperCase() || undefined;
   if (status && !sheet.statuses.includes(status))
     throw badInput(`status must be one of ${sheet.statuses.join(', ')}.`);
-  return { id: canonicalUuid(given.get(idName)!), status };
+  return { parent: sheet.parents[idName]!, id: canonicalUuid(given.get(idName)!), status };
 }
 
 function routes(instance: Instance): Record<string, Route> {
@@ -35,11 +40,11 @@ function routes(instance: Instance): Record<string, Route> {
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
-    const { id, status } = askedFor(request, sheet);
+    const { parent, id, status } = askedFor(request, sheet);
     const findOutline = async (): Promise<Outline | undefined> =>
-      id ? (await autocommit<Outline>(breakwater, sheet.outline(id)))[0] : undefined;
+      id ? (await autocommit<Outline>(breakwater, parent.outline(id)))[0] : undefined;
     const outline = await findOutline();
-    if (!outline) return writeText(response, 404, `No ${sheet.parent} has that id.\n`);
+    if (!outline) return writeText(response, 404, `No ${parent.noun} has that id.\n`);
 
     response.writeHead(200, {
       'content-type': 'text/csv; charset=utf-8; header=present',
@@ -51,7 +56,7 @@ function routes(instance: Instance): Record<string, Route> {
     // On a failure the connection is cut before the last chunk, which every client reports.
     await pipeline(async function* () {
       yield* csvOf(breakwater, sheet, outline, status);
-      if (!(await findOutline())) throw new Error(`The ${sheet.parent} was deleted during its export.`);
+      if (!(await findOutline())) throw new Error(`The ${parent.noun} was deleted during its export.`);
     }, response).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
     });
@@ -71,6 +76,7 @@ function routes(instance: Instance): Record<string, Route> {
   return {
     '/exports/registrations.csv': route(registrations, 'registrations'),
     '/exports/orders.csv': route(orders, 'orders'),
+    '/exports/waitlist.csv': route(waitlist, 'waitlist'),
   };
 }
 

@@ -2,6 +2,7 @@ import { join, raw, type Sql, sql } from '../../adapters/public.js';
 import { autocommit, type Store } from '../shared/autocommit.js';
 import type { Answer } from '../model/questions.js';
 import { type Cell, toCsv } from './csv.js';
+import { headingsOf } from './headings.js';
 import type { Outline, Sheet } from './sheets.js';
 
 /** A page ends with the row that reaches either. That is about ten milliseconds of the event loop. */
@@ -9,39 +10,44 @@ const [PAGE_ROWS, PAGE_BYTES] = [500, 256 * 1024];
 /** For a step that only looks at the keys of answers, and so sends little. */
 const SCAN_ROWS = 1000;
 
-/** A row's place in the order of the file. JSON's form of an instant does not depend on the session, and is exact. */
+/** A row's values in the sheet's `order`. JSON's form of an instant does not depend on the session, and is exact. */
 interface Cursor {
-  id: string;
-  place: string;
+  cursor: (string | number)[];
 }
 
 type Row = Record<string, Cell> & Cursor & { answers: string; bytes: number };
 
-const cursorOf = ({ place, id }: Cursor): Sql => sql`${place}::timestamptz, ${id}::uuid`;
+const orderOf = ({ order }: Sheet, prefix = '', suffix = ''): Sql =>
+  join(Object.keys(order).map((column) => raw(prefix + column + suffix)));
+
+const valuesOf = ({ order }: Sheet, last: Cursor | undefined): Sql | undefined =>
+  last && join(Object.values(order).map((type, at) => sql`${last.cursor[at]}::${raw(type)}`));
 
 /** By the index and with no other condition, so that each step costs the same however rare a status is. */
-const rowsAfter = ({ table, saleColumn }: Sheet, saleId: string, cursor: Sql | undefined): Sql =>
-  sql`from ${raw(table)} where ${raw(saleColumn)} = ${saleId}
-    ${cursor ? sql`and (created_at, id) > (${cursor})` : raw('')} order by created_at, id`;
+const rowsAfter = (sheet: Sheet, saleId: string, values: Sql | undefined): Sql =>
+  sql`from ${raw(sheet.table)} where ${raw(sheet.saleColumn)} = ${saleId}
+    ${values ? sql`and (${orderOf(sheet)}) > (${values})` : raw('')} order by ${orderOf(sheet)}`;
 
 /**
  * It goes row by row, because only a recursive query can stop at a running total. A row's stored size would not
  * do for that total: answers are compressed, at times a hundredfold.
  */
 function page(sheet: Sheet, saleId: string, last: Cursor | undefined): Sql {
-  const selected = Object.entries(sheet.columns).map(([header, value]) => sql`${value} as "${raw(header)}"`);
-  const next = (cursor: Sql | undefined): Sql => sql`(
-    select ${join(selected)}, created_at, ${raw(sheet.hasAnswers ? 'answers' : `'[]'`)}::text as answers
-    ${rowsAfter(sheet, saleId, cursor)} limit 1) as next`;
+  const selected = Object.entries(sheet.columns).map(
+    ([heading, value]) => sql`${value} as "${raw(heading)}"`,
+  );
+  const keys = Object.keys(sheet.order).map((column) => raw(`${column} as by_${column}`));
+  const next = (values: Sql | undefined): Sql => sql`(
+    select ${join(selected)}, ${join(keys)}, answers::text ${rowsAfter(sheet, saleId, values)} limit 1) as next`;
   const bytes = raw('octet_length(concat(next."userId", next.name, next.email, next.answers))');
   return sql`with recursive page as (
-      select next.*, 1 as n, ${bytes} as bytes from ${next(last && cursorOf(last))}
+      select next.*, 1 as n, ${bytes} as bytes from ${next(valuesOf(sheet, last))}
       union all
-      select next.*, n + 1, bytes + ${bytes} from page, lateral ${next(raw('page.created_at, page.id'))}
+      select next.*, n + 1, bytes + ${bytes} from page, lateral ${next(orderOf(sheet, 'page.by_'))}
       where n < ${PAGE_ROWS} and bytes < ${PAGE_BYTES}
     )
-    select ${join(Object.keys(sheet.columns).map((header) => raw(`"${header}"`)))}, answers, bytes,
-      to_json(created_at) as place
+    select ${join(Object.keys(sheet.columns).map((heading) => raw(`"${heading}"`)))}, answers, bytes,
+      json_build_array(${orderOf(sheet, 'by_')}) as cursor
     from page order by n`;
 }
 
@@ -54,11 +60,11 @@ async function* answeredKeys(store: Store, sheet: Sheet, saleId: string): AsyncG
   for (;;) {
     const [step] = await autocommit<Cursor & { keys: string[] }>(
       store,
-      sql`with step as (select id, created_at, answers ${rowsAfter(sheet, saleId, last && cursorOf(last))}
+      sql`with step as (select ${orderOf(sheet)}, answers ${rowsAfter(sheet, saleId, valuesOf(sheet, last))}
           limit (select ${SCAN_ROWS}::int))
-        select id, to_json(created_at) as place,
+        select json_build_array(${orderOf(sheet)}) as cursor,
           array(select distinct answer ->> 'key' from step, jsonb_array_elements(answers) as answer) as keys
-        from step order by created_at desc, id desc limit 1`,
+        from step order by ${orderOf(sheet, '', ' desc')} limit 1`,
     );
     if (!step) return;
     yield step.keys;
@@ -73,27 +79,28 @@ export async function* csvOf(
   outline: Outline,
   status: string | undefined,
 ): AsyncGenerator<string> {
-  // Only its answers remember a question that was removed, so they are all looked at before the header is written.
+  // A former question has a column if anyone answered it, so all answers are looked at before the headings are written.
   const answered = new Set<string>();
-  for (const saleId of sheet.hasAnswers ? outline.saleIds : []) {
+  for (const saleId of outline.saleIds) {
     for await (const keys of answeredKeys(store, sheet, saleId)) {
       for (const key of keys) answered.add(key);
       // This lets the export end here if its client has left.
       yield '';
     }
   }
-  const questions = [...new Set([...outline.questions, ...[...answered].sort()])];
+  const questions = [...outline.questions, ...outline.formerQuestions.filter(({ key }) => answered.has(key))];
+  // Of a question that plain SQL or release 0.2 removed, only the key is left.
+  for (const key of [...answered].sort())
+    if (!questions.some((question) => question.key === key)) questions.push({ key, label: key });
 
   const own = Object.keys(sheet.columns);
-  // A question keeps its key, and a program that goes by the header must not find two columns of one name.
-  const header = own.map((name) => (questions.includes(name) ? `${sheet.table} ${name}` : name));
-  yield toCsv([[...header, ...questions]], { bom: true });
+  yield toCsv([headingsOf(own, questions)], { bom: true });
 
   function cellsOf(row: Row): Cell[] {
     const answers = JSON.parse(row.answers) as Answer[];
     return [
       ...own.map((name) => row[name]!),
-      ...questions.map((key) => answers.find((answer) => answer.key === key)?.value ?? null),
+      ...questions.map(({ key }) => answers.find((answer) => answer.key === key)?.value ?? null),
     ];
   }
   for (const saleId of outline.saleIds) {

@@ -1,6 +1,6 @@
 import type * as Types from './types.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
-import type { ViewerValue, ActivityValue, QuestionValue, RegistrationValue, SeriesValue, ProductValue, SkuValue, OrderValue, WaitlistEntryValue, WaitlistValue, EventValue, ActivityPayloadValue, RegistrationPayloadValue, SeriesPayloadValue, ProductPayloadValue, SkuPayloadValue, OrderPayloadValue, OrdersPayloadValue, WaitlistPayloadValue, ErasurePayloadValue } from '../model/values.js';
+import type { ViewerValue, ActivityValue, QuestionValue, RegistrationValue, SeriesValue, ProductValue, CodeValue, SkuValue, OrderValue, WaitlistEntryValue, WaitlistValue, EventValue, ActivityPayloadValue, RegistrationPayloadValue, SeriesPayloadValue, ProductPayloadValue, SkuPayloadValue, OrderPayloadValue, OrdersPayloadValue, WaitlistPayloadValue, NodePayloadValue, ErasurePayloadValue } from '../model/values.js';
 export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
 export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
 
@@ -96,6 +96,9 @@ export type ResolversTypes = {
   AnswerInput: Types.AnswerInput;
   Boolean: ResolverTypeWrapper<Types.Scalars['Boolean']['output']>;
   CacheScope: Types.CacheScope;
+  Code: ResolverTypeWrapper<CodeValue>;
+  CodeConnection: ResolverTypeWrapper<Omit<Types.CodeConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversTypes['CodeEdge']>, nodes: ReadonlyArray<ResolversTypes['Code']> }>;
+  CodeEdge: ResolverTypeWrapper<Omit<Types.CodeEdge, 'node'> & { node: ResolversTypes['Code'] }>;
   CreateActivityInput: Types.CreateActivityInput;
   CreateProductInput: Types.CreateProductInput;
   CreateSeriesInput: Types.CreateSeriesInput;
@@ -110,6 +113,7 @@ export type ResolversTypes = {
   ListFilter: Types.ListFilter;
   Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
   Node: ResolverTypeWrapper<ResolversInterfaceTypes<ResolversTypes>['Node']>;
+  NodePayload: ResolverTypeWrapper<NodePayloadValue>;
   Order: ResolverTypeWrapper<OrderValue>;
   OrderConnection: ResolverTypeWrapper<Omit<Types.OrderConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversTypes['OrderEdge']>, nodes: ReadonlyArray<ResolversTypes['Order']> }>;
   OrderEdge: ResolverTypeWrapper<Omit<Types.OrderEdge, 'node'> & { node: ResolversTypes['Order'] }>;
@@ -119,6 +123,7 @@ export type ResolversTypes = {
   OrdersPayload: ResolverTypeWrapper<OrdersPayloadValue>;
   Outcome: Types.Outcome;
   PageInfo: ResolverTypeWrapper<Types.PageInfo>;
+  PersonInput: Types.PersonInput;
   Phase: Types.Phase;
   Product: ResolverTypeWrapper<ProductValue>;
   ProductConnection: ResolverTypeWrapper<Omit<Types.ProductConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversTypes['ProductEdge']>, nodes: ReadonlyArray<ResolversTypes['Product']> }>;
@@ -132,6 +137,8 @@ export type ResolversTypes = {
   RegistrationEdge: ResolverTypeWrapper<Omit<Types.RegistrationEdge, 'node'> & { node: ResolversTypes['Registration'] }>;
   RegistrationPayload: ResolverTypeWrapper<RegistrationPayloadValue>;
   RegistrationStatus: Types.RegistrationStatus;
+  Requirements: ResolverTypeWrapper<Types.Requirements>;
+  RequirementsInput: Types.RequirementsInput;
   Role: Types.Role;
   SaleStatus: Types.SaleStatus;
   Series: ResolverTypeWrapper<SeriesValue>;
@@ -166,6 +173,9 @@ export type ResolversParentTypes = {
   Answer: Types.Answer;
   AnswerInput: Types.AnswerInput;
   Boolean: Types.Scalars['Boolean']['output'];
+  Code: CodeValue;
+  CodeConnection: Omit<Types.CodeConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversParentTypes['CodeEdge']>, nodes: ReadonlyArray<ResolversParentTypes['Code']> };
+  CodeEdge: Omit<Types.CodeEdge, 'node'> & { node: ResolversParentTypes['Code'] };
   CreateActivityInput: Types.CreateActivityInput;
   CreateProductInput: Types.CreateProductInput;
   CreateSeriesInput: Types.CreateSeriesInput;
@@ -180,6 +190,7 @@ export type ResolversParentTypes = {
   ListFilter: Types.ListFilter;
   Mutation: Record<PropertyKey, never>;
   Node: ResolversInterfaceTypes<ResolversParentTypes>['Node'];
+  NodePayload: NodePayloadValue;
   Order: OrderValue;
   OrderConnection: Omit<Types.OrderConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversParentTypes['OrderEdge']>, nodes: ReadonlyArray<ResolversParentTypes['Order']> };
   OrderEdge: Omit<Types.OrderEdge, 'node'> & { node: ResolversParentTypes['Order'] };
@@ -187,6 +198,7 @@ export type ResolversParentTypes = {
   OrderPayload: OrderPayloadValue;
   OrdersPayload: OrdersPayloadValue;
   PageInfo: Types.PageInfo;
+  PersonInput: Types.PersonInput;
   Product: ProductValue;
   ProductConnection: Omit<Types.ProductConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversParentTypes['ProductEdge']>, nodes: ReadonlyArray<ResolversParentTypes['Product']> };
   ProductEdge: Omit<Types.ProductEdge, 'node'> & { node: ResolversParentTypes['Product'] };
@@ -198,6 +210,8 @@ export type ResolversParentTypes = {
   RegistrationConnection: Omit<Types.RegistrationConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversParentTypes['RegistrationEdge']>, nodes: ReadonlyArray<ResolversParentTypes['Registration']> };
   RegistrationEdge: Omit<Types.RegistrationEdge, 'node'> & { node: ResolversParentTypes['Registration'] };
   RegistrationPayload: RegistrationPayloadValue;
+  Requirements: Types.Requirements;
+  RequirementsInput: Types.RequirementsInput;
   Series: SeriesValue;
   SeriesConnection: Omit<Types.SeriesConnection, 'edges' | 'nodes'> & { edges: ReadonlyArray<ResolversParentTypes['SeriesEdge']>, nodes: ReadonlyArray<ResolversParentTypes['Series']> };
   SeriesEdge: Omit<Types.SeriesEdge, 'node'> & { node: ResolversParentTypes['Series'] };
@@ -252,16 +266,20 @@ export type RateLimitDirectiveArgs = {
 export type RateLimitDirectiveResolver<Result, Parent, ContextType = unknown, Args = RateLimitDirectiveArgs> = DirectiveResolverFn<Result, Parent, ContextType, Args>;
 
 export type ActivityResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Activity'] = ResolversParentTypes['Activity']> = {
+  calledOffAt?: Resolver<Types.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   capacity?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   closesAt?: Resolver<Types.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  codes?: Resolver<Types.Maybe<ResolversTypes['CodeConnection']>, ParentType, ContextType, RequireFields<Types.ActivityCodesArgs, 'first'>>;
   description?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   externalId?: Resolver<Types.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  formerQuestions?: Resolver<Types.Maybe<ReadonlyArray<ResolversTypes['Question']>>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   opensAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
   paused?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   questions?: Resolver<ReadonlyArray<ResolversTypes['Question']>, ParentType, ContextType>;
   registrations?: Resolver<Types.Maybe<ResolversTypes['RegistrationConnection']>, ParentType, ContextType, RequireFields<Types.ActivityRegistrationsArgs, 'first'>>;
   remaining?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  requires?: Resolver<ResolversTypes['Requirements'], ParentType, ContextType>;
   series?: Resolver<Types.Maybe<ResolversTypes['Series']>, ParentType, ContextType>;
   status?: Resolver<ResolversTypes['SaleStatus'], ParentType, ContextType>;
   title?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -291,6 +309,23 @@ export type ActivityPayloadResolvers<ContextType = unknown, ParentType extends R
 export type AnswerResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Answer'] = ResolversParentTypes['Answer']> = {
   key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type CodeResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Code'] = ResolversParentTypes['Code']> = {
+  code?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  used?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  uses?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type CodeConnectionResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['CodeConnection'] = ResolversParentTypes['CodeConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['CodeEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['Code']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+};
+
+export type CodeEdgeResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['CodeEdge'] = ResolversParentTypes['CodeEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Code'], ParentType, ContextType>;
 };
 
 export interface DateTimeScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['DateTime'], any> {
@@ -326,6 +361,7 @@ export type EventEdgeResolvers<ContextType = unknown, ParentType extends Resolve
 export type MutationResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
   addSku?: Resolver<Types.Maybe<ResolversTypes['SkuPayload']>, ParentType, ContextType, RequireFields<Types.MutationAddSkuArgs, 'idempotencyKey' | 'input' | 'productId'>>;
   adjustStock?: Resolver<Types.Maybe<ResolversTypes['SkuPayload']>, ParentType, ContextType, RequireFields<Types.MutationAdjustStockArgs, 'delta' | 'idempotencyKey' | 'skuId'>>;
+  callOff?: Resolver<Types.Maybe<ResolversTypes['NodePayload']>, ParentType, ContextType, RequireFields<Types.MutationCallOffArgs, 'id' | 'idempotencyKey'>>;
   cancelOrder?: Resolver<Types.Maybe<ResolversTypes['OrderPayload']>, ParentType, ContextType, RequireFields<Types.MutationCancelOrderArgs, 'id' | 'idempotencyKey' | 'onlyIfHeld' | 'restock'>>;
   cancelRegistration?: Resolver<Types.Maybe<ResolversTypes['RegistrationPayload']>, ParentType, ContextType, RequireFields<Types.MutationCancelRegistrationArgs, 'id' | 'idempotencyKey'>>;
   confirmOrder?: Resolver<Types.Maybe<ResolversTypes['OrderPayload']>, ParentType, ContextType, RequireFields<Types.MutationConfirmOrderArgs, 'id' | 'idempotencyKey' | 'revive'>>;
@@ -336,6 +372,7 @@ export type MutationResolvers<ContextType = unknown, ParentType extends Resolver
   deleteActivity?: Resolver<Types.Maybe<ResolversTypes['ActivityPayload']>, ParentType, ContextType, RequireFields<Types.MutationDeleteActivityArgs, 'id' | 'idempotencyKey'>>;
   deleteProduct?: Resolver<Types.Maybe<ResolversTypes['ProductPayload']>, ParentType, ContextType, RequireFields<Types.MutationDeleteProductArgs, 'id' | 'idempotencyKey'>>;
   deleteSeries?: Resolver<Types.Maybe<ResolversTypes['SeriesPayload']>, ParentType, ContextType, RequireFields<Types.MutationDeleteSeriesArgs, 'id' | 'idempotencyKey'>>;
+  deleteSku?: Resolver<Types.Maybe<ResolversTypes['SkuPayload']>, ParentType, ContextType, RequireFields<Types.MutationDeleteSkuArgs, 'id' | 'idempotencyKey'>>;
   eraseUser?: Resolver<Types.Maybe<ResolversTypes['ErasurePayload']>, ParentType, ContextType, RequireFields<Types.MutationEraseUserArgs, 'idempotencyKey' | 'userId'>>;
   extendOrder?: Resolver<Types.Maybe<ResolversTypes['OrderPayload']>, ParentType, ContextType, RequireFields<Types.MutationExtendOrderArgs, 'id' | 'idempotencyKey' | 'seconds'>>;
   joinWaitlist?: Resolver<Types.Maybe<ResolversTypes['WaitlistPayload']>, ParentType, ContextType, RequireFields<Types.MutationJoinWaitlistArgs, 'id' | 'idempotencyKey'>>;
@@ -343,8 +380,10 @@ export type MutationResolvers<ContextType = unknown, ParentType extends Resolver
   placeOrder?: Resolver<Types.Maybe<ResolversTypes['OrderPayload']>, ParentType, ContextType, RequireFields<Types.MutationPlaceOrderArgs, 'idempotencyKey' | 'quantity' | 'skuId'>>;
   placeOrders?: Resolver<Types.Maybe<ResolversTypes['OrdersPayload']>, ParentType, ContextType, RequireFields<Types.MutationPlaceOrdersArgs, 'idempotencyKey' | 'items'>>;
   register?: Resolver<Types.Maybe<ResolversTypes['RegistrationPayload']>, ParentType, ContextType, RequireFields<Types.MutationRegisterArgs, 'activityId' | 'idempotencyKey'>>;
+  setCodes?: Resolver<Types.Maybe<ResolversTypes['NodePayload']>, ParentType, ContextType, RequireFields<Types.MutationSetCodesArgs, 'codes' | 'id' | 'idempotencyKey' | 'uses'>>;
   swapRegistration?: Resolver<Types.Maybe<ResolversTypes['RegistrationPayload']>, ParentType, ContextType, RequireFields<Types.MutationSwapRegistrationArgs, 'id' | 'idempotencyKey' | 'toActivityId'>>;
   updateActivity?: Resolver<Types.Maybe<ResolversTypes['ActivityPayload']>, ParentType, ContextType, RequireFields<Types.MutationUpdateActivityArgs, 'id' | 'idempotencyKey' | 'input'>>;
+  updateAnswers?: Resolver<Types.Maybe<ResolversTypes['NodePayload']>, ParentType, ContextType, RequireFields<Types.MutationUpdateAnswersArgs, 'answers' | 'id' | 'idempotencyKey'>>;
   updateProduct?: Resolver<Types.Maybe<ResolversTypes['ProductPayload']>, ParentType, ContextType, RequireFields<Types.MutationUpdateProductArgs, 'id' | 'idempotencyKey' | 'input'>>;
   updateSeries?: Resolver<Types.Maybe<ResolversTypes['SeriesPayload']>, ParentType, ContextType, RequireFields<Types.MutationUpdateSeriesArgs, 'id' | 'idempotencyKey' | 'input'>>;
   updateSku?: Resolver<Types.Maybe<ResolversTypes['SkuPayload']>, ParentType, ContextType, RequireFields<Types.MutationUpdateSkuArgs, 'id' | 'idempotencyKey' | 'input'>>;
@@ -354,7 +393,14 @@ export type NodeResolvers<ContextType = unknown, ParentType extends ResolversPar
   __resolveType: TypeResolveFn<'Activity' | 'Order' | 'Product' | 'Registration' | 'Series' | 'Sku' | 'WaitlistEntry', ParentType, ContextType>;
 };
 
+export type NodePayloadResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['NodePayload'] = ResolversParentTypes['NodePayload']> = {
+  node?: Resolver<Types.Maybe<ResolversTypes['Node']>, ParentType, ContextType>;
+  outcome?: Resolver<ResolversTypes['Outcome'], ParentType, ContextType>;
+  replayed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
 export type OrderResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Order'] = ResolversParentTypes['Order']> = {
+  answers?: Resolver<ReadonlyArray<ResolversTypes['Answer']>, ParentType, ContextType>;
   cancelledAt?: Resolver<Types.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   confirmedAt?: Resolver<Types.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
@@ -405,11 +451,15 @@ export type PageInfoResolvers<ContextType = unknown, ParentType extends Resolver
 };
 
 export type ProductResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Product'] = ResolversParentTypes['Product']> = {
+  capacity?: Resolver<Types.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   description?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  entriesPerUser?: Resolver<Types.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   externalId?: Resolver<Types.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  formerQuestions?: Resolver<Types.Maybe<ReadonlyArray<ResolversTypes['Question']>>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   perUserLimit?: Resolver<Types.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  questions?: Resolver<ReadonlyArray<ResolversTypes['Question']>, ParentType, ContextType>;
   skus?: Resolver<ReadonlyArray<ResolversTypes['Sku']>, ParentType, ContextType>;
   unlisted?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
@@ -483,6 +533,12 @@ export type RegistrationPayloadResolvers<ContextType = unknown, ParentType exten
   replayed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
 };
 
+export type RequirementsResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Requirements'] = ResolversParentTypes['Requirements']> = {
+  code?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  productId?: Resolver<Types.Maybe<ResolversTypes['ID']>, ParentType, ContextType>;
+  role?: Resolver<Types.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export type SeriesResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Series'] = ResolversParentTypes['Series']> = {
   activities?: Resolver<ResolversTypes['ActivityConnection'], ParentType, ContextType, RequireFields<Types.SeriesActivitiesArgs, 'first'>>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
@@ -509,7 +565,9 @@ export type SeriesPayloadResolvers<ContextType = unknown, ParentType extends Res
 };
 
 export type SkuResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Sku'] = ResolversParentTypes['Sku']> = {
+  calledOffAt?: Resolver<Types.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   closesAt?: Resolver<Types.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  codes?: Resolver<Types.Maybe<ResolversTypes['CodeConnection']>, ParentType, ContextType, RequireFields<Types.SkuCodesArgs, 'first'>>;
   currency?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   held?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   holdSeconds?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -521,11 +579,13 @@ export type SkuResolvers<ContextType = unknown, ParentType extends ResolversPare
   perUserLimit?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   priceCents?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   product?: Resolver<ResolversTypes['Product'], ParentType, ContextType>;
+  requires?: Resolver<ResolversTypes['Requirements'], ParentType, ContextType>;
   sold?: Resolver<Types.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   status?: Resolver<ResolversTypes['SaleStatus'], ParentType, ContextType>;
   stock?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   viewerOrders?: Resolver<ReadonlyArray<ResolversTypes['Order']>, ParentType, ContextType>;
   waitlist?: Resolver<ResolversTypes['Waitlist'], ParentType, ContextType>;
+  writtenOff?: Resolver<Types.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
 };
 
@@ -542,6 +602,7 @@ export type SubscriptionResolvers<ContextType = unknown, ParentType extends Reso
 };
 
 export type ViewerResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['Viewer'] = ResolversParentTypes['Viewer']> = {
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   orders?: Resolver<ResolversTypes['OrderConnection'], ParentType, ContextType, RequireFields<Types.ViewerOrdersArgs, 'first'>>;
   registrations?: Resolver<ResolversTypes['RegistrationConnection'], ParentType, ContextType, RequireFields<Types.ViewerRegistrationsArgs, 'first'>>;
   userId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -553,15 +614,20 @@ export type WaitlistResolvers<ContextType = unknown, ParentType extends Resolver
   drawSeed?: Resolver<Types.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   drawnIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType, RequireFields<Types.WaitlistDrawnIdsArgs, 'count' | 'skip'>>;
   entries?: Resolver<Types.Maybe<ResolversTypes['WaitlistEntryConnection']>, ParentType, ContextType, RequireFields<Types.WaitlistEntriesArgs, 'first'>>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   mode?: Resolver<ResolversTypes['WaitlistMode'], ParentType, ContextType>;
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType, RequireFields<Types.WaitlistRemovedIdsArgs, 'count' | 'skip'>>;
   viewerEntry?: Resolver<Types.Maybe<ResolversTypes['WaitlistEntry']>, ParentType, ContextType>;
   waiting?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
 export type WaitlistEntryResolvers<ContextType = unknown, ParentType extends ResolversParentTypes['WaitlistEntry'] = ResolversParentTypes['WaitlistEntry']> = {
   activity?: Resolver<Types.Maybe<ResolversTypes['Activity']>, ParentType, ContextType>;
+  answers?: Resolver<ReadonlyArray<ResolversTypes['Answer']>, ParentType, ContextType>;
   createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  email?: Resolver<Types.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  name?: Resolver<Types.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   order?: Resolver<Types.Maybe<ResolversTypes['Order']>, ParentType, ContextType>;
   position?: Resolver<Types.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   registration?: Resolver<Types.Maybe<ResolversTypes['Registration']>, ParentType, ContextType>;
@@ -594,6 +660,9 @@ export type Resolvers<ContextType = unknown> = {
   ActivityEdge?: ActivityEdgeResolvers<ContextType>;
   ActivityPayload?: ActivityPayloadResolvers<ContextType>;
   Answer?: AnswerResolvers<ContextType>;
+  Code?: CodeResolvers<ContextType>;
+  CodeConnection?: CodeConnectionResolvers<ContextType>;
+  CodeEdge?: CodeEdgeResolvers<ContextType>;
   DateTime?: GraphQLScalarType;
   ErasurePayload?: ErasurePayloadResolvers<ContextType>;
   Event?: EventResolvers<ContextType>;
@@ -601,6 +670,7 @@ export type Resolvers<ContextType = unknown> = {
   EventEdge?: EventEdgeResolvers<ContextType>;
   Mutation?: MutationResolvers<ContextType>;
   Node?: NodeResolvers<ContextType>;
+  NodePayload?: NodePayloadResolvers<ContextType>;
   Order?: OrderResolvers<ContextType>;
   OrderConnection?: OrderConnectionResolvers<ContextType>;
   OrderEdge?: OrderEdgeResolvers<ContextType>;
@@ -617,6 +687,7 @@ export type Resolvers<ContextType = unknown> = {
   RegistrationConnection?: RegistrationConnectionResolvers<ContextType>;
   RegistrationEdge?: RegistrationEdgeResolvers<ContextType>;
   RegistrationPayload?: RegistrationPayloadResolvers<ContextType>;
+  Requirements?: RequirementsResolvers<ContextType>;
   Series?: SeriesResolvers<ContextType>;
   SeriesConnection?: SeriesConnectionResolvers<ContextType>;
   SeriesEdge?: SeriesEdgeResolvers<ContextType>;

@@ -12,16 +12,20 @@ export type Scalars = {
 
 export type Activity = Node & {
   readonly __typename?: 'Activity';
+  readonly calledOffAt?: Maybe<Scalars['DateTime']['output']>;
   readonly capacity: Scalars['Int']['output'];
   readonly closesAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly codes?: Maybe<CodeConnection>;
   readonly description: Scalars['String']['output'];
   readonly externalId?: Maybe<Scalars['String']['output']>;
+  readonly formerQuestions?: Maybe<ReadonlyArray<Question>>;
   readonly id: Scalars['ID']['output'];
   readonly opensAt: Scalars['DateTime']['output'];
   readonly paused: Scalars['Boolean']['output'];
   readonly questions: ReadonlyArray<Question>;
   readonly registrations?: Maybe<RegistrationConnection>;
   readonly remaining: Scalars['Int']['output'];
+  readonly requires: Requirements;
   readonly series?: Maybe<Series>;
   readonly status: SaleStatus;
   readonly title: Scalars['String']['output'];
@@ -31,9 +35,16 @@ export type Activity = Node & {
 };
 
 
+export type ActivityCodesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: Scalars['Int']['input'];
+};
+
+
 export type ActivityRegistrationsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: Scalars['Int']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
   status?: InputMaybe<RegistrationStatus>;
 };
 
@@ -72,6 +83,26 @@ export type CacheScope =
   | 'PRIVATE'
   | 'PUBLIC';
 
+export type Code = {
+  readonly __typename?: 'Code';
+  readonly code: Scalars['String']['output'];
+  readonly used: Scalars['Int']['output'];
+  readonly uses: Scalars['Int']['output'];
+};
+
+export type CodeConnection = {
+  readonly __typename?: 'CodeConnection';
+  readonly edges: ReadonlyArray<CodeEdge>;
+  readonly nodes: ReadonlyArray<Code>;
+  readonly pageInfo: PageInfo;
+};
+
+export type CodeEdge = {
+  readonly __typename?: 'CodeEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: Code;
+};
+
 export type CreateActivityInput = {
   readonly capacity: Scalars['Int']['input'];
   readonly closesAt?: InputMaybe<Scalars['DateTime']['input']>;
@@ -79,6 +110,7 @@ export type CreateActivityInput = {
   readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly opensAt?: InputMaybe<Scalars['DateTime']['input']>;
   readonly questions?: InputMaybe<ReadonlyArray<QuestionInput>>;
+  readonly requires?: InputMaybe<RequirementsInput>;
   readonly seriesId?: InputMaybe<Scalars['ID']['input']>;
   readonly title: Scalars['String']['input'];
   readonly unlisted?: InputMaybe<Scalars['Boolean']['input']>;
@@ -86,10 +118,13 @@ export type CreateActivityInput = {
 };
 
 export type CreateProductInput = {
+  readonly capacity?: InputMaybe<Scalars['Int']['input']>;
   readonly description?: Scalars['String']['input'];
+  readonly entriesPerUser?: InputMaybe<Scalars['Int']['input']>;
   readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly name: Scalars['String']['input'];
   readonly perUserLimit?: InputMaybe<Scalars['Int']['input']>;
+  readonly questions?: InputMaybe<ReadonlyArray<QuestionInput>>;
   readonly skus?: ReadonlyArray<SkuInput>;
   readonly unlisted?: InputMaybe<Scalars['Boolean']['input']>;
 };
@@ -140,6 +175,7 @@ export type Mutation = {
   readonly __typename?: 'Mutation';
   readonly addSku?: Maybe<SkuPayload>;
   readonly adjustStock?: Maybe<SkuPayload>;
+  readonly callOff?: Maybe<NodePayload>;
   readonly cancelOrder?: Maybe<OrderPayload>;
   readonly cancelRegistration?: Maybe<RegistrationPayload>;
   readonly confirmOrder?: Maybe<OrderPayload>;
@@ -150,6 +186,7 @@ export type Mutation = {
   readonly deleteActivity?: Maybe<ActivityPayload>;
   readonly deleteProduct?: Maybe<ProductPayload>;
   readonly deleteSeries?: Maybe<SeriesPayload>;
+  readonly deleteSku?: Maybe<SkuPayload>;
   readonly eraseUser?: Maybe<ErasurePayload>;
   readonly extendOrder?: Maybe<OrderPayload>;
   readonly joinWaitlist?: Maybe<WaitlistPayload>;
@@ -157,8 +194,10 @@ export type Mutation = {
   readonly placeOrder?: Maybe<OrderPayload>;
   readonly placeOrders?: Maybe<OrdersPayload>;
   readonly register?: Maybe<RegistrationPayload>;
+  readonly setCodes?: Maybe<NodePayload>;
   readonly swapRegistration?: Maybe<RegistrationPayload>;
   readonly updateActivity?: Maybe<ActivityPayload>;
+  readonly updateAnswers?: Maybe<NodePayload>;
   readonly updateProduct?: Maybe<ProductPayload>;
   readonly updateSeries?: Maybe<SeriesPayload>;
   readonly updateSku?: Maybe<SkuPayload>;
@@ -176,6 +215,12 @@ export type MutationAdjustStockArgs = {
   delta: Scalars['Int']['input'];
   idempotencyKey: Scalars['String']['input'];
   skuId: Scalars['ID']['input'];
+};
+
+
+export type MutationCallOffArgs = {
+  id: Scalars['ID']['input'];
+  idempotencyKey: Scalars['String']['input'];
 };
 
 
@@ -245,6 +290,12 @@ export type MutationDeleteSeriesArgs = {
 };
 
 
+export type MutationDeleteSkuArgs = {
+  id: Scalars['ID']['input'];
+  idempotencyKey: Scalars['String']['input'];
+};
+
+
 export type MutationEraseUserArgs = {
   idempotencyKey: Scalars['String']['input'];
   userId: Scalars['String']['input'];
@@ -260,6 +311,7 @@ export type MutationExtendOrderArgs = {
 
 export type MutationJoinWaitlistArgs = {
   answers?: InputMaybe<ReadonlyArray<AnswerInput>>;
+  code?: InputMaybe<Scalars['String']['input']>;
   id: Scalars['ID']['input'];
   idempotencyKey: Scalars['String']['input'];
 };
@@ -272,6 +324,10 @@ export type MutationLeaveWaitlistArgs = {
 
 
 export type MutationPlaceOrderArgs = {
+  answers?: InputMaybe<ReadonlyArray<AnswerInput>>;
+  code?: InputMaybe<Scalars['String']['input']>;
+  expectedPriceCents?: InputMaybe<Scalars['Int']['input']>;
+  for?: InputMaybe<PersonInput>;
   idempotencyKey: Scalars['String']['input'];
   quantity?: Scalars['Int']['input'];
   skuId: Scalars['ID']['input'];
@@ -287,12 +343,23 @@ export type MutationPlaceOrdersArgs = {
 export type MutationRegisterArgs = {
   activityId: Scalars['ID']['input'];
   answers?: InputMaybe<ReadonlyArray<AnswerInput>>;
+  code?: InputMaybe<Scalars['String']['input']>;
+  for?: InputMaybe<PersonInput>;
   idempotencyKey: Scalars['String']['input'];
+};
+
+
+export type MutationSetCodesArgs = {
+  codes: ReadonlyArray<Scalars['String']['input']>;
+  id: Scalars['ID']['input'];
+  idempotencyKey: Scalars['String']['input'];
+  uses?: Scalars['Int']['input'];
 };
 
 
 export type MutationSwapRegistrationArgs = {
   answers?: InputMaybe<ReadonlyArray<AnswerInput>>;
+  code?: InputMaybe<Scalars['String']['input']>;
   id: Scalars['ID']['input'];
   idempotencyKey: Scalars['String']['input'];
   toActivityId: Scalars['ID']['input'];
@@ -303,6 +370,13 @@ export type MutationUpdateActivityArgs = {
   id: Scalars['ID']['input'];
   idempotencyKey: Scalars['String']['input'];
   input: UpdateActivityInput;
+};
+
+
+export type MutationUpdateAnswersArgs = {
+  answers: ReadonlyArray<AnswerInput>;
+  id: Scalars['ID']['input'];
+  idempotencyKey: Scalars['String']['input'];
 };
 
 
@@ -330,8 +404,16 @@ export type Node = {
   readonly id: Scalars['ID']['output'];
 };
 
+export type NodePayload = {
+  readonly __typename?: 'NodePayload';
+  readonly node?: Maybe<Node>;
+  readonly outcome: Outcome;
+  readonly replayed: Scalars['Boolean']['output'];
+};
+
 export type Order = Node & {
   readonly __typename?: 'Order';
+  readonly answers: ReadonlyArray<Answer>;
   readonly cancelledAt?: Maybe<Scalars['DateTime']['output']>;
   readonly confirmedAt?: Maybe<Scalars['DateTime']['output']>;
   readonly createdAt: Scalars['DateTime']['output'];
@@ -362,6 +444,9 @@ export type OrderEdge = {
 };
 
 export type OrderItemInput = {
+  readonly answers?: InputMaybe<ReadonlyArray<AnswerInput>>;
+  readonly code?: InputMaybe<Scalars['String']['input']>;
+  readonly expectedPriceCents?: InputMaybe<Scalars['Int']['input']>;
   readonly quantity?: Scalars['Int']['input'];
   readonly skuId: Scalars['ID']['input'];
 };
@@ -398,11 +483,13 @@ export type Outcome =
   | 'EXPIRED'
   | 'IN_USE'
   | 'LIMIT_REACHED'
+  | 'NOT_ELIGIBLE'
   | 'NOT_FOUND'
   | 'NOT_OPEN'
   | 'NO_WAITLIST'
   | 'OK'
   | 'PAUSED'
+  | 'PRICE_CHANGED'
   | 'SOLD_OUT';
 
 export type PageInfo = {
@@ -413,6 +500,12 @@ export type PageInfo = {
   readonly startCursor?: Maybe<Scalars['String']['output']>;
 };
 
+export type PersonInput = {
+  readonly email?: InputMaybe<Scalars['String']['input']>;
+  readonly name?: InputMaybe<Scalars['String']['input']>;
+  readonly userId: Scalars['String']['input'];
+};
+
 export type Phase =
   | 'CURRENT'
   | 'PAST'
@@ -420,11 +513,15 @@ export type Phase =
 
 export type Product = Node & {
   readonly __typename?: 'Product';
+  readonly capacity?: Maybe<Scalars['Int']['output']>;
   readonly description: Scalars['String']['output'];
+  readonly entriesPerUser?: Maybe<Scalars['Int']['output']>;
   readonly externalId?: Maybe<Scalars['String']['output']>;
+  readonly formerQuestions?: Maybe<ReadonlyArray<Question>>;
   readonly id: Scalars['ID']['output'];
   readonly name: Scalars['String']['output'];
   readonly perUserLimit?: Maybe<Scalars['Int']['output']>;
+  readonly questions: ReadonlyArray<Question>;
   readonly skus: ReadonlyArray<Sku>;
   readonly unlisted: Scalars['Boolean']['output'];
 };
@@ -567,6 +664,19 @@ export type RegistrationStatus =
   | 'CANCELLED'
   | 'CONFIRMED';
 
+export type Requirements = {
+  readonly __typename?: 'Requirements';
+  readonly code: Scalars['Boolean']['output'];
+  readonly productId?: Maybe<Scalars['ID']['output']>;
+  readonly role?: Maybe<Scalars['String']['output']>;
+};
+
+export type RequirementsInput = {
+  readonly code?: Scalars['Boolean']['input'];
+  readonly productId?: InputMaybe<Scalars['ID']['input']>;
+  readonly role?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type Role =
   | 'ADMIN'
   | 'PAYMENTS'
@@ -615,7 +725,9 @@ export type SeriesPayload = {
 
 export type Sku = Node & {
   readonly __typename?: 'Sku';
+  readonly calledOffAt?: Maybe<Scalars['DateTime']['output']>;
   readonly closesAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly codes?: Maybe<CodeConnection>;
   readonly currency: Scalars['String']['output'];
   readonly held: Scalars['Int']['output'];
   readonly holdSeconds: Scalars['Int']['output'];
@@ -627,17 +739,26 @@ export type Sku = Node & {
   readonly perUserLimit: Scalars['Int']['output'];
   readonly priceCents: Scalars['Int']['output'];
   readonly product: Product;
+  readonly requires: Requirements;
   readonly sold?: Maybe<Scalars['Int']['output']>;
   readonly status: SaleStatus;
   readonly stock: Scalars['Int']['output'];
   readonly viewerOrders: ReadonlyArray<Order>;
   readonly waitlist: Waitlist;
+  readonly writtenOff?: Maybe<Scalars['Int']['output']>;
+};
+
+
+export type SkuCodesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: Scalars['Int']['input'];
 };
 
 
 export type SkuOrdersArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: Scalars['Int']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
   status?: InputMaybe<OrderStatus>;
 };
 
@@ -649,6 +770,7 @@ export type SkuInput = {
   readonly opensAt?: InputMaybe<Scalars['DateTime']['input']>;
   readonly perUserLimit?: Scalars['Int']['input'];
   readonly priceCents: Scalars['Int']['input'];
+  readonly requires?: InputMaybe<RequirementsInput>;
   readonly stock: Scalars['Int']['input'];
   readonly waitlist?: InputMaybe<WaitlistMode>;
 };
@@ -685,6 +807,7 @@ export type UpdateActivityInput = {
   readonly opensAt?: InputMaybe<Scalars['DateTime']['input']>;
   readonly paused?: InputMaybe<Scalars['Boolean']['input']>;
   readonly questions?: InputMaybe<ReadonlyArray<QuestionInput>>;
+  readonly requires?: InputMaybe<RequirementsInput>;
   readonly seriesId?: InputMaybe<Scalars['ID']['input']>;
   readonly title?: InputMaybe<Scalars['String']['input']>;
   readonly unlisted?: InputMaybe<Scalars['Boolean']['input']>;
@@ -692,10 +815,13 @@ export type UpdateActivityInput = {
 };
 
 export type UpdateProductInput = {
+  readonly capacity?: InputMaybe<Scalars['Int']['input']>;
   readonly description?: InputMaybe<Scalars['String']['input']>;
+  readonly entriesPerUser?: InputMaybe<Scalars['Int']['input']>;
   readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly name?: InputMaybe<Scalars['String']['input']>;
   readonly perUserLimit?: InputMaybe<Scalars['Int']['input']>;
+  readonly questions?: InputMaybe<ReadonlyArray<QuestionInput>>;
   readonly unlisted?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
@@ -712,11 +838,13 @@ export type UpdateSkuInput = {
   readonly paused?: InputMaybe<Scalars['Boolean']['input']>;
   readonly perUserLimit?: InputMaybe<Scalars['Int']['input']>;
   readonly priceCents?: InputMaybe<Scalars['Int']['input']>;
+  readonly requires?: InputMaybe<RequirementsInput>;
   readonly waitlist?: InputMaybe<WaitlistMode>;
 };
 
 export type Viewer = {
   readonly __typename?: 'Viewer';
+  readonly id: Scalars['ID']['output'];
   readonly orders: OrderConnection;
   readonly registrations: RegistrationConnection;
   readonly userId: Scalars['String']['output'];
@@ -747,7 +875,9 @@ export type Waitlist = {
   readonly drawSeed?: Maybe<Scalars['String']['output']>;
   readonly drawnIds: ReadonlyArray<Scalars['ID']['output']>;
   readonly entries?: Maybe<WaitlistEntryConnection>;
+  readonly id: Scalars['ID']['output'];
   readonly mode: WaitlistMode;
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
   readonly viewerEntry?: Maybe<WaitlistEntry>;
   readonly waiting: Scalars['Int']['output'];
 };
@@ -762,14 +892,24 @@ export type WaitlistDrawnIdsArgs = {
 export type WaitlistEntriesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: Scalars['Int']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
   status?: InputMaybe<WaitlistStatus>;
+};
+
+
+export type WaitlistRemovedIdsArgs = {
+  count?: Scalars['Int']['input'];
+  skip?: Scalars['Int']['input'];
 };
 
 export type WaitlistEntry = Node & {
   readonly __typename?: 'WaitlistEntry';
   readonly activity?: Maybe<Activity>;
+  readonly answers: ReadonlyArray<Answer>;
   readonly createdAt: Scalars['DateTime']['output'];
+  readonly email?: Maybe<Scalars['String']['output']>;
   readonly id: Scalars['ID']['output'];
+  readonly name?: Maybe<Scalars['String']['output']>;
   readonly order?: Maybe<Order>;
   readonly position?: Maybe<Scalars['Int']['output']>;
   readonly registration?: Maybe<Registration>;

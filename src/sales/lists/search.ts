@@ -1,6 +1,7 @@
 // Postgres's own `ilike` and `lower` depend on the database's locale, and `normalize` on its encoding. So the
 // rules are applied here, and Postgres only compares ASCII: the text's UTF-8, as `encode(…, 'escape')` writes it.
 import { raw, type Sql, sql } from '../../adapters/public.js';
+import { fold } from '../shared/fold.js';
 
 /** The code points outside ASCII that can have a case or a decomposition. The gaps hold only ideographs and symbols. */
 const RANGES = [
@@ -14,19 +15,6 @@ const RANGES = [
 const BYTE = String.raw`(?:[^\\]|\\\\|\\[0-7]{3})`;
 const ACCENT = String.raw`(?:\\314\\2..|\\315\\2[0-5].)`;
 const DOT = String.raw`(?:\\314\\207)`;
-
-/**
- * One spelling for every letter case and Unicode form: small letters, with accents apart. Going through capitals
- * joins ß with ss, and ı with i. Turkish İ loses its dot, and Greek its accents, which its capitals do not have.
- */
-const fold = (text: string): string =>
-  text
-    .normalize('NFD')
-    .toLowerCase()
-    .toUpperCase()
-    .toLowerCase()
-    .replaceAll('ς', 'σ')
-    .replace(/([α-ω])[\u0300-\u036f]+|(i)\u0307/g, '$1$2');
 
 let folds: [character: string, folded: string][] | undefined;
 
@@ -58,23 +46,34 @@ function patternFor(folded: string): string {
     const accents = [...piece];
     return accents.length > 1 ? `(?:${accents.map(literal).join('|')}){${accents.length}}` : literal(piece);
   });
-  // A match begins at a whole byte, or `303` would be found in an escape. Nor does it end before a letter's accent.
-  return `^${BYTE}*${pieces.join('')}(?!${ACCENT})`;
+  // A match does not end before a letter's accent.
+  return `${pieces.join('')}(?!${ACCENT})`;
 }
 
-/** Whether a column contains this text, which is not empty, in any letter case and any Unicode form. */
-export function contains(column: string, search: string): Sql {
-  const folded = fold(search);
+/** The characters that can be part of a match for this folded text. A few Korean letters make thousands of syllables. */
+export function spellingsIn(folded: string): NonNullable<typeof folds> {
   const letters = new Set(folded);
-  // Only the characters that can be part of a match are folded. A few Korean letters make thousands of syllables.
-  const relevant = (folds ??= listFolds()).filter(([character, spelling]) =>
+  return (folds ??= listFolds()).filter(([character, spelling]) =>
     /[가-힣]/.test(character)
       ? folded.includes(spelling)
       : [...spelling].every((letter) => letters.has(letter)),
   );
-  const text = relevant.reduce(
+}
+
+function matches(column: string, before: string, search: string): Sql {
+  const folded = fold(search);
+  const text = spellingsIn(folded).reduce(
     (inner, [character, spelling]) => sql`replace(${inner}, ${escaped(character)}, ${escaped(spelling)})`,
     sql`lower(encode(convert_to(${raw(column)}, 'UTF8'), 'escape') collate "C")`,
   );
-  return sql`${text} ~ ${patternFor(folded)}`;
+  return sql`${text} ~ ${`^${before}${patternFor(folded)}`}`;
 }
+
+/**
+ * Whether a column contains this text, which is not empty, in any letter case and any Unicode form. A match begins
+ * at a whole byte, or `303` would be found in an escape.
+ */
+export const contains = (column: string, search: string): Sql => matches(column, `${BYTE}*`, search);
+
+/** As `contains`, but only at the start of the column. */
+export const startsWith = (column: string, search: string): Sql => matches(column, '', search);

@@ -127,11 +127,9 @@ export class WholeSale extends Migration {
   static readonly indexes = [
     index('activity', 'listed', '(created_at, id) where not unlisted'),
     index('activity', 'opening', '(opens_at, id)'),
-    index('activity', 'closing', '(closes_at, id)'),
     index('activity', 'series', '(series_id, created_at, id) where series_id is not null'),
     index('product', 'listed', '(created_at, id) where not unlisted'),
     index('sku', 'opening', '(opens_at, product_id)'),
-    index('sku', 'closing', '(closes_at, product_id)'),
     index('activity_seats', 'waiting', '(activity_id) where waiting > 0'),
     index('sku_stock', 'waiting', '(sku_id) where waiting > 0'),
     // For the lists by status. Each leaves out the status that a new row has, so a rush pays nothing for them.

@@ -1,7 +1,12 @@
 import { EntitySchema, type HiddenProps, type OptionalProps } from '@mikro-orm/postgresql';
-import type { Answer, Question } from './questions.js';
+import type { Answer, Asking } from './questions.js';
 import {
+  askingColumns,
+  codeIdColumn,
   type Contact,
+  contactIndexes,
+  type SaleRequirements,
+  saleRequirementColumns,
   contactColumns,
   createdAtColumn,
   idColumn,
@@ -19,13 +24,13 @@ import {
   saleWindowColumns,
 } from './columns.js';
 
-export interface Activity extends SaleWindow, Listing {
-  [OptionalProps]?: 'description' | 'opensAt' | 'paused' | 'unlisted' | 'questions' | 'createdAt';
-  [HiddenProps]?: 'questions';
+export interface Activity extends SaleWindow, SaleRequirements, Listing, Asking {
+  [OptionalProps]?:
+    'description' | 'opensAt' | 'paused' | 'unlisted' | 'requiresCode' | keyof Asking | 'createdAt';
+  [HiddenProps]?: keyof Asking;
   id: string;
   title: string;
   description: string;
-  questions: Question[];
   seriesId: string | null;
   createdAt: Date;
 }
@@ -38,8 +43,8 @@ export const Activity = new EntitySchema<Activity>({
     description: { type: 'text', default: '' },
     ...saleWindowColumns,
     ...listingColumns,
-    // Up to a megabyte, so a page of activities must not load them. They have loaders of their own.
-    questions: { ...jsonList, hidden: true, lazy: true },
+    ...saleRequirementColumns,
+    ...askingColumns,
     seriesId: {
       kind: 'm:1',
       entity: 'Series',
@@ -54,7 +59,7 @@ export const Activity = new EntitySchema<Activity>({
     { properties: ['createdAt', 'id'] },
     ...listingIndexes('activity'),
     index('activity', 'opening', '(opens_at, id)'),
-    index('activity', 'closing', '(closes_at, id)'),
+    index('activity', 'ending', '(least(closes_at, called_off_at), id)'),
     index('activity', 'series', '(series_id, created_at, id) where series_id is not null'),
   ],
   checks: [{ name: 'activity_title_check', expression: "btrim(title) <> ''" }, saleWindowCheck('activity')],
@@ -89,6 +94,7 @@ export interface Registration extends Contact {
   userId: string;
   status: 'CONFIRMED' | 'CANCELLED';
   answers: Answer[];
+  codeId: string | null;
   createdAt: Date;
   cancelledAt: Date | null;
 }
@@ -102,12 +108,14 @@ export const Registration = new EntitySchema<Registration>({
     status: { enum: true, items: ['CONFIRMED', 'CANCELLED'], default: 'CONFIRMED' },
     ...contactColumns,
     answers: jsonList,
+    codeId: codeIdColumn,
     createdAt: createdAtColumn,
     cancelledAt: optionalInstant,
   },
   indexes: [
     { properties: ['activityId', 'createdAt', 'id'] },
     { properties: ['userId', 'createdAt', 'id'] },
+    ...contactIndexes('registration', 'activity_id'),
     index('registration', 'cancelled', `(activity_id, created_at, id) where status = 'CANCELLED'`),
     {
       name: 'registration_confirmed_unique',

@@ -1,5 +1,8 @@
-import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
+import { EntitySchema, type HiddenProps, type OptionalProps } from '@mikro-orm/postgresql';
 import {
+  askingColumns,
+  type SaleRequirements,
+  saleRequirementColumns,
   createdAtColumn,
   idColumn,
   index,
@@ -14,15 +17,23 @@ import {
   saleWindowCheck,
   saleWindowColumns,
 } from './columns.js';
+import type { Asking } from './questions.js';
 
-export interface Product extends Listing {
-  [OptionalProps]?: 'description' | 'unlisted' | 'createdAt';
+export interface Product extends Listing, Asking {
+  [OptionalProps]?: 'description' | 'unlisted' | keyof Asking | 'createdAt';
+  [HiddenProps]?: keyof Asking;
   id: string;
   name: string;
   description: string;
   perUserLimit: number | null;
   /** When the limit was last set. What was ordered before may exceed it. */
   limitedAt: Date | null;
+  capacity: number | null;
+  entriesPerUser: number | null;
+  /** When `entriesPerUser` was last set. The entries from before may exceed it. */
+  entriesLimitedAt: Date | null;
+  /** Once it is set, the product takes no new SKU. */
+  calledOffAt: Date | null;
   createdAt: Date;
 }
 
@@ -35,14 +46,20 @@ export const Product = new EntitySchema<Product>({
     ...listingColumns,
     perUserLimit: { type: 'integer', nullable: true },
     limitedAt: optionalInstant,
+    capacity: { type: 'integer', nullable: true },
+    entriesPerUser: { type: 'integer', nullable: true },
+    entriesLimitedAt: optionalInstant,
+    calledOffAt: optionalInstant,
+    ...askingColumns,
     createdAt: createdAtColumn,
   },
   indexes: [{ properties: ['createdAt', 'id'] }, ...listingIndexes('product')],
   checks: [{ name: 'product_name_check', expression: "btrim(name) <> ''" }],
 });
 
-export interface Sku extends SaleWindow {
-  [OptionalProps]?: 'position' | 'currency' | 'perUserLimit' | 'holdSeconds' | 'opensAt' | 'paused';
+export interface Sku extends SaleWindow, SaleRequirements {
+  [OptionalProps]?:
+    'position' | 'currency' | 'perUserLimit' | 'holdSeconds' | 'opensAt' | 'paused' | 'requiresCode';
   id: string;
   productId: string;
   /** Keeps a product's SKUs in the order they were given. A time would tie within one insert. */
@@ -66,11 +83,12 @@ export const Sku = new EntitySchema<Sku>({
     perUserLimit: { type: 'integer', default: 1 },
     holdSeconds: { type: 'integer', default: 900 },
     ...saleWindowColumns,
+    ...saleRequirementColumns,
   },
   indexes: [
     { properties: ['productId', 'position'] },
     index('sku', 'opening', '(opens_at, product_id)'),
-    index('sku', 'closing', '(closes_at, product_id)'),
+    index('sku', 'ending', '(least(closes_at, called_off_at), product_id)'),
   ],
   checks: [
     { name: 'sku_name_check', expression: "btrim(name) <> ''" },
@@ -84,12 +102,16 @@ export const Sku = new EntitySchema<Sku>({
 
 /** A table of its own, so that an order does not outdate the cached SKU. */
 export interface SkuStock extends LineCounts {
-  [OptionalProps]?: 'held' | 'sold' | keyof LineCounts;
+  [OptionalProps]?: 'held' | 'sold' | 'writtenOff' | 'served' | keyof LineCounts;
   skuId: string;
   total: number;
   stock: number;
   held: number;
   sold: number;
+  /** Units that are off sale for good. They are outside `total`, and count against the product's capacity. */
+  writtenOff: number;
+  /** How many entries of its line have been served. Under a shared capacity, lines that tie take turns by it. */
+  served: number;
 }
 
 export const SkuStock = new EntitySchema<SkuStock>({
@@ -100,6 +122,8 @@ export const SkuStock = new EntitySchema<SkuStock>({
     stock: { type: 'integer' },
     held: { type: 'integer', default: 0 },
     sold: { type: 'integer', default: 0 },
+    writtenOff: { type: 'integer', default: 0 },
+    served: { type: 'integer', default: 0 },
     ...lineColumns,
   },
   indexes: [index('sku_stock', 'waiting', '(sku_id) where waiting > 0')],

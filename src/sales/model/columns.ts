@@ -17,12 +17,29 @@ export interface SaleWindow {
   opensAt: Date;
   closesAt: Date | null;
   paused: boolean;
+  /** From then on the sale is closed for good, whatever `closesAt` says. */
+  calledOffAt: Date | null;
 }
 
 export const saleWindowColumns = {
   opensAt: { ...instantColumn, defaultRaw: 'now()', index: true },
   closesAt: { ...instantColumn, nullable: true },
   paused: { type: 'boolean', default: false },
+  calledOffAt: { ...instantColumn, nullable: true },
+} as const;
+
+/** What someone needs in order to claim it. */
+export interface SaleRequirements {
+  requiresCode: boolean;
+  requiresRole: string | null;
+  /** It is no foreign key: if that product is deleted, nobody is eligible, rather than everybody. */
+  requiresProductId: string | null;
+}
+
+export const saleRequirementColumns = {
+  requiresCode: { type: 'boolean', default: false },
+  requiresRole: { type: 'text', nullable: true },
+  requiresProductId: { type: 'uuid', nullable: true },
 } as const;
 
 export const saleWindowCheck = (table: string): NonNullable<EntitySchemaMetadata<object>['checks']>[0] => ({
@@ -35,6 +52,15 @@ export const optionalText = { type: 'text', nullable: true } as const;
 export const optionalInstant = { ...instantColumn, nullable: true } as const;
 
 export const jsonList = { type: 'json', defaultRaw: "'[]'" } as const;
+
+/** They may be megabytes, so a page of sales must not load them. They have loaders of their own. */
+export const askingColumns = {
+  questions: { ...jsonList, hidden: true, lazy: true },
+  formerQuestions: { ...jsonList, hidden: true, lazy: true },
+} as const;
+
+/** The code whose use a row took. It stays when the use comes back, as a revival takes it anew. */
+export const codeIdColumn = { type: 'uuid', nullable: true } as const;
 
 /** From the user's token. */
 export interface Contact {
@@ -73,6 +99,12 @@ export const index = (table: string, name: string, definition: string): Index =>
   name: `${table}_${name}_index`,
   expression: `create index ${table}_${name}_index on ${table} ${definition}`,
 });
+
+/** For the search in a sale's list of people. A row without a name or an email costs them nothing. */
+export const contactIndexes = (table: string, saleColumn: string): Index[] =>
+  Object.keys(contactColumns).map((column) =>
+    index(table, column, `(${saleColumn}, breakwater_search_key(${column})) where ${column} is not null`),
+  );
 
 export const listingIndexes = (table: string): Index[] => [
   index(table, 'listed', '(created_at, id) where not unlisted'),

@@ -1,6 +1,9 @@
 import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
 import {
+  codeIdColumn,
   type Contact,
+  contactIndexes,
+  jsonList,
   contactColumns,
   createdAtColumn,
   idColumn,
@@ -9,9 +12,10 @@ import {
   optionalText,
   parentColumn,
 } from './columns.js';
+import type { Answer } from './questions.js';
 
 export interface Order extends Contact {
-  [OptionalProps]?: 'status' | 'quantity' | 'currency' | 'createdAt';
+  [OptionalProps]?: 'status' | 'quantity' | 'currency' | 'answers' | 'createdAt';
   id: string;
   skuId: string;
   userId: string;
@@ -25,6 +29,8 @@ export interface Order extends Contact {
   confirmedAt: Date | null;
   cancelledAt: Date | null;
   reference: string | null;
+  answers: Answer[];
+  codeId: string | null;
 }
 
 export const Order = new EntitySchema<Order>({
@@ -44,10 +50,13 @@ export const Order = new EntitySchema<Order>({
     cancelledAt: optionalInstant,
     reference: optionalText,
     ...contactColumns,
+    answers: jsonList,
+    codeId: codeIdColumn,
   },
   indexes: [
     { properties: ['skuId', 'createdAt', 'id'] },
     { properties: ['userId', 'createdAt', 'id'] },
+    ...contactIndexes('sku_order', 'sku_id'),
     index('sku_order', 'settled', `(sku_id, status, created_at, id) where status <> 'HELD'`),
     {
       name: 'sku_order_standing_index',

@@ -2,22 +2,25 @@
 import type { Plain } from '../../adapters/public.js';
 import type { Activity, Registration } from './activities.js';
 import type { Product, Sku } from './catalog.js';
+import type { Code } from './codes.js';
 import type { Order } from './orders.js';
-import type { Question } from './questions.js';
+import type { Asking, Question } from './questions.js';
 import type { Series } from './series.js';
 import type { Waitlist, WaitlistEntry } from './waitlists.js';
 
-export type ViewerValue = { userId: string };
-export type ActivityValue = Omit<Plain<Activity>, 'questions'>;
-export type QuestionValue = Omit<Question, 'choices'> & { activityId: string };
+export type ViewerValue = { id: string; userId: string };
+export type ActivityValue = Omit<Plain<Activity>, keyof Asking>;
+export type QuestionValue = Omit<Question, 'choices'> & { owner: 'activity' | 'product'; ownerId: string };
 export type RegistrationValue = Plain<Registration>;
 export type SeriesValue = Plain<Series>;
-export type ProductValue = Plain<Product>;
+export type ProductValue = Omit<Plain<Product>, keyof Asking>;
+export type CodeValue = Pick<Code, 'id' | 'code' | 'uses' | 'used'>;
 export type SkuValue = Plain<Sku>;
 export type OrderValue = Plain<Order>;
 export type WaitlistEntryValue = Plain<WaitlistEntry>;
 
 export interface WaitlistValue {
+  id: string;
   saleId: string;
   mode: Waitlist['mode'];
   waiting: number;
@@ -48,4 +51,7 @@ export type SkuPayloadValue = Payload<'skuId'>;
 export type OrderPayloadValue = Payload<'orderId' | 'skuId'>;
 export type OrdersPayloadValue = Payload<never> & { orderIds?: string[]; refusedIndex?: number };
 export type WaitlistPayloadValue = Payload<'entryId'>;
+export type NodePayloadValue = Payload<
+  'activityId' | 'productId' | 'skuId' | 'registrationId' | 'orderId' | 'entryId'
+>;
 export type ErasurePayloadValue = Payload<never>;

@@ -1,7 +1,9 @@
 import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
 import type { Answer } from './questions.js';
 import {
+  codeIdColumn,
   type Contact,
+  contactIndexes,
   contactColumns,
   createdAtColumn,
   idColumn,
@@ -61,7 +63,7 @@ const ofWaitlist = { kind: 'm:1', entity: 'Waitlist', fieldName: 'sale_id', ...p
 const entryIdsColumn = { type: 'string[]', columnType: 'uuid[]' } as const;
 
 export interface WaitlistEntry extends Contact {
-  [OptionalProps]?: 'status' | 'early' | 'leftAfterOpening' | 'answers' | 'createdAt';
+  [OptionalProps]?: 'status' | 'early' | 'leftAfterOpening' | 'removed' | 'answers' | 'createdAt';
   id: string;
   saleId: string;
   userId: string;
@@ -72,7 +74,10 @@ export interface WaitlistEntry extends Contact {
   early: boolean;
   /** It left between the opening and the last step of the draw, and so is in the draw. */
   leftAfterOpening: boolean;
+  /** Someone other than its owner took it out of the line. */
+  removed: boolean;
   answers: Answer[];
+  codeId: string | null;
   registrationId: string | null;
   orderId: string | null;
   createdAt: Date;
@@ -88,8 +93,10 @@ export const WaitlistEntry = new EntitySchema<WaitlistEntry>({
     ticket: { type: 'integer' },
     early: { type: 'boolean', default: false },
     leftAfterOpening: { type: 'boolean', default: false },
+    removed: { type: 'boolean', default: false },
     ...contactColumns,
     answers: jsonList,
+    codeId: codeIdColumn,
     // These have no foreign keys. They are deleted with the same sale, and deleting each would search this table.
     registrationId: { type: 'uuid', nullable: true },
     orderId: { type: 'uuid', nullable: true },
@@ -98,6 +105,8 @@ export const WaitlistEntry = new EntitySchema<WaitlistEntry>({
   uniques: [{ properties: ['saleId', 'ticket'] }],
   indexes: [
     { properties: ['userId', 'createdAt', 'id'] },
+    ...contactIndexes('waitlist_entry', 'sale_id'),
+    index('waitlist_entry', 'removed', '(sale_id, ticket) include (id) where removed'),
     index('waitlist_entry', 'ended', `(sale_id, status, ticket) where status <> 'WAITING'`),
     {
       name: 'waitlist_entry_waiting_unique',

@@ -1,18 +1,15 @@
 import { defineLoader, entityLoader, sql } from '../../adapters/public.js';
-import { pagesWithin } from '../shared/pages.js';
+import { peoplePages } from '../lists/people-pages.js';
+import { pagesOfUser } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
 import { Order } from '../model/orders.js';
 import { waysToBe } from './status.js';
 
 export const order = entityLoader(Order, 'id', { name: 'order', shared: true, personal: true });
 
-export const ordersOfUser = pagesWithin('ordersOfUser', { table: 'sku_order', by: 'user_id', key: 'text' });
+export const ordersOfUser = pagesOfUser('ordersOfUser', 'sku_order');
 
-export const ordersOfSku = pagesWithin(
-  'ordersOfSku',
-  { table: 'sku_order', by: 'sku_id', key: 'uuid' },
-  waysToBe,
-);
+export const ordersOfSku = peoplePages('ordersOfSku', { table: 'sku_order', saleColumn: 'sku_id' }, waysToBe);
 
 export const ownOrders = defineLoader({
   name: 'ownOrders',

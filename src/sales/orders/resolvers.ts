@@ -2,6 +2,7 @@ import type { BreakwaterContext } from '../../adapters/public.js';
 import type { LoadersOf } from '../../server/public.js';
 import type { catalog } from '../catalog/index.js';
 import type { Resolvers } from '../generated/resolvers.js';
+import { peopleFilter } from '../lists/people-pages.js';
 import { connection } from '../shared/connection.js';
 import { cursorsOf } from '../shared/cursor.js';
 import { loadIfNamed } from '../shared/results.js';
@@ -28,7 +29,7 @@ export const resolvers: Resolvers<Context> = {
         pages: loaders.ordersOfSku,
         rows: loaders.order,
         within: id,
-        filter: page.status ?? undefined,
+        filter: peopleFilter(page),
       }),
     async viewerOrders({ id }, _, context) {
       const user = context.caller();

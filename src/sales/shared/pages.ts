@@ -46,24 +46,15 @@ export const pagesOf = <Filter = never>(
       loadPages(query, pages, ({ filter }) => ({ from: raw(table), where: where(filter) })),
   });
 
-/** Pages of the people's rows that have one value in a column, which may be a user's id. */
-export const pagesWithin = <Filter = never>(
-  name: string,
-  reads: { table: string; by: string; key: 'uuid' | 'text' },
-  oneOf?: (filter: Filter) => Sql[],
-): PageLoader<Filter> =>
+/** Pages of one user's rows in a table. */
+export const pagesOfUser = (name: string, table: string): PageLoader =>
   defineLoader({
     name,
     shared: true,
     personal: true,
-    version: 2,
-    reads: { ...reads, of: (page: PageKey<Filter>) => page.within },
-    load: (pages: PageKey<Filter>[], _em, query) =>
-      loadPages(query, pages, ({ within, filter }) => ({
-        from: raw(reads.table),
-        where: [sql`${raw(reads.by)} = ${within}`],
-        oneOf: filter ? oneOf?.(filter) : undefined,
-      })),
+    reads: { table, by: 'user_id', key: 'text', of: (page: PageKey) => page.within },
+    load: (pages: PageKey[], _em, query) =>
+      loadPages(query, pages, ({ within }) => ({ from: raw(table), where: [sql`user_id = ${within}`] })),
   });
 
 export const allOf = (conditions: Sql[]): Sql =>

@@ -5,7 +5,7 @@ import type { ViewerValue } from '../model/values.js';
 
 function currentViewer(_: unknown, _args: unknown, { caller }: BreakwaterContext): ViewerValue | null {
   const user = caller();
-  return user && { userId: user.id };
+  return user && Object.freeze({ id: `viewer:${user.id}`, userId: user.id });
 }
 
 const resolvers: Resolvers<BreakwaterContext> = {

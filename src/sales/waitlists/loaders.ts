@@ -1,5 +1,5 @@
 import { defineLoader, entityLoader, indexBy, sql } from '../../adapters/public.js';
-import { pagesWithin } from '../shared/pages.js';
+import { pagesOfUser } from '../shared/pages.js';
 import { type OwnKey, ownRows } from '../shared/rows.js';
 import { DRAWN_PER_PAGE, drawnAfter } from '../inventory/draw.js';
 import { type Waitlist, type WaitlistDraw, WaitlistEntry } from '../model/waitlists.js';
@@ -44,6 +44,42 @@ export const drawnPage = defineLoader({
   },
 });
 
+/** The ticket that begins each page of a line's removed entries. With these, no page has to skip rows. */
+export const removedPageStarts = defineLoader({
+  name: 'removedPageStarts',
+  shared: true,
+  personal: false,
+  reads: bySale('waitlist_entry'),
+  async load(saleIds, _em, query) {
+    const rows = await query<{ id: string; tickets: number[] }>(sql`select id, to_json(array(
+        select ticket from (
+          select ticket, row_number() over (order by ticket) - 1 as before from waitlist_entry where sale_id = wanted.id and removed
+        ) as counted where before % ${DRAWN_PER_PAGE} = 0
+      )) as tickets
+      from unnest(${saleIds}::uuid[]) as wanted (id)`);
+    return new Map(rows.map(({ id, tickets }) => [id, tickets]));
+  },
+});
+
+type RemovedPageKey = { saleId: string; fromTicket: number };
+
+export const removedPage = defineLoader({
+  name: 'removedPage',
+  shared: true,
+  personal: false,
+  reads: { ...bySale('waitlist_entry'), of: ({ saleId }: RemovedPageKey) => saleId },
+  async load(keys: RemovedPageKey[], _em, query) {
+    const rows = await query<{ ids: string[] }>(sql`select to_json(array(
+        select id from waitlist_entry where sale_id = wanted_sale and removed and ticket >= from_ticket
+        order by ticket limit ${DRAWN_PER_PAGE}
+      )) as ids
+      from unnest(${keys.map(({ saleId }) => saleId)}::uuid[], ${keys.map(({ fromTicket }) => fromTicket)}::int[])
+        with ordinality as wanted (wanted_sale, from_ticket, position)
+      order by position`);
+    return new Map(keys.map((key, index) => [key, rows[index]!.ids]));
+  },
+});
+
 export const drawBucket = defineLoader({
   name: 'drawBucket',
   shared: true,
@@ -64,11 +100,7 @@ export const waitlistEntry = entityLoader(WaitlistEntry, 'id', {
   personal: true,
 });
 
-export const entriesOfUser = pagesWithin('entriesOfUser', {
-  table: 'waitlist_entry',
-  by: 'user_id',
-  key: 'text',
-});
+export const entriesOfUser = pagesOfUser('entriesOfUser', 'waitlist_entry');
 
 const saleOfPage = ({ within }: LinePageKey): string => within;
 

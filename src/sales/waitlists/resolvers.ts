@@ -2,12 +2,13 @@ import type { BreakwaterContext } from '../../adapters/public.js';
 import { ifVisible, type LoadersOf } from '../../server/public.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { orders } from '../orders/index.js';
+import { peopleFilter } from '../lists/people-pages.js';
 import { connection } from '../shared/connection.js';
 import { cursorsOf } from '../shared/cursor.js';
 import { loadIfNamed } from '../shared/results.js';
 import { claimMutations } from './mutations.js';
 import { lineCursors } from './pages.js';
-import { drawnIdsOf, type LineLoaders, positionOf, waitlistOf } from './reading.js';
+import { drawnIdsOf, type LineLoaders, positionOf, removedIdsOf, waitlistOf } from './reading.js';
 
 export type Context = BreakwaterContext<LineLoaders & LoadersOf<typeof orders>>;
 
@@ -18,6 +19,7 @@ export const resolvers: Resolvers<Context> = {
 
   Waitlist: {
     drawnIds: (waitlist, range, { loaders }) => drawnIdsOf(waitlist, range, loaders),
+    removedIds: (waitlist, range, { loaders }) => removedIdsOf(waitlist, range, loaders),
     viewerEntry({ saleId }, _, { loaders, caller }) {
       const user = caller();
       return user && loaders.ownEntry.load({ saleId, userId: user.id });
@@ -28,7 +30,7 @@ export const resolvers: Resolvers<Context> = {
         pages: loaders.entriesInLine,
         rows: loaders.waitlistEntry,
         within: saleId,
-        filter: page.status ?? undefined,
+        filter: peopleFilter(page),
       }),
   },
 

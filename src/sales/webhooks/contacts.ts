@@ -16,7 +16,7 @@ const PRUNE = sql`with /* background */ gone as (
     )) returning 1
   ) select count(*)::int as deleted from gone`;
 
-/** Deletes the name and email of each deleted subject whose last event has been pruned. */
+/** Deletes what was kept of each deleted subject whose last event has been pruned. */
 export async function pruneContacts(store: Store): Promise<void> {
   for (let chunk = 0; chunk < MAX_CHUNKS; chunk++) {
     const [row] = await autocommit<{ deleted: number }>(store, PRUNE);

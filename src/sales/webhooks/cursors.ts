@@ -12,19 +12,22 @@ export interface Batch {
   deliveries: Delivery[] | null;
 }
 
+const ORDER_TERMS = sql`json_build_object(
+  'quantity', quantity, 'unitPriceCents', unit_price_cents, 'currency', currency, 'reference', reference)`;
+
 /** A wait holds only for the address that caused it: during a deployment, instances may have different URLs. */
 export const nextBatch = ({ name, address }: Receiver): Sql => sql`
   select /* background */ delivered_through::float8 as "deliveredThrough", failures, (
     select json_agg(delivery order by number) from (
-      select event.*, name, email from (
+      select event.*, name, email, terms from (
         select ${EVENT_COLUMNS} from sale_event
         where number > delivered_through and (coalesce(retry_at <= now(), true) or address <> ${address})
         order by number limit ${BATCH_EVENTS}
       ) event left join lateral (
-        select name, email from registration where id = "subjectId" and type like 'registration.%'
-        union all select name, email from sku_order where id = "subjectId" and type like 'order.%'
-        union all select name, email from waitlist_entry where id = "subjectId" and type like 'waitlist.%'
-        union all select name, email from webhook_contact where subject_id = "subjectId"
+        select name, email, null::json as terms from registration where id = "subjectId" and type like 'registration.%'
+        union all select name, email, ${ORDER_TERMS} from sku_order where id = "subjectId" and type like 'order.%'
+        union all select name, email, null from waitlist_entry where id = "subjectId" and type like 'waitlist.%'
+        union all select name, email, ${ORDER_TERMS} from webhook_contact where subject_id = "subjectId"
         limit 1
       ) subject on true
     ) delivery

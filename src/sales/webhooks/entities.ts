@@ -26,15 +26,28 @@ export const WebhookCursor = new EntitySchema<Cursor>({
   },
 });
 
-/** The name and email of a deleted registration, order or entry, for as long as one of its events is kept. */
-export const WebhookContact = new EntitySchema<
-  Contact & { subjectId: string; userId: string; lastEventAt: Date }
->({
+interface DeletedSubject extends Contact {
+  subjectId: string;
+  userId: string;
+  lastEventAt: Date;
+  /** This and the next three are set only for an order. */
+  quantity: number | null;
+  unitPriceCents: number | null;
+  currency: string | null;
+  reference: string | null;
+}
+
+/** What webhooks say of a deleted registration, order or entry, for as long as one of its events is kept. */
+export const WebhookContact = new EntitySchema<DeletedSubject>({
   name: 'WebhookContact',
   properties: {
     subjectId: { type: 'uuid', primary: true },
     userId: { type: 'text', index: true },
     ...contactColumns,
     lastEventAt: { ...instantColumn, index: true },
+    quantity: { type: 'integer', nullable: true },
+    unitPriceCents: { type: 'integer', nullable: true },
+    currency: optionalText,
+    reference: optionalText,
   },
 });

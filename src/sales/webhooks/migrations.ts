@@ -61,7 +61,40 @@ class NamedReceivers extends Migration {
   }
 }
 
+// An order's webhooks also have its terms, so a deleted order is kept even if it has no name or email.
+const orderTerms = [
+  `alter table webhook_contact
+    add quantity integer, add unit_price_cents integer, add currency text, add reference text`,
+  `create or replace function keep_webhook_orders() returns trigger language plpgsql security definer set jit = off as $$
+  begin
+    if not exists(select from webhook_cursor) then return null; end if;
+    execute 'insert into webhook_contact
+        (subject_id, user_id, name, email, quantity, unit_price_cents, currency, reference, last_event_at)
+      select gone.id, gone.user_id, name, email, quantity, unit_price_cents, currency, reference, max(event.created_at)
+      from old_rows gone join (
+        select user_id, subject_id, created_at from sale_event
+        union all select user_id, subject_id, created_at from sale_event_pending
+      ) event on event.user_id = gone.user_id and event.subject_id = gone.id
+      group by 1, 2, 3, 4, 5, 6, 7, 8
+      on conflict (subject_id) do update
+      set (user_id, name, email, quantity, unit_price_cents, currency, reference, last_event_at) =
+        (excluded.user_id, excluded.name, excluded.email, excluded.quantity, excluded.unit_price_cents,
+          excluded.currency, excluded.reference, excluded.last_event_at)';
+    return null;
+  end $$`,
+  fixSearchPath('keep_webhook_orders()'),
+  `create or replace trigger keep_webhook_contacts after delete on sku_order
+    referencing old table as old_rows execute function keep_webhook_orders()`,
+];
+
+class OrderTerms extends Migration {
+  override up(): void {
+    for (const statement of orderTerms) this.addSql(statement);
+  }
+}
+
 export const migrations: MigrationObject[] = [
   { name: 'webhooks-0001-initial', class: CreateWebhookCursors },
   { name: 'webhooks-0002-named-receivers', class: NamedReceivers },
+  { name: 'webhooks-0003-order-terms', class: OrderTerms },
 ];

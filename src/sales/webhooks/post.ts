@@ -10,7 +10,18 @@ const MAX_REPLY_BYTES = 64 * 1024;
 export interface Delivery extends EventValue {
   name: string | null;
   email: string | null;
+  terms: OrderTerms | null;
 }
+
+interface OrderTerms {
+  quantity: number | null;
+  unitPriceCents: number | null;
+  currency: string | null;
+  reference: string | null;
+}
+
+/** For an order of which nothing was kept when it was deleted, as no receiver was known then. */
+const UNKNOWN_TERMS: OrderTerms = { quantity: null, unitPriceCents: null, currency: null, reference: null };
 
 export interface Refusal {
   reason: string;
@@ -22,13 +33,21 @@ export interface Refusal {
 /** Gives why the receiver did not take the event, or undefined if it did. Node's own client follows no redirect. */
 export async function post(
   { url, signers }: Receiver,
-  { id, type, createdAt, userId, subjectId, saleId, name, email }: Delivery,
+  { id, type, createdAt, userId, subjectId, saleId, name, email, terms }: Delivery,
   signal: AbortSignal,
 ): Promise<Refusal | undefined> {
   const body = JSON.stringify({
     type,
     timestamp: createdAt,
-    data: { id, userId, subjectId, saleId, name, email },
+    data: {
+      id,
+      userId,
+      subjectId,
+      saleId,
+      name,
+      email,
+      ...(type.startsWith('order.') && (terms ?? UNKNOWN_TERMS)),
+    },
   });
   const now = new Date();
   const headers = {

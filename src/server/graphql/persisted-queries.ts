@@ -14,6 +14,9 @@ const RESHARE_MS = 60_000;
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
+/** A mutation with a string in its text may hold a code or a person's answers, and those must stay out of Redis. */
+const maySpellOutSecrets = (query: string): boolean => query.includes('"') && /\bmutation\b/.test(query);
+
 export const teaches = (params: GraphQLParams | null): boolean =>
   params?.query != null && params.extensions?.persistedQuery != null;
 
@@ -36,7 +39,7 @@ export function createPersistedQueries(
 
   async function keep(hash: string, query: string): Promise<void> {
     local.set(hash, { query, sharedAtMs: Date.now() });
-    await shared.set(`apq:${hash}`, query, SHARED_TTL_MS);
+    if (!maySpellOutSecrets(query)) await shared.set(`apq:${hash}`, query, SHARED_TTL_MS);
   }
 
   function findHere(hash: string): string | undefined {

@@ -10,6 +10,7 @@ export type CreateActivityInput = {
   readonly externalId?: string | null | undefined;
   readonly opensAt?: string | null | undefined;
   readonly questions?: ReadonlyArray<QuestionInput> | null | undefined;
+  readonly requires?: RequirementsInput | null | undefined;
   readonly seriesId?: string | number | null | undefined;
   readonly title: string;
   readonly unlisted?: boolean | null | undefined;
@@ -17,10 +18,13 @@ export type CreateActivityInput = {
 };
 
 export type CreateProductInput = {
+  readonly capacity?: number | null | undefined;
   readonly description?: string;
+  readonly entriesPerUser?: number | null | undefined;
   readonly externalId?: string | null | undefined;
   readonly name: string;
   readonly perUserLimit?: number | null | undefined;
+  readonly questions?: ReadonlyArray<QuestionInput> | null | undefined;
   readonly skus?: ReadonlyArray<SkuInput>;
   readonly unlisted?: boolean | null | undefined;
 };
@@ -53,11 +57,13 @@ export type Outcome =
   | 'EXPIRED'
   | 'IN_USE'
   | 'LIMIT_REACHED'
+  | 'NOT_ELIGIBLE'
   | 'NOT_FOUND'
   | 'NOT_OPEN'
   | 'NO_WAITLIST'
   | 'OK'
   | 'PAUSED'
+  | 'PRICE_CHANGED'
   | 'SOLD_OUT';
 
 export type Phase =
@@ -76,6 +82,12 @@ export type RegistrationStatus =
   | 'CANCELLED'
   | 'CONFIRMED';
 
+export type RequirementsInput = {
+  readonly code?: boolean;
+  readonly productId?: string | number | null | undefined;
+  readonly role?: string | null | undefined;
+};
+
 export type SaleStatus =
   | 'CLOSED'
   | 'OPEN'
@@ -91,6 +103,7 @@ export type SkuInput = {
   readonly opensAt?: string | null | undefined;
   readonly perUserLimit?: number;
   readonly priceCents: number;
+  readonly requires?: RequirementsInput | null | undefined;
   readonly stock: number;
   readonly waitlist?: WaitlistMode | null | undefined;
 };
@@ -103,6 +116,7 @@ export type UpdateActivityInput = {
   readonly opensAt?: string | null | undefined;
   readonly paused?: boolean | null | undefined;
   readonly questions?: ReadonlyArray<QuestionInput> | null | undefined;
+  readonly requires?: RequirementsInput | null | undefined;
   readonly seriesId?: string | number | null | undefined;
   readonly title?: string | null | undefined;
   readonly unlisted?: boolean | null | undefined;
@@ -110,10 +124,13 @@ export type UpdateActivityInput = {
 };
 
 export type UpdateProductInput = {
+  readonly capacity?: number | null | undefined;
   readonly description?: string | null | undefined;
+  readonly entriesPerUser?: number | null | undefined;
   readonly externalId?: string | null | undefined;
   readonly name?: string | null | undefined;
   readonly perUserLimit?: number | null | undefined;
+  readonly questions?: ReadonlyArray<QuestionInput> | null | undefined;
   readonly unlisted?: boolean | null | undefined;
 };
 
@@ -130,6 +147,7 @@ export type UpdateSkuInput = {
   readonly paused?: boolean | null | undefined;
   readonly perUserLimit?: number | null | undefined;
   readonly priceCents?: number | null | undefined;
+  readonly requires?: RequirementsInput | null | undefined;
   readonly waitlist?: WaitlistMode | null | undefined;
 };
 

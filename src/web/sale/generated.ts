@@ -9,6 +9,9 @@ export type AnswerInput = {
 };
 
 export type OrderItemInput = {
+  readonly answers?: ReadonlyArray<AnswerInput> | null | undefined;
+  readonly code?: string | null | undefined;
+  readonly expectedPriceCents?: number | null | undefined;
   readonly quantity?: number;
   readonly skuId: string | number;
 };
@@ -29,11 +32,13 @@ export type Outcome =
   | 'EXPIRED'
   | 'IN_USE'
   | 'LIMIT_REACHED'
+  | 'NOT_ELIGIBLE'
   | 'NOT_FOUND'
   | 'NOT_OPEN'
   | 'NO_WAITLIST'
   | 'OK'
   | 'PAUSED'
+  | 'PRICE_CHANGED'
   | 'SOLD_OUT';
 
 export type RegistrationStatus =

@@ -89,6 +89,8 @@ test('a cursor is found by its name or its URL, also one that the last release s
   }
 });
 
+const termsOf = ({ event: { data } }) => [data.quantity, data.unitPriceCents, data.currency, data.reference];
+
 test('a webhook has the address of a deleted subject, unless its user was erased, and that goes with the event', async () => {
   const mailer = await startReceiver('/');
   const { db, id, api } = await serveHere({ env: settingsFor({ mailer }) });
@@ -117,9 +119,25 @@ test('a webhook has the address of a deleted subject, unless its user was erased
     ['waitlist.left', null, 'bo@example.com'],
     ['order.cancelled', 'Cy', null],
   ]);
+  assert.equal(termsOf(mailer.tries.at(-1)), [1, 1, 'USD', null]);
   await age(db, 31);
   await prune(db);
   assert.is(await count(db, 'webhook_contact'), 0);
+});
+
+test("an order's webhook has its quantity, price, currency and reference, also once it is deleted", async () => {
+  const shop = await startReceiver('/');
+  const { db } = await serveHere({ env: settingsFor({ shop }) });
+  const { skuId } = await addSku(db);
+  await db.query(`insert into sku_order (sku_id, user_id, status, quantity, unit_price_cents, currency, reference)
+    select '${skuId}', name, 'CONFIRMED', 3, 1250, 'EUR', 'pi_' || name from unnest(array['kept', 'gone']) name;
+    delete from sku_order where user_id = 'gone'`);
+  await eventually(() =>
+    assert.equal(shop.tries.map(termsOf), [
+      [3, 1250, 'EUR', 'pi_kept'],
+      [3, 1250, 'EUR', 'pi_gone'],
+    ]),
+  );
 });
 
 test('without a receiver, a delete keeps nothing', async () => {

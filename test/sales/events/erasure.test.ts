@@ -100,6 +100,25 @@ test('nothing of the user is left in any table or served from any cache, and the
   assert.ok((await tablesWith('zed-')).includes('registration'));
 });
 
+test('it reaches the answers of an order, and someone whom an admin added', async () => {
+  const activityId = await addActivity(db);
+  const { skuIds } = await service.newSkus([{}], { questions: [{ key: 'diet', label: 'Diet' }] });
+  const person = 'for: { userId: "yan-id", name: "yan-name", email: "yan-@example.com" }';
+  await mutate(a, admin, `register(activityId: "${activityId}", ${person}) { outcome }`);
+  await mutate(
+    a,
+    admin,
+    `placeOrder(skuId: "${skuIds[0]}", ${person}, answers: [{ key: "diet", value: "yan-answer" }]) { outcome }`,
+  );
+  await numbered(db);
+  assert.equal(
+    [await tablesWith('yan-'), await tablesWith('yan-answer')],
+    [['registration', 'sale_event', 'sku_order'], ['sku_order']],
+  );
+  assert.is((await erase('yan-id')).outcome, 'OK');
+  assert.equal(await tablesWith('yan-'), []);
+});
+
 test('what commits while an erasure is under way is erased too', async () => {
   const activityId = await addActivity(db);
   await db.query(

@@ -100,7 +100,7 @@ test("registrations have a column for each question, and a user's text stays tex
     ids.push(made.id);
   }
   const lines = [
-    '\uFEFFid,userId,name,registration email,status,createdAt,cancelledAt,diet,email,dropped\r\n',
+    '\uFEFFid,userId,name,email,status,createdAt,cancelledAt,diet,email (email),dropped\r\n',
     `${ids[0]},'=cmd,"Zoë ""Z"", 李",'+z@example.com,CONFIRMED,2030-01-02T10:00:00.500Z,, '=1+1,"a\nb",\r\n`,
     `${ids[1]},'@bo,-2,,CANCELLED,2030-01-03T10:00:00.500Z,2030-01-03T10:00:00.500Z,"\t'=1",,x\r\n`,
   ];
@@ -162,11 +162,65 @@ test('no cell is a formula, whichever separator the file is opened with, and a p
 test('a question that was removed keeps its column, even if only the last of many rows answers it', async () => {
   const id = await addAnswered([], [{ size: 'M' }, ...Array(1200).fill({}), { name: 'Bo', age: '7' }]);
   const lines = (await download(pathOf(id))).trim().split('\r\n');
-  assert.is(lines[0], 'id,userId,registration name,email,status,createdAt,cancelledAt,age,name,size');
+  assert.is(lines[0], 'id,userId,name,email,status,createdAt,cancelledAt,age,name (name),size');
   assert.equal(
     [lines.length, lines[1].split('Z')[1], lines.at(-1).split('Z')[1]],
     [1203, ',,,,M', ',,7,Bo,'],
   );
+});
+
+test('headings are labels in any script, told apart where they are alike, and a former question keeps its own', async () => {
+  const id = await addAnswered([], [{ a: '1', b: '2', c: '3', d: '4', e: '5', old: '6' }]);
+  const labelled = (labels) => JSON.stringify(Object.entries(labels).map(([key, label]) => ({ key, label })));
+  await db.query('update activity set questions = $2, former_questions = $3 where id = $1', [
+    id,
+    labelled({ a: 'الحمية', b: '尺寸', c: '尺寸', d: 'Name', e: '尺寸 (b)' }),
+    labelled({ unanswered: 'Never', old: '=Größe' }),
+  ]);
+  const [headings, row] = (await download(pathOf(id))).split('\r\n').map((line) => line.split(',').slice(7));
+  assert.equal(headings, ['الحمية', '尺寸 (b 2)', '尺寸 (c)', 'Name (d)', '尺寸 (b)', "'=Größe"]);
+  assert.equal(row, [...'123456']);
+});
+
+/** The wanted columns of each row, for a file that has no quoted cell. */
+async function columnsOf(path, wanted) {
+  const [headings, ...rows] = (await download(path))
+    .trim()
+    .split('\r\n')
+    .map((line) => line.split(','));
+  return rows.map((row) => wanted.map((name) => row[headings.indexOf(name)]).join());
+}
+
+test('a waitlist has its people in order of arrival, with their numbers in the line once it is drawn', async () => {
+  const { skuId, productId } = await addSku(db);
+  await db.query(`update product set questions = '[{"key": "size", "label": "Size"}]' where id = '${productId}';
+    update sku set opens_at = now() + interval '1 day', paused = true where id = '${skuId}';
+    insert into waitlist (sale_id, sku_id, mode, seed) values ('${skuId}', '${skuId}', 'DRAW', 'seed');
+    insert into waitlist_entry (sale_id, user_id, name, ticket, early, status, removed, answers)
+    select '${skuId}', 'u' || n, 'N' || n, n, n <= 600, case when n = 2 then 'LEFT' else 'WAITING' end, n = 2,
+      jsonb_build_array(jsonb_build_object('key', 'size', 'value', n::text))
+    from generate_series(1, 601) n`);
+  const path = `/exports/waitlist.csv?saleId=${skuId}`;
+  const wanted = ['userId', 'name', 'status', 'numberInLine', 'removed', 'Size'];
+  const before = await columnsOf(path, wanted);
+  assert.equal(
+    [before.length, before[0], before[600]],
+    [601, 'u1,N1,WAITING,,false,1', 'u601,N601,WAITING,,false,601'],
+  );
+
+  await db.query(`update sku set opens_at = now() where id = '${skuId}'`);
+  await eventually(
+    async () => (await db.query(`select from waitlist where sale_id = '${skuId}' and drawn`)).length > 0,
+  );
+  const drawn =
+    await db.query(`select concat(user_id, ',', row_number() over (order by not early, sha256(convert_to('seed:' || id, 'UTF8')))) as line
+    from waitlist_entry where sale_id = '${skuId}' and status = 'WAITING' order by ticket`);
+  assert.equal(
+    await columnsOf(`${path}&status=waiting`, ['userId', 'numberInLine']),
+    drawn.map(({ line }) => line),
+  );
+  assert.equal(await columnsOf(`${path}&status=LEFT`, wanted), ['u2,N2,LEFT,,true,2']);
+  assert.equal(await columnsOf(`/exports/waitlist.csv?saleId=${large}`, wanted), []);
 });
 
 test('large rows are read a few at a time', async () => {
@@ -190,25 +244,12 @@ test("orders are of all a product's SKUs, and a hold that has ended is EXPIRED b
   await sweeper.query('begin; select from sku_stock for update');
   await db.query(`insert into sku_order (sku_id, user_id, status, quantity, unit_price_cents, expires_at, reference) values
     ('${red.id}', 'paid', 'CONFIRMED', 2, 700, null, 'pi_1'), ('${skuId}', 'late', 'HELD', 1, 500, now(), null)`);
-  const read = async (status) => {
-    const file = await download(`/exports/orders.csv?productId=${productId}&status=${status}`);
-    const [header, ...rows] = file
-      .trim()
-      .split('\r\n')
-      .map((line) => line.split(','));
-    const wanted = [
-      'userId',
-      'name',
-      'status',
-      'skuName',
-      'quantity',
-      'unitPriceCents',
-      'reference',
-      'expiresAt',
-    ];
-    return rows.map((row) => wanted.map((name) => row[header.indexOf(name)]).join());
-  };
-  assert.equal(await read(''), ['late,,EXPIRED,Blue,1,500,,', 'paid,,CONFIRMED,Red,2,700,pi_1,']);
+  await db.query(`update product set questions = '[{"key": "diet", "label": "Diet"}]' where id = '${productId}';
+    update sku_order set answers = '[{"key": "diet", "value": "Fish"}]' where sku_id = '${red.id}'`);
+  const wanted = 'userId name status skuName quantity unitPriceCents reference expiresAt Diet'.split(' ');
+  const read = (status) => columnsOf(`/exports/orders.csv?productId=${productId}&status=${status}`, wanted);
+  assert.equal(await columnsOf(`/exports/orders.csv?skuId=${red.id}`, wanted), await read('CONFIRMED'));
+  assert.equal(await read(''), ['late,,EXPIRED,Blue,1,500,,,', 'paid,,CONFIRMED,Red,2,700,pi_1,,Fish']);
   assert.equal([await read('HELD'), (await read('EXPIRED')).length], [[], 1]);
 });
 
@@ -221,6 +262,8 @@ test('what cannot be exported says why', async () => {
     [`${pathOf(large)}&Status=CONFIRMED`, token, 400, /status/],
     [`${pathOf(large)}&status=CONFIRMED&status=CANCELLED`, token, 400, /once/],
     [`${pathOf(large)}&status=HELD`, token, 400, /CONFIRMED, CANCELLED/],
+    [`/exports/orders.csv?productId=${UNKNOWN_ID}&skuId=${UNKNOWN_ID}`, token, 400, /productId or skuId/],
+    [`/exports/waitlist.csv?saleId=${UNKNOWN_ID}`, token, 404, /No activity or SKU/],
     [pathOf('nonsense'), token, 404, /No activity/],
     [`/exports/orders.csv?productId=${UNKNOWN_ID}`, token, 404, /No product/],
   ]) {

@@ -18,7 +18,7 @@ function everyField(name, depth) {
   const fields = Object.values(type.getFields()).flatMap((field) => {
     const inner = getNamedType(field.type);
     if (field.args.some(isRequiredArgument) || field.name === 'edges') return [];
-    if (isLeafType(inner)) return field.name === 'drawnIds' ? 'drawnIds(count: 2)' : field.name;
+    if (isLeafType(inner)) return field.name.endsWith('Ids') ? `${field.name}(count: 2)` : field.name;
     const first = field.args.some((arg) => arg.name === 'first') ? '(first: 2)' : '';
     const below = inner.name.endsWith('Connection') ? depth : depth - 1;
     return depth > 0 ? `${field.name}${first} { ${everyField(inner.name, below)} }` : [];
