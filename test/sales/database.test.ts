@@ -25,6 +25,7 @@ const RELEASED = {
   '0003-whole-sale': '197cc0d54366630659e2c893857ff7212b3705b5c2586607892a218eb5fff224',
   '0004-composed-text': 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855',
   '0005-draws-in-steps': 'a95149e52d707fd3499f543df1697306a91f7ae8853a624ef29153148205c718',
+  '0006-rules-of-sale': '0141ba2e44643c649e9190f7c4dd7c9871e80f20b2ead0be6951e9021d70728d',
 };
 
 const failureOf = (work: Promise<unknown>) =>

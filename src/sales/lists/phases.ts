@@ -16,13 +16,16 @@ type Order = Pick<Listed, 'by' | 'ascending'>;
 const ORDERS: Record<Phase, Order> = {
   UPCOMING: { by: 'opens_at', ascending: true },
   CURRENT: { by: 'opens_at' },
-  PAST: { by: 'closes_at' },
+  PAST: { by: 'ends_at' },
 };
+
+/** When a sale closes, or was called off. An index has this expression. */
+const ENDS_AT = raw('least(closes_at, called_off_at)');
 
 type InPhase = (phase: Phase, now: string, filter?: Filter) => Omit<Listed, keyof Order>;
 
 export const activitiesIn: InPhase = (phase, now, filter) => ({
-  from: raw('activity'),
+  from: sql`(select *, ${ENDS_AT} as ends_at from activity) as activity`,
   where: [inPhase(phase, now), ...conditions('title', filter)],
 });
 
@@ -31,11 +34,11 @@ export const productsIn: InPhase = (phase, now, filter) => {
   const current = inPhase('CURRENT', now);
   const outranks = {
     CURRENT: sql`${current} and (opens_at, id) > (own.opens_at, own.id)`,
-    UPCOMING: sql`(${current}) or (opens_at > ${now} and (opens_at, id) < (own.opens_at, own.id))`,
-    PAST: sql`closes_at is null or (closes_at, id) > (own.closes_at, own.id)`,
+    UPCOMING: sql`(${current}) or (${inPhase('UPCOMING', now)} and (opens_at, id) < (own.opens_at, own.id))`,
+    PAST: sql`${ENDS_AT} is null or (${ENDS_AT}, id) > (least(own.closes_at, own.called_off_at), own.id)`,
   }[phase];
   return {
-    from: sql`(select product_id as id, opens_at, closes_at from sku own
+    from: sql`(select product_id as id, opens_at, ${ENDS_AT} as ends_at from sku own
       where ${inPhase(phase, now)}
         and not exists(select from sku where product_id = own.product_id and (${outranks}))
         and product_id in (select id from product where ${allOf(conditions('name', filter))})) as listed`,
@@ -47,11 +50,11 @@ export const productsIn: InPhase = (phase, now, filter) => {
 export const loadPhases =
   (windows: 'activity' | 'sku', listed: InPhase): BatchFunction<PageKey<Filter>, PhasePage> =>
   async (keys, _em, query) => {
-    const next = (column: string): Sql =>
-      sql`(select min(${raw(column)}) from ${raw(windows)} where ${raw(column)} > statement_timestamp())`;
+    const next = (time: Sql): Sql =>
+      sql`(select min(${time}) from ${raw(windows)} where ${time} > statement_timestamp())`;
     const [times] = await query<Pick<PhasePage, 'endsAtMs'> & { now: string }>(
       sql`select statement_timestamp()::text as now,
-        (extract(epoch from least(${next('opens_at')}, ${next('closes_at')})) * 1000)::float8 as "endsAtMs"`,
+        (extract(epoch from least(${next(sql`opens_at`)}, ${next(ENDS_AT)})) * 1000)::float8 as "endsAtMs"`,
     );
     const { now, endsAtMs } = times!;
     const pages = await loadPages(query, keys, ({ filter }) => ({

@@ -27,7 +27,7 @@ export interface Listed {
   where: Sql[];
   /** A row must also meet one of these, and none meets two. Unlike the arms of an `or`, each can use its own index. */
   oneOf?: Sql[];
-  by?: 'created_at' | 'opens_at' | 'closes_at';
+  by?: 'created_at' | 'opens_at' | 'ends_at';
   ascending?: boolean;
 }
 

@@ -97,7 +97,7 @@ test('every list of people has it, with its pages, its status and its order', as
 
   await service.admin.updateActivity({ id: lineId, input: { opensAt: new Date(Date.now() - 1000) } });
   await eventually(
-    async () => (await service.read('Activity', lineId, 'waitlist { drawSeed }')).waitlist.drawSeed,
+    async () => (await service.read('Activity', lineId, 'waitlist { drawSeed }')).waitlist.drawSeed !== null,
   );
   const drawn = (await usersIn(line, 'entries()', '')).filter((userId) => userId !== 'b');
   assert.is(drawn[0], 'a2');

@@ -214,7 +214,8 @@ test('answers are changed by their owner or an admin, and those to former questi
   await admin.updateActivity({ id: full, input: { capacity: 1 } });
   const served = await eventually(
     async () =>
-      (await service.read('WaitlistEntry', id, 'registration { answers { key value } }')).registration,
+      (await service.read('WaitlistEntry', id, 'registration { answers { key value } }')).registration ??
+      false,
   );
   assert.equal(served.answers, answersOf({ diet: 'Fish', note: 'Early', old: 'Kept' }));
   assert.is(
