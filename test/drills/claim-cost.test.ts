@@ -79,7 +79,7 @@ const CLAIMS: Record<string, Json[]> = {
   swap: onSeats({ kind: 'swap', ...on(place, activities[1]), saleId: activity, ...ann }),
   'join for a place': onSeats({ kind: 'join', saleId: activity, ...ann }),
   leave: onSeats({ kind: 'leave', entryId: entry, saleId: activity }),
-  'serve a place': onSeats({ kind: 'serve', saleId: activity }),
+  'serve a place': onSeats({ kind: 'serve', saleIds: [activity] }),
   placeOrder: onStock({ kind: 'take', saleId: sku, ...ann }),
   'placeOrder with no real limit': [handlerOf(UNITS), { kind: 'take', saleId: otherSku, ...ann }],
   'a cart of 20': onStock({
@@ -93,7 +93,7 @@ const CLAIMS: Record<string, Json[]> = {
   refund: onStock({ kind: 'cancel', ...on(paid) }),
   expiry: onStock({ kind: 'sweep', saleId: sku }),
   'join for a unit': onStock({ kind: 'join', saleId: sku, ...ann }),
-  'serve a unit': onStock({ kind: 'serve', saleId: sku }),
+  'serve a unit': onStock({ kind: 'serve', saleIds: [sku] }),
 };
 
 /** Index entries and table rows that scans have given, and buffers that were asked for. */

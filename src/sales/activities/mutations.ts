@@ -4,20 +4,19 @@ import { isAdmin, signedIn } from '../../server/public.js';
 import type * as Args from '../generated/types.js';
 import { claimOn } from '../inventory/handler.js';
 import { PLACES } from '../inventory/kinds.js';
-import { personOf } from '../shared/person.js';
+import { checkedCode } from '../shared/code.js';
+import { claimantOf } from '../shared/person.js';
 import { checkedAnswers } from '../shared/questions.js';
 
 export const claimMutations = {
-  register: claimOn(
-    PLACES,
-    ({ activityId, answers }: Args.MutationRegisterArgs, { caller }: BreakwaterContext) => ({
-      kind: 'take',
-      saleId: canonicalUuid(activityId),
-      quantity: 1,
-      answers: checkedAnswers(answers),
-      ...personOf(caller()),
-    }),
-  ),
+  register: claimOn(PLACES, (args: Args.MutationRegisterArgs, { caller }: BreakwaterContext) => ({
+    kind: 'take',
+    saleId: canonicalUuid(args.activityId),
+    quantity: 1,
+    answers: checkedAnswers(args.answers),
+    codeDigest: checkedCode(args.code),
+    ...claimantOf(caller(), args.for),
+  })),
 
   swapRegistration: claimOn(
     PLACES,
@@ -28,7 +27,8 @@ export const claimMutations = {
       saleId: canonicalUuid(args.toActivityId),
       quantity: 1,
       answers: checkedAnswers(args.answers),
-      ...personOf(caller()),
+      codeDigest: checkedCode(args.code),
+      ...claimantOf(caller()),
     }),
   ),
 

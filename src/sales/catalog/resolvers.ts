@@ -3,15 +3,15 @@ import type { Resolvers } from '../generated/resolvers.js';
 import type { SubscriptionSkuChangedArgs } from '../generated/types.js';
 import { isUrgent, turnAt } from '../inventory/counters.js';
 import { UNITS } from '../inventory/kinds.js';
-import { saleStatus, shownOnOffer } from '../inventory/window.js';
+import { saleStatus } from '../inventory/window.js';
 import { list } from '../lists/list.js';
-import type { SkuValue } from '../model/values.js';
 import { checked } from '../shared/input.js';
 import { requirementsOf } from '../shared/requirements.js';
 import { loadIfNamed } from '../shared/results.js';
 import type * as commands from './commands.js';
 import { NewProduct, NewSku, ProductChanges, SkuChanges } from './input.js';
 import type * as loaders from './loaders.js';
+import { stockOnOffer } from './on-offer.js';
 
 export type Context = BreakwaterContext<typeof loaders, typeof commands>;
 
@@ -21,11 +21,6 @@ const units = async (
   column: 'held' | 'sold' | 'writtenOff',
   { loaders }: Context,
 ): Promise<number> => (await loaders.stock.load(id))?.[column] ?? 0;
-
-async function stock(sku: SkuValue, context: Context): Promise<number> {
-  const counter = await context.loaders.stock.load(sku.id);
-  return counter ? shownOnOffer(counter.stock, counter.waiting, sku, context) : 0;
-}
 
 export const resolvers: Resolvers<Context> = {
   Query: {
@@ -45,12 +40,12 @@ export const resolvers: Resolvers<Context> = {
   },
 
   Sku: {
-    stock: (sku, _, context) => stock(sku, context),
+    stock: (sku, _, context) => stockOnOffer(sku, context),
     held: ({ id }, _, context) => units(id, 'held', context),
     sold: ({ id }, _, context) => units(id, 'sold', context),
     writtenOff: ({ id }, _, context) => units(id, 'writtenOff', context),
     requires: requirementsOf,
-    status: (sku, _, context) => saleStatus(sku, context, () => stock(sku, context)),
+    status: (sku, _, context) => saleStatus(sku, context, () => stockOnOffer(sku, context)),
     product: async ({ productId }, _, { loaders }) => (await loaders.product.load(productId))!,
   },
 

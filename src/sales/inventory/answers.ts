@@ -5,11 +5,15 @@ import type { Answer, Question } from '../model/questions.js';
 const isSame = (stored: string, typed: string): boolean => stored === typed || stored.normalize() === typed;
 
 /** The answers to keep, in the order of the questions, or what is wrong with them. A blank one is no answer. */
-export function matchAnswers(questions: Question[] = [], given: Answer[] = []): Answer[] | Error {
+export function matchAnswers(
+  questions: Question[] = [],
+  given: Answer[] = [],
+  path = 'answers',
+): Answer[] | Error {
   const unknown = given.findIndex(({ key }) => !questions.some((question) => isSame(question.key, key)));
   if (unknown >= 0) {
     return badInput(
-      `answers[${unknown}].key must be the key of a question, and none has ${JSON.stringify(given[unknown]!.key)}.`,
+      `${path}[${unknown}].key must be the key of a question, and none has ${JSON.stringify(given[unknown]!.key)}.`,
     );
   }
   const kept: Answer[] = [];
@@ -18,13 +22,13 @@ export function matchAnswers(questions: Question[] = [], given: Answer[] = []): 
     const typed = given[index]?.value;
     if (!typed) {
       if (required)
-        return badInput(`answers must have a value for the required question ${JSON.stringify(key)}.`);
+        return badInput(`${path} must have a value for the required question ${JSON.stringify(key)}.`);
       continue;
     }
     const value = choices.length > 0 ? choices.find((choice) => isSame(choice, typed)) : typed;
     if (!value)
       return badInput(
-        `answers[${index}].value must be one of the choices of ${JSON.stringify(key)}, spelt as it is there.`,
+        `${path}[${index}].value must be one of the choices of ${JSON.stringify(key)}, spelt as it is there.`,
       );
     kept.push({ key, value });
   }

@@ -1,6 +1,6 @@
 import { join, type Sql, sql } from '../../adapters/public.js';
 import { hashSql } from './draw.js';
-import { KINDS, type SaleKind } from './kinds.js';
+import { KINDS, type SaleKind, UNITS } from './kinds.js';
 
 const nameOf = (table: Sql): Sql => sql`${table.sql}::text as "table"`;
 
@@ -47,4 +47,42 @@ const lines = sql`
   select 'waitlist', sale_id, 'drawn in order', drawn_count, count(*) filter (where rank = by_hash)
   from waitlist left join drawn using (sale_id) group by sale_id, drawn_count`;
 
-export const audit = join([...KINDS.map(counts), ...KINDS.map(limits), sql`(${lines})`], ' union all ');
+/** Units that are written off are left out, as the capacity may be set to as little as is held or sold. */
+const capacities = sql`
+  select 'product', product.id, 'capacity', capacity, sum(quantity)
+  from product join sku on product_id = product.id join sku_order on sku_id = sku.id
+  where capacity is not null and ${UNITS.isActive} group by product.id having sum(quantity) > capacity`;
+
+const entryLimits = sql`
+  select 'product', product.id, 'the entries of ' || to_json(user_id)::text, entries_per_user, count(*)
+  from product join sku on product_id = product.id join waitlist_entry on sale_id = sku.id
+  where entries_per_user is not null and status = 'WAITING' group by product.id, user_id
+  having count(*) > entries_per_user and max(waitlist_entry.created_at) > coalesce(entries_limited_at, '-infinity')`;
+
+/** The registrations, orders and entries that have units, or wait for one. */
+const LIVE = sql`(
+  select activity_id as sale_id, code_id, 1 as units from registration where status = 'CONFIRMED'
+  union all select sku_id, code_id, quantity from sku_order where status in ('HELD', 'CONFIRMED')
+  union all select sale_id, code_id, 1 from waitlist_entry where status = 'WAITING') as live`;
+
+/** A code is named by its row's id, because the code itself is a secret. */
+const codes = sql`
+  select 'sale_code', id, 'used', used, coalesce(taken, 0) from sale_code left join (
+    select code_id, sum(units) as taken from ${LIVE} where code_id is not null group by code_id
+  ) as holders on code_id = id`;
+
+/** A sale has its row in `call_off` for as long as its people are being cancelled. */
+const callOffs = ({ sales }: SaleKind): Sql => sql`
+  select ${nameOf(sales)}, id, 'left after calling off', 0, count(*) from ${sales} join ${LIVE} on live.sale_id = id
+  where called_off_at is not null and id not in (select sale_id from call_off) group by id`;
+
+export const audit = join(
+  [
+    ...[counts, limits, callOffs].flatMap((part) => KINDS.map(part)),
+    sql`(${lines})`,
+    capacities,
+    entryLimits,
+    codes,
+  ],
+  ' union all ',
+);

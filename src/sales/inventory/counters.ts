@@ -56,7 +56,7 @@ function restoreCounter({ holds, sales, counters, holdings, saleId, quantity }: 
 export async function prepareDeletion(query: Query, kind: SaleKind, ids: Sql): Promise<boolean> {
   const holdings = sql`select from ${kind.holdings} where ${kind.saleId} in (${ids})`;
   const inUse =
-    await query(sql`select from ${kind.sales} as sale where id in (${ids}) and ${inPhase('PAST')} is not true
+    await query(sql`select from ${kind.sales} as sale where id in (${ids}) and (${inPhase('PAST')}) is not true
       and exists(select from waitlist_entry where sale_id = sale.id and status = 'WAITING')
     union all ${holdings} and (${kind.isActive} or ${kind.holds ? sql`confirmed_at is not null` : sql`false`}) limit 1`);
   if (inUse.length > 0) return false;

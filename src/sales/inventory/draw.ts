@@ -1,15 +1,15 @@
 // What a draw is: its order, and the rows that hold it. make-draws.ts writes them.
 import { createHash } from 'node:crypto';
 import { type Sql, sql } from '../../adapters/public.js';
-import { inPhase } from './window.js';
+import { HAS_SALE_OPENED } from './window.js';
 
 /** A condition on `waitlist`. It ignores the mode, which may change between the opening and the last step of the draw. */
 export const AWAITS_DRAW = sql`(seed is not null and not drawn)`;
 
 /** A condition on `waitlist`: its sale has opened. */
-export const HAS_OPENED = sql`not coalesce(
-  (select ${inPhase('UPCOMING')} from activity where id = waitlist.activity_id),
-  (select ${inPhase('UPCOMING')} from sku where id = waitlist.sku_id))`;
+export const HAS_OPENED = sql`coalesce(
+  (select ${HAS_SALE_OPENED} from activity where id = waitlist.activity_id),
+  (select ${HAS_SALE_OPENED} from sku where id = waitlist.sku_id))`;
 
 export const hashSql = (seed: Sql, entryId: Sql): Sql =>
   sql`sha256(convert_to(${seed} || ':' || ${entryId}::text, 'UTF8'))`;

@@ -9,15 +9,25 @@ import { read } from './read.js';
 import type { State } from './state.js';
 import { write } from './write.js';
 
-/** What groups have seen of each sale. The parent is only a hint: a claim with the wrong locks is queued again. */
-const seen = new LRUCache<string, { kind: SaleKind; parentId?: string }>({ max: 50_000 });
+/** What groups have seen of each sale. Its rules are only hints: a claim whose hints prove wrong is queued again. */
+const seen = new LRUCache<string, { kind: SaleKind; parentId?: string; requiresProduct: boolean }>({
+  max: 50_000,
+});
 
 export const kindIfSeen = (saleId: string): SaleKind | undefined => seen.get(saleId)?.kind;
 
-/** Adds to a claim the parents that its sales were last seen to have. */
+/** Adds to a claim what its sales were last seen to need. So a sale with none of these rules pays for none. */
 export function withHints(claim: Claim): Claim {
-  const parentIds = saleIdsOf(claim).flatMap((id) => seen.get(id)?.parentId ?? []);
-  return parentIds.length > 0 || claim.parentIds ? { ...claim, parentIds: [...new Set(parentIds)] } : claim;
+  const parentIds: string[] = [];
+  let readsPurchases = false;
+  for (const id of saleIdsOf(claim)) {
+    const sale = seen.get(id);
+    if (sale?.parentId && !parentIds.includes(sale.parentId)) parentIds.push(sale.parentId);
+    readsPurchases ||= !!sale?.requiresProduct;
+  }
+  return parentIds.length > 0 || readsPurchases || claim.parentIds
+    ? { ...claim, parentIds, readsPurchases }
+    : claim;
 }
 
 const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
@@ -36,7 +46,8 @@ const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
   read: (claims, locked) => read(kind, claims, locked),
 
   decide(state, claims) {
-    for (const { id, parent } of state.sales ?? []) seen.set(id, { kind, parentId: parent?.id });
+    for (const { id, parent, requiresProductId } of state.sales ?? [])
+      seen.set(id, { kind, parentId: parent?.id, requiresProduct: requiresProductId !== null });
     const judge = new Judge(kind, state);
     const results = claims.map((claim) => {
       const verdict = judge.judge(claim);

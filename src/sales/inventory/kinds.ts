@@ -19,6 +19,8 @@ export interface SaleKind {
   parentId: Sql;
   /** Of a counter: the units that are free, held and sold. */
   counts: Record<'free' | 'held' | 'sold', Sql>;
+  /** Of a parent: whether it has a rule that spans its sales, and those rules as arguments of `json_build_object`. */
+  parentRules: Record<'isAnySet' | 'fields', Sql>;
   /** Of a holding: how many units it is for. */
   quantity: Sql;
   /** Of a holding: whether it has its units. The wording matches the partial index on the sale and the user. */
@@ -50,6 +52,7 @@ export const PLACES: SaleKind = {
   holds: false,
   ...tablesOf('activity', 'activity_seats', 'registration', 'series'),
   counts: { free: sql`remaining`, held: sql`0`, sold: sql`capacity - remaining` },
+  parentRules: { isAnySet: sql`true`, fields: sql`'perUserLimit', per_user_limit` },
   quantity: sql`1`,
   isActive: sql`status = 'CONFIRMED'`,
   result: (outcome, activityId, registrationId) => ({ outcome, registrationId, activityId }),
@@ -60,6 +63,10 @@ export const UNITS: SaleKind = {
   holds: true,
   ...tablesOf('sku', 'sku_stock', 'sku_order', 'product'),
   counts: { free: sql`stock`, held: sql`held`, sold: sql`sold` },
+  parentRules: {
+    isAnySet: sql`num_nonnulls(per_user_limit, capacity, entries_per_user) > 0`,
+    fields: sql`'perUserLimit', per_user_limit, 'capacity', capacity, 'entriesPerUser', entries_per_user`,
+  },
   quantity: sql`quantity`,
   isActive: sql`status in ('HELD', 'CONFIRMED') and (status = 'CONFIRMED' or expires_at > statement_timestamp())`,
   result: (outcome, skuId, orderId) => ({ outcome, orderId, skuId }),

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { groupBy } from '../../adapters/public.js';
 import type { Answer } from '../model/questions.js';
-import type { Person } from '../shared/person.js';
+import type { Claimant, Person } from '../shared/person.js';
+import type { Item } from './claims.js';
+import { Codes } from './codes.js';
 import type { SaleKind } from './kinds.js';
-import { onOffer, passesLimit } from './rules.js';
+import { isEligible, onOffer, passesLimit, roomOnOffer } from './rules.js';
 import type { Counts, Holding, Sale, State } from './state.js';
 
 /** Units of a sale for one user. */
@@ -12,6 +14,8 @@ export interface Want {
   userId: string;
   quantity: number;
   answers?: Answer[];
+  /** The code of which each unit takes one use. */
+  codeId?: string | null;
 }
 
 export type Made = Want & Person & { id: string; holdSeconds?: number };
@@ -24,11 +28,14 @@ export interface Moved {
   holdSeconds?: number;
 }
 
-type Units = 'free' | 'held' | 'sold';
+type Units = 'free' | 'held' | 'sold' | 'writtenOff';
+
+const NO_CHANGE: Counts = { free: 0, held: 0, sold: 0, writtenOff: 0, waiting: 0, passed: 0, served: 0 };
 
 /** The units of a group's sales and who has them. It follows the claims as they are accepted, and records what to write. */
 export class Ledger {
   readonly sales;
+  readonly codes;
   readonly made: Made[] = [];
   readonly moved = new Map<string, Moved>();
   /** What each sale's counts gain or lose. */
@@ -36,11 +43,13 @@ export class Ledger {
   /** Both are keyed by the id of a sale or a parent, followed by the user's. */
   readonly #owned = new Map<string, number>();
   readonly #registered = new Map<string, string>();
+  readonly #purchases;
   readonly #due;
+  readonly #byParent;
 
   constructor(
     readonly kind: SaleKind,
-    { sales, owned, ownedInParent, due }: State,
+    { sales, owned, ownedInParent, due, codes, purchases }: State,
   ) {
     this.sales = new Map(sales?.map((sale) => [sale.id, { ...sale }]));
     for (const [saleId, userId, units, registrationId] of owned ?? []) {
@@ -49,6 +58,14 @@ export class Ledger {
     }
     for (const [parentId, userId, units] of ownedInParent ?? []) this.#owned.set(parentId + userId, units);
     this.#due = groupBy(due ?? [], ([saleId]) => saleId);
+    this.#byParent = groupBy([...this.sales.values()], ({ parent }) => parent?.id);
+    this.#purchases = new Set(purchases?.map(([saleId, userId]) => saleId + userId));
+    this.codes = new Codes(codes);
+  }
+
+  /** The sales whose units compete with this one's, itself included. */
+  sharing(sale: Sale): Sale[] {
+    return typeof sale.parent?.capacity === 'number' ? this.#byParent.get(sale.parent.id)! : [sale];
   }
 
   /**
@@ -76,40 +93,76 @@ export class Ledger {
     return passesLimit(sale, inSale, inParent);
   }
 
-  /** Before it says yes, it ends the holds that are due. */
   isShort({ sale, quantity }: Want, earlier: Want[]): boolean {
-    const wanted = earlier.reduce((sum, other) => sum + (other.sale === sale ? other.quantity : 0), quantity);
-    if (wanted > onOffer(sale)) this.expireDue(sale);
-    return wanted > onOffer(sale);
+    let [inSale, inParent] = [quantity, quantity];
+    for (const other of earlier) {
+      if (other.sale === sale) inSale += other.quantity;
+      if (other.sale.parent?.id === sale.parent?.id) inParent += other.quantity;
+    }
+    const capacity = sale.parent?.capacity ?? null;
+    const isShort = (): boolean =>
+      inSale > onOffer(sale) || (capacity !== null && inParent > roomOnOffer(capacity, this.sharing(sale)));
+    return isShort() && (!this.expireDue(sale) || isShort());
+  }
+
+  /** Whether its code has too few uses left, even after the holds that are due have given theirs back. */
+  isShortOfUses({ sale, quantity, codeId }: Want, earlier: Want[] = []): boolean {
+    if (!codeId) return false;
+    const uses = earlier.reduce(
+      (sum, other) => sum + (other.codeId === codeId ? other.quantity : 0),
+      quantity,
+    );
+    if (uses > this.codes.usesLeft(codeId)) this.expireDue(sale);
+    return uses > this.codes.usesLeft(codeId);
+  }
+
+  /** What a user asks for, with the code that it would use, or null if the user does not meet the sale's requirements. */
+  ifEligible(
+    sale: Sale,
+    { userId, roles }: Claimant,
+    { quantity, codeDigest }: Item,
+    answers: Answer[],
+  ): Want | null {
+    const codeId = sale.requiresCode ? this.codes.find(sale.id, codeDigest) : undefined;
+    const want = { sale, userId, quantity, answers, codeId };
+    const hasPurchase = sale.requiresProductId !== null && this.#purchases.has(sale.id + userId);
+    return isEligible(sale, { roles, hasPurchase, hasCode: !!codeId && !this.isShortOfUses(want) })
+      ? want
+      : null;
   }
 
   take(want: Want, { name, email }: Person, holdSeconds = want.sale.holdSeconds): string {
-    const { sale, userId, quantity, answers } = want;
+    const { sale, userId, quantity, answers, codeId } = want;
     const id = randomUUID();
     if (!this.kind.holds) this.#registered.set(sale.id + userId, id);
     this.#own(sale, userId, quantity);
+    this.codes.use(codeId, quantity);
     this.#shift(sale, 'free', this.kind.holds ? 'held' : 'sold', quantity);
-    this.made.push({ id, sale, userId, quantity, answers, name, email, holdSeconds });
+    this.made.push({ id, sale, userId, quantity, answers, codeId, name, email, holdSeconds });
     return id;
   }
 
   confirm(order: Holding, reference?: string | null): void {
     const sale = this.sales.get(order.saleId)!;
     const isRevived = this.statusOf(order) === 'EXPIRED';
-    if (isRevived) this.#own(sale, order.userId, order.quantity);
+    if (isRevived) {
+      this.#own(sale, order.userId, order.quantity);
+      this.codes.use(order.codeId, order.quantity);
+    }
     this.#shift(sale, isRevived ? 'free' : 'held', 'sold', order.quantity);
     this.moved.set(order.id, { status: 'CONFIRMED', reference });
   }
 
   cancel(holding: Holding, restock = true): void {
-    const { id, userId, quantity } = holding;
+    const { id, userId, quantity, codeId } = holding;
     const [sale, status] = [this.sales.get(holding.saleId)!, this.statusOf(holding)];
     if (status !== 'EXPIRED') {
       this.#own(sale, userId, -quantity);
-      this.#shift(sale, status === 'HELD' ? 'held' : 'sold', restock ? 'free' : null, quantity);
+      this.codes.use(codeId, -quantity);
+      this.#shift(sale, status === 'HELD' ? 'held' : 'sold', restock ? 'free' : 'writtenOff', quantity);
     }
     // An expired order's units went back on sale when its hold ran out, so `restock` has no say.
-    else if (holding.status === 'HELD') this.expire(sale, id, quantity);
+    else if (holding.status === 'HELD') this.expire(holding);
     this.moved.set(id, { status: 'CANCELLED' });
   }
 
@@ -121,17 +174,20 @@ export class Ledger {
   }
 
   /** This only records what the clock has done, so it is right even for a claim that is then refused. */
-  expire(sale: Sale, orderId: string, units: number): void {
-    if (this.moved.has(orderId)) return;
-    this.moved.set(orderId, { status: 'EXPIRED' });
-    this.#shift(sale, 'held', 'free', units);
+  expire({ id, saleId, quantity, codeId }: Pick<Holding, 'id' | 'saleId' | 'quantity' | 'codeId'>): void {
+    if (this.moved.has(id)) return;
+    this.moved.set(id, { status: 'EXPIRED' });
+    this.#shift(this.sales.get(saleId)!, 'held', 'free', quantity);
+    this.codes.use(codeId, -quantity);
   }
 
-  /** Tells whether the sale had any due holds, even if an earlier claim of the group ended them. */
+  /** Ends the due holds that keep units from this sale. Tells whether there were any, even if an earlier claim ended them. */
   expireDue(sale: Sale): boolean {
-    const due = this.#due.get(sale.id);
-    for (const [, orderId, units] of due?.splice(0) ?? []) this.expire(sale, orderId, units);
-    return due !== undefined;
+    const lists = this.sharing(sale).map(({ id }) => this.#due.get(id));
+    for (const due of lists)
+      for (const [saleId, id, quantity, codeId] of due?.splice(0) ?? [])
+        this.expire({ id, saleId, quantity, codeId });
+    return lists.some((due) => due !== undefined);
   }
 
   /** Gives the change that was made. A count stops at zero, as a row that was inserted by hand may never have been counted. */
@@ -139,16 +195,14 @@ export class Ledger {
     const by = Math.max(wanted, -sale[column]);
     if (by === 0) return 0;
     let change = this.changes.get(sale.id);
-    if (!change) this.changes.set(sale.id, (change = { free: 0, held: 0, sold: 0, waiting: 0, passed: 0 }));
+    if (!change) this.changes.set(sale.id, (change = { ...NO_CHANGE }));
     change[column] += by;
     sale[column] += by;
     return by;
   }
 
-  /** Units that go to null are off sale for good. */
-  #shift(sale: Sale, from: Units, to: Units | null, units: number): void {
-    const taken = -this.count(sale, from, -units);
-    if (to) this.count(sale, to, taken);
+  #shift(sale: Sale, from: Units, to: Units, units: number): void {
+    this.count(sale, to, -this.count(sale, from, -units));
   }
 
   #own({ id, parent }: Sale, userId: string, units: number): void {

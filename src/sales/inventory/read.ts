@@ -3,7 +3,8 @@ import { type Claim, type Item, saleIdsOf } from './claims.js';
 import { IS_DUE, type SaleKind } from './kinds.js';
 import { claimantsTable, ownedInParent, ownedRows, rowsById } from './probes.js';
 import { readLines, readNext } from './read-lines.js';
-import { PHASE } from './window.js';
+import { readCodes, readPurchases } from './read-requirements.js';
+import { HAS_SALE_OPENED, PHASE } from './window.js';
 
 /** A transaction ends this many holds at most, because orders for their SKUs wait meanwhile. */
 const HOLDS_PER_TRANSACTION = raw('2000');
@@ -14,16 +15,19 @@ const EVERY_UNIT = 2 ** 31;
 /** Under a limit up to this, a user's orders are always counted: the limit bounds how many there are. */
 const LOW_LIMIT = raw('100');
 
-const SKU_TERMS = sql`per_user_limit as "perUserLimit", price_cents as "priceCents", currency, hold_seconds as "holdSeconds"`;
+const SKU_TERMS = sql`position, per_user_limit as "perUserLimit", price_cents as "priceCents", currency,
+  hold_seconds as "holdSeconds", coalesce(written_off, 0) as "writtenOff", coalesce(served, 0) as served,
+  case when is_claimed then (select questions from product where id = product_id) end as questions`;
+const ACTIVITY_TERMS = sql`0 as "writtenOff", 0 as served, questions`;
 
-type Want = Item & { userId?: string };
+type Want = Item & { userId?: string; codeId?: string | null };
 
 /** The units that a claim may take, and for whom. */
 function wantsOf(claim: Claim): Want[] {
   if ('quantity' in claim) return [claim];
   if (claim.kind === 'cart') return claim.items.map((item) => ({ ...item, userId: claim.userId }));
   if (claim.kind === 'sweep' || claim.kind === 'serve')
-    return [{ saleId: claim.saleId, quantity: EVERY_UNIT }];
+    return saleIdsOf(claim).map((saleId) => ({ saleId, quantity: EVERY_UNIT }));
   const revived = 'revive' in claim && claim.revive ? claim.found : undefined;
   return revived?.map((order) => ({ ...order, quantity: EVERY_UNIT })) ?? [];
 }
@@ -32,17 +36,19 @@ function wantsOf(claim: Claim): Want[] {
 export function read(kind: SaleKind, claims: Claim[], locked: boolean): Sql {
   const saleIds = [...new Set(claims.flatMap(saleIdsOf))];
   const wants = claims.flatMap(wantsOf);
+  const parentIds = [...new Set(claims.flatMap((claim) => claim.parentIds ?? []))];
+  const sharing = kind.holds && parentIds.length > 0 ? skusWithCapacity(parentIds) : undefined;
   const next = readNext(kind, claims);
   const asked = claimantsTable(wants.filter(({ userId }) => userId));
   const claimants = next
     ? sql`(select * from ${asked} union all select "saleId", "userId" from next) as claim`
     : asked;
   const holding = sql`id, ${kind.saleId} as "saleId", user_id as "userId", status, ${kind.quantity} as quantity,
-    ${kind.isActive} as "isActive"`;
+    ${kind.isActive} as "isActive", code_id as "codeId"`;
   const named = claims.flatMap((claim) => ('ids' in claim ? claim.ids : []));
 
   const columns = [
-    sql`${readSales(kind, saleIds)} as sales`,
+    sql`${readSales(kind, saleIds, sharing)} as sales`,
     sql`${rowsById(kind.holdings, holding, named)} as named`,
   ];
   const own = ownedRows(kind, sql`claim.sale_id`, sql`claim.user_id`);
@@ -52,32 +58,44 @@ export function read(kind: SaleKind, claims: Claim[], locked: boolean): Sql {
       sql`(select json_agg(json_build_array(sale_id, user_id, units))
         from ${claimants}, lateral (select sum(quantity) as units from ${own} own) own
         where units > 0 and sale_id <> all(${withoutRealLimit(saleIds, taken)})) as owned`,
-      sql`(${dueHolds(wants, locked)}) as due`,
+      sql`(${dueHolds(wants, locked, sharing)}) as due`,
     );
   } else {
     columns.push(sql`(select json_agg(json_build_array(sale_id, user_id, 1, id))
       from ${claimants}, lateral (select id from ${own} own limit 1) own) as owned`);
   }
-  if (claims.some(({ parentIds }) => parentIds))
-    columns.push(sql`${ownedInParent(claimants, kind, kind)} as "ownedInParent"`);
-  columns.push(...readLines(kind, claims));
+  if (parentIds.length > 0) columns.push(sql`${ownedInParent(claimants, kind, kind)} as "ownedInParent"`);
+  if (wants.some(({ codeDigest, codeId }) => codeDigest ?? codeId))
+    columns.push(sql`${readCodes(wants)} as codes`);
+  if (claims.some(({ readsPurchases }) => readsPurchases))
+    columns.push(sql`${readPurchases(kind, asked)} as purchases`);
+  columns.push(...readLines(kind, claims, sharing));
   if (!next) return sql`select ${join(columns)}`;
   return sql`with next as materialized (${next})
     select ${join(columns)}, (select json_agg(next order by rank) from next) as next`;
 }
 
+/** Selects the `id` of each SKU of those of these products that have a capacity. */
+const skusWithCapacity = (productIds: string[]): Sql => sql`
+  select sibling.id from unnest(${productIds}::uuid[]) as parent (wanted_parent), lateral (
+    select id from sku where product_id = wanted_parent and (select capacity is not null from product where id = wanted_parent)
+    order by position
+  ) as sibling`;
+
 /** A sale that was inserted by hand without its counter has no units. */
-function readSales(
-  { holds, sales, counters, saleId, parents, parentId, counts }: SaleKind,
-  ids: string[],
-): Sql {
+function readSales(kind: SaleKind, ids: string[], sharing?: Sql): Sql {
+  const { holds, sales, counters, saleId, parents, parentId, parentRules, counts } = kind;
+  const siblings = sharing
+    ? sql`union all select id, false from (${sharing}) sibling where id <> all(${ids}::uuid[])`
+    : raw('');
   return sql`(select json_agg(found) from (
-    select id, ${PHASE} as phase, paused, ${holds ? SKU_TERMS : sql`questions`},
+    select id, ${PHASE} as phase, paused, ${HAS_SALE_OPENED} as "hasOpened", called_off_at is not null as "isCalledOff",
+      requires_code as "requiresCode", requires_role as "requiresRole", requires_product_id as "requiresProductId",
       coalesce(${counts.free}, 0) as free, coalesce(${counts.held}, 0) as held, coalesce(${counts.sold}, 0) as sold,
-      coalesce(waiting, 0) as waiting, coalesce(passed, 0) as passed,
-      (select json_build_object('id', id, 'perUserLimit', per_user_limit) from ${parents}
-        where ${parentId} is not null and id = ${parentId} and per_user_limit is not null) as parent
-    from unnest(${ids}::uuid[]) as claim (wanted),
+      coalesce(waiting, 0) as waiting, coalesce(passed, 0) as passed, ${holds ? SKU_TERMS : ACTIVITY_TERMS},
+      (select json_build_object('id', id, ${parentRules.fields}) from ${parents}
+        where ${parentId} is not null and id = ${parentId} and ${parentRules.isAnySet}) as parent
+    from (select unnest(${ids}::uuid[]), true ${siblings}) as claim (wanted, is_claimed),
     lateral (select * from ${sales} where id = wanted limit 1) sale
     left join lateral (select * from ${counters} where ${saleId} = wanted limit 1) counter on true
   ) found)`;
@@ -94,17 +112,26 @@ function withoutRealLimit(skuIds: string[], taken: Want[]): Sql {
       from sku where id = wanted and per_user_limit > ${LOW_LIMIT}))`;
 }
 
-/** The holds that have run out, of the SKUs that have less on offer than is wanted. */
-function dueHolds(wants: Want[], locked: boolean): Sql {
+/**
+ * The holds that have run out, of the SKUs that have less on offer than is wanted. A due hold may also keep a code's use
+ * or a shared capacity's room, so those cases always count as short.
+ */
+function dueHolds(wants: Want[], locked: boolean, sharing?: Sql): Sql {
   const wanted = new Map<string, number>();
-  for (const { saleId, quantity } of wants)
-    if (saleId) wanted.set(saleId, (wanted.get(saleId) ?? 0) + quantity);
+  for (const { saleId, quantity, codeDigest } of wants)
+    if (saleId) wanted.set(saleId, (wanted.get(saleId) ?? 0) + (codeDigest ? EVERY_UNIT : quantity));
+  const siblings = sharing
+    ? sql`union all select id, ${EVERY_UNIT}::bigint from (${sharing}) sibling
+        where (id in (select sku_id from sku_order where ${IS_DUE})) is true`
+    : raw('');
   // This leaves out the counters that another transaction has, and the orders that someone is changing by hand.
   const ifFree = raw(locked ? 'for update skip locked' : '');
   // `is true` keeps the plan off the indexes by SKU, which hold all of a SKU's orders. Few holds are ever due.
   return sql`with short as materialized (
       select array(
-        select id from unnest(${[...wanted.keys()]}::uuid[], ${[...wanted.values()]}::bigint[]) as claim (id, units)
+        select id from (
+          select * from unnest(${[...wanted.keys()]}::uuid[], ${[...wanted.values()]}::bigint[]) ${siblings}
+        ) as claim (id, units)
         where coalesce((select stock - waiting < units from sku_stock where sku_id = id ${ifFree}),
           not exists(select from sku_stock where sku_id = id))
       ) as ids
@@ -116,7 +143,7 @@ function dueHolds(wants: Want[], locked: boolean): Sql {
       ) due
       order by row_number() over (partition by sku_id) limit ${HOLDS_PER_TRANSACTION}
     )
-    select json_agg(json_build_array(sku_id, id, quantity)) from picked,
-    lateral (select sku_id, quantity, status, expires_at from sku_order where id = picked.id limit 1 ${ifFree}) hold
+    select json_agg(json_build_array(sku_id, id, quantity, code_id)) from picked,
+    lateral (select sku_id, quantity, code_id, status, expires_at from sku_order where id = picked.id limit 1 ${ifFree}) hold
     where ${IS_DUE}`;
 }

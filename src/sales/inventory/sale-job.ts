@@ -13,7 +13,7 @@ const MAX_BACK_OFF_MS = 10_000;
 const KEEPS_FAILING = 3;
 const MAX_NAMED = 10;
 
-type Store = Pick<Instance['breakwater'], 'read' | 'write' | 'settle'>;
+export type Store = Pick<Instance['breakwater'], 'read' | 'write' | 'settle'>;
 
 export interface SaleWork<Sale> {
   everyMs: number;

@@ -1,5 +1,12 @@
 // A sale's window as resolvers, statements and admin commands meet it. All of them go by Postgres's clock.
-import { badInput, type BreakwaterContext, type Plain, type Query, type Sql, sql } from '../../adapters/public.js';
+import {
+  badInput,
+  type BreakwaterContext,
+  type Plain,
+  type Query,
+  type Sql,
+  sql,
+} from '../../adapters/public.js';
 import type { Phase, SaleStatus } from '../generated/types.js';
 import type { SaleWindow } from '../model/columns.js';
 import { onOffer, phaseOf, windowRefusal } from './rules.js';
@@ -14,7 +21,7 @@ export function hasCome(instant: string, { now, changesAt }: Time): boolean {
   return false;
 }
 
-const phaseNow = (window: Plain<SaleWindow>, time: Time): Phase =>
+export const phaseNow = (window: Plain<SaleWindow>, time: Time): Phase =>
   phaseOf(window, (instant) => hasCome(instant, time));
 
 /** `available` is called only when the answer depends on it. */
@@ -32,15 +39,20 @@ export async function saleStatus(
 export const shownOnOffer = (free: number, waiting: number, sale: Plain<SaleWindow>, time: Time): number =>
   waiting > 0 ? onOffer({ free, waiting, phase: phaseNow(sale, time) }) : free;
 
+/** Of a sale. It is null if the sale has no end, and is worded as its indexes are. */
+export const ENDS_AT = sql`least(closes_at, called_off_at)`;
+
+export const HAS_SALE_OPENED = sql`opens_at <= statement_timestamp()`;
+
 /** `phaseOf` as a condition that an index can serve. The default is not `now()`, which dates from before any lock wait. */
 export function inPhase(phase: Phase, now: Sql | string = sql`statement_timestamp()`): Sql {
-  if (phase === 'UPCOMING') return sql`opens_at > ${now}`;
-  if (phase === 'PAST') return sql`closes_at <= ${now}`;
-  return sql`opens_at <= ${now} and (closes_at is null or closes_at > ${now})`;
+  if (phase === 'UPCOMING') return sql`opens_at > ${now} and called_off_at is null`;
+  if (phase === 'PAST') return sql`${ENDS_AT} <= ${now}`;
+  return sql`opens_at <= ${now} and (closes_at is null or closes_at > ${now}) and called_off_at is null`;
 }
 
 export const PHASE = sql`case
-  when ${inPhase('PAST')} then 'PAST' when ${inPhase('UPCOMING')} then 'UPCOMING' else 'CURRENT' end`;
+  when ${inPhase('CURRENT')} then 'CURRENT' when ${inPhase('UPCOMING')} then 'UPCOMING' else 'PAST' end`;
 
 /** The time for an `opensAt` that was left out. */
 export async function openingNow(query: Query): Promise<Date> {

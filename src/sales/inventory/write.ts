@@ -1,5 +1,4 @@
 import { join, raw, type Sql, sql } from '../../adapters/public.js';
-import type { Answer } from '../model/questions.js';
 import type { Person } from '../shared/person.js';
 import type { SaleKind } from './kinds.js';
 import type { Ledger, Made, Moved } from './ledger.js';
@@ -14,26 +13,26 @@ function given<Row>(rows: Row[], columns: Columns<Row>): Sql {
   return sql`unnest(${join(arrays)}) as given (${raw(Object.keys(columns).join())})`;
 }
 
-const PERSON: Columns<Person & { id: string }> = {
+/** What registrations, orders and entries all have. */
+const COMMON: Columns<Person & Pick<Made, 'id' | 'answers' | 'codeId'>> = {
   id: ['uuid', ({ id }) => id],
   user_id: ['text', ({ userId }) => userId],
   name: ['text', ({ name }) => name],
   email: ['text', ({ email }) => email],
-};
-
-/** Null stands for no answers, which is cheaper to send and to parse than an empty list. */
-const ANSWERS: Columns<{ answers?: Answer[] }> = {
+  code_id: ['uuid', ({ codeId }) => codeId],
+  // Null stands for no answers, which is cheaper to send and to parse than an empty list.
   answers: ['jsonb', ({ answers }) => (answers?.length ? JSON.stringify(answers) : null)],
 };
 
 /** The parts of the one statement that makes a group's accepted claims true. */
 export function write(ledger: Ledger, lines: Lines): Sql[] {
-  const { kind, moved, made, changes } = ledger;
+  const { kind, moved, made, changes, codes } = ledger;
   return [
     // This comes first, because the counters' part names it as `write_0`.
     moved.size > 0 && moveHoldings(kind, moved),
     changes.size > 0 && changeCounters(ledger),
     made.length > 0 && (kind.holds ? insertOrders(made) : insertRegistrations(made)),
+    codes.changes.size > 0 && changeCodes(codes.changes),
     lines.made.length > 0 && insertEntries(lines),
     lines.ended.size > 0 && endEntries(kind, lines),
   ].filter((part) => part !== false);
@@ -44,7 +43,8 @@ function changeCounters({ kind, changes, moved }: Ledger): Sql {
   const ifAllMoved =
     moved.size > 0 ? sql`(select 0 from write_0 having count(*) = ${moved.size}::int)` : sql`0`;
   const setUnits = kind.holds
-    ? sql`stock = stock + to_free, held = held + to_held, sold = sold + to_sold, total = total + (to_free + to_held + to_sold)`
+    ? sql`stock = stock + to_free, held = held + to_held, sold = sold + to_sold, total = total + (to_free + to_held + to_sold),
+      written_off = written_off + to_written_off, served = served + to_served`
     : sql`remaining = remaining + to_free`;
   return sql`update ${kind.counters}
     set ${setUnits}, waiting = waiting + to_waiting + ${ifAllMoved}, passed = passed + to_passed
@@ -53,11 +53,18 @@ function changeCounters({ kind, changes, moved }: Ledger): Sql {
       to_free: ['int', ([, { free }]) => free],
       to_held: ['int', ([, { held }]) => held],
       to_sold: ['int', ([, { sold }]) => sold],
+      to_written_off: ['int', ([, { writtenOff }]) => writtenOff],
+      to_served: ['int', ([, { served }]) => served],
       to_waiting: ['int', ([, { waiting }]) => waiting],
       to_passed: ['int', ([, { passed }]) => passed],
     })}
     where ${kind.saleId} = id and ${kind.saleId} = any(${[...changes.keys()]}::uuid[])`;
 }
+
+const changeCodes = (changes: Map<string, number>): Sql => sql`
+  update sale_code set used = greatest(used + to_used, 0)
+  from ${given([...changes], { code_id: ['uuid', ([id]) => id], to_used: ['int', ([, uses]) => uses] })}
+  where id = code_id and id = any(${[...changes.keys()]}::uuid[])`;
 
 const SET_PAYMENT = sql`,
   expires_at = case when to_status = 'HELD' then greatest(expires_at, moved_at + seconds * interval '1 second') end,
@@ -76,15 +83,17 @@ const moveHoldings = ({ holdings, holds }: SaleKind, moved: Map<string, Moved>):
   where id = holding_id and id = any(${[...moved.keys()]}::uuid[]) returning 1`;
 
 const insertRegistrations = (made: Made[]): Sql => sql`
-  insert into registration (id, activity_id, user_id, name, email, answers)
-  select id, sale_id, user_id, name, email, coalesce(answers, '[]')
-  from ${given<Made>(made, { ...PERSON, ...ANSWERS, sale_id: ['uuid', ({ sale }) => sale.id] })}`;
+  insert into registration (id, activity_id, user_id, name, email, code_id, answers)
+  select id, sale_id, user_id, name, email, code_id, coalesce(answers, '[]')
+  from ${given<Made>(made, { ...COMMON, sale_id: ['uuid', ({ sale }) => sale.id] })}`;
 
 const insertOrders = (made: Made[]): Sql => sql`
-  insert into sku_order (id, sku_id, user_id, name, email, quantity, unit_price_cents, currency, created_at, expires_at)
-  select id, sale_id, user_id, name, email, quantity, price_cents, currency, placed_at, placed_at + seconds * interval '1 second'
+  insert into sku_order (id, sku_id, user_id, name, email, code_id, answers,
+    quantity, unit_price_cents, currency, created_at, expires_at)
+  select id, sale_id, user_id, name, email, code_id, coalesce(answers, '[]'),
+    quantity, price_cents, currency, placed_at, placed_at + seconds * interval '1 second'
   from clock_timestamp() as placed_at, ${given<Made>(made, {
-    ...PERSON,
+    ...COMMON,
     sale_id: ['uuid', ({ sale }) => sale.id],
     quantity: ['int', ({ quantity }) => quantity],
     price_cents: ['int', ({ sale }) => sale.priceCents],
@@ -93,11 +102,10 @@ const insertOrders = (made: Made[]): Sql => sql`
   })}`;
 
 const insertEntries = ({ made }: Lines): Sql => sql`
-  insert into waitlist_entry (id, sale_id, user_id, ticket, early, name, email, answers)
-  select id, sale_id, user_id, ticket, early, name, email, coalesce(answers, '[]')
+  insert into waitlist_entry (id, sale_id, user_id, ticket, early, name, email, code_id, answers)
+  select id, sale_id, user_id, ticket, early, name, email, code_id, coalesce(answers, '[]')
   from ${given<Lines['made'][number]>(made, {
-    ...PERSON,
-    ...ANSWERS,
+    ...COMMON,
     sale_id: ['uuid', ({ saleId }) => saleId],
     ticket: ['int', ({ ticket }) => ticket],
     early: ['boolean', ({ early }) => early],
@@ -105,11 +113,13 @@ const insertEntries = ({ made }: Lines): Sql => sql`
 
 const endEntries = ({ holds }: SaleKind, { ended }: Lines): Sql => sql`
   update waitlist_entry
-  set status = to_status, ${raw(holds ? 'order_id' : 'registration_id')} = holding_id, left_after_opening = is_in_draw
+  set status = to_status, ${raw(holds ? 'order_id' : 'registration_id')} = holding_id,
+    left_after_opening = is_in_draw, removed = is_removed
   from ${given([...ended], {
     entry_id: ['uuid', ([id]) => id],
     to_status: ['text', ([, { status }]) => status],
     holding_id: ['uuid', ([, { holdingId }]) => holdingId],
     is_in_draw: ['boolean', ([, { leftAfterOpening }]) => leftAfterOpening ?? false],
+    is_removed: ['boolean', ([, { removed }]) => removed ?? false],
   })}
   where id = entry_id and id = any(${[...ended.keys()]}::uuid[])`;

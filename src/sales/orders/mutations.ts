@@ -3,32 +3,46 @@ import { type BreakwaterContext, canonicalUuid, forbidden } from '../../adapters
 import { signedIn } from '../../server/public.js';
 import { holdSeconds } from '../catalog/input.js';
 import type * as Args from '../generated/types.js';
+import type { Item } from '../inventory/claims.js';
 import { claimOn } from '../inventory/handler.js';
 import { UNITS } from '../inventory/kinds.js';
-import { checked, positive } from '../shared/input.js';
-import { personOf } from '../shared/person.js';
+import { checkedCode } from '../shared/code.js';
+import { checked, count, positive } from '../shared/input.js';
+import { claimantOf } from '../shared/person.js';
+import { checkedAnswers } from '../shared/questions.js';
 import { takesPayments } from './access.js';
 import { cartItems, cartOrderIds, paymentReference } from './input.js';
 
-export const claimMutations = {
-  placeOrder: claimOn(
-    UNITS,
-    ({ skuId, quantity }: Args.MutationPlaceOrderArgs, { caller }: BreakwaterContext) => ({
-      kind: 'take',
-      saleId: canonicalUuid(skuId),
-      quantity: checked(positive, quantity, 'quantity'),
-      ...personOf(caller()),
-    }),
-  ),
+/** `path` comes before the names of its fields in a message. */
+const itemOf = (
+  { skuId, quantity, answers, code, expectedPriceCents }: Args.OrderItemInput,
+  path = '',
+): Item => ({
+  saleId: canonicalUuid(skuId),
+  quantity: checked(positive, quantity, `${path}quantity`),
+  answers: checkedAnswers(answers, `${path}answers`),
+  codeDigest: checkedCode(code, `${path}code`),
+  expectedPriceCents:
+    typeof expectedPriceCents === 'number'
+      ? checked(count, expectedPriceCents, `${path}expectedPriceCents`)
+      : undefined,
+});
 
-  placeOrders: claimOn(UNITS, ({ items }: Args.MutationPlaceOrdersArgs, { caller }: BreakwaterContext) => ({
-    kind: 'cart',
-    items: checked(cartItems, items, 'items').map(({ skuId, ...item }) => ({
-      ...item,
-      saleId: canonicalUuid(skuId),
-    })),
-    ...personOf(caller()),
+export const claimMutations = {
+  placeOrder: claimOn(UNITS, (args: Args.MutationPlaceOrderArgs, { caller }: BreakwaterContext) => ({
+    kind: 'take',
+    ...claimantOf(caller(), args.for),
+    ...itemOf(args),
   })),
+
+  placeOrders: claimOn(UNITS, ({ items }: Args.MutationPlaceOrdersArgs, { caller }: BreakwaterContext) => {
+    checked(cartItems, items, 'items');
+    return {
+      kind: 'cart',
+      items: items.map((item, index) => itemOf(item, `items[${index}].`)),
+      ...claimantOf(caller()),
+    };
+  }),
 
   confirmOrder: claimOn(UNITS, ({ id, reference, revive }: Args.MutationConfirmOrderArgs) => ({
     kind: 'confirm',

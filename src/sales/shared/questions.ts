@@ -29,5 +29,5 @@ const answers = list(
 ).refine(keysDiffer, 'must not have a key twice');
 
 /** All that can be checked without the questions. */
-export const checkedAnswers = (given: unknown): Answer[] | undefined =>
-  given ? checked(answers, given, 'answers') : undefined;
+export const checkedAnswers = (given: unknown, argument = 'answers'): Answer[] | undefined =>
+  given ? checked(answers, given, argument) : undefined;

@@ -1,11 +1,12 @@
 // The claims on lines.
 import { type BreakwaterContext, canonicalUuid } from '../../adapters/public.js';
-import { ifVisible } from '../../server/public.js';
+import { ifVisible, signedIn } from '../../server/public.js';
 import type { MutationJoinWaitlistArgs } from '../generated/types.js';
 import type { Claim, Join, Leave } from '../inventory/claims.js';
 import { claimOn, kindIfSeen } from '../inventory/handler.js';
 import { PLACES, UNITS } from '../inventory/kinds.js';
-import { personOf } from '../shared/person.js';
+import { checkedCode } from '../shared/code.js';
+import { claimantOf } from '../shared/person.js';
 import { checkedAnswers } from '../shared/questions.js';
 import { loadIfNamed } from '../shared/results.js';
 import type { LineLoaders } from './reading.js';
@@ -28,17 +29,23 @@ const onLine = <Args>(toClaim: (args: Args, context: Context) => Join | Promise<
 });
 
 export const claimMutations = {
-  joinWaitlist: onLine(({ id, answers }: MutationJoinWaitlistArgs, { caller }) => ({
+  joinWaitlist: onLine(({ id, answers, code }: MutationJoinWaitlistArgs, { caller }) => ({
     kind: 'join',
     saleId: canonicalUuid(id),
     quantity: 1,
     answers: checkedAnswers(answers),
-    ...personOf(caller()),
+    codeDigest: checkedCode(code),
+    ...claimantOf(caller()),
   })),
 
   // A claim is made even for an entry that is gone, because its key may have a result to replay.
   leaveWaitlist: onLine(async ({ id }: { id: string }, { caller, loaders }) => {
     const entry = ifVisible(await loaders.waitlistEntry.load(id), caller());
-    return { kind: 'leave', saleId: entry?.saleId ?? null, entryId: entry?.id ?? null };
+    return {
+      kind: 'leave',
+      saleId: entry?.saleId ?? null,
+      entryId: entry?.id ?? null,
+      callerId: signedIn(caller()).id,
+    };
   }),
 };

@@ -128,7 +128,7 @@ test('a series counts what the group has given and taken back', () => {
   );
 });
 
-const SERVE = { kind: 'serve', saleId: 'a' };
+const SERVE = { kind: 'serve', saleIds: ['a'] };
 const lines = [{ saleId: 'a', mode: 'IN_ORDER', lastTicket: 3, undrawn: 0 }];
 
 for (const [name, judgeOf] of Object.entries({ places, units })) {

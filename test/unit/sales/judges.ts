@@ -1,7 +1,20 @@
 import { Judge } from '../../../src/sales/inventory/judge.js';
 import { PLACES, UNITS } from '../../../src/sales/inventory/kinds.js';
 
-const OPEN = { phase: 'CURRENT', parent: null, free: 0, held: 0, sold: 0, waiting: 0, passed: 0 };
+const OPEN = {
+  phase: 'CURRENT',
+  parent: null,
+  free: 0,
+  held: 0,
+  sold: 0,
+  waiting: 0,
+  passed: 0,
+  writtenOff: 0,
+  served: 0,
+  hasOpened: true,
+  requiresRole: null,
+  requiresProductId: null,
+};
 
 const judgeOf =
   (kind) =>
