@@ -21,12 +21,12 @@ const rowsRead = (plan: Json): number =>
 async function finderAfter(fill: string) {
   const db = await createDatabase();
   await db.query(`insert into activity (id, title) values ('${SALE}', 'Regatta'); ${fill}; analyze`);
-  const count = async (loader: Json, filter: string) => {
-    const key = { within: SALE, after: null, limit: 21, filter };
+  const count = async (loader: Json, status: string) => {
+    const key = { within: SALE, after: null, limit: 21, filter: { status } };
     const pages = await loader.load([key], null, async ({ text, values }: Sql) => {
       const [explained] = await db.query(`explain (analyze, format json) ${text}`, [...values]);
       const read = rowsRead(explained!['QUERY PLAN'][0].Plan);
-      assert.ok(read < CROWD / 4, `${filter} read ${read} rows`);
+      assert.ok(read < CROWD / 4, `${status} read ${read} rows`);
       return db.query(text, [...values]);
     });
     return pages.get(key).length;

@@ -62,9 +62,10 @@ export interface People {
 function candidates({ table, saleColumn, saleId }: People, column: 'name' | 'email'): Sql {
   const key = raw(`breakwater_search_key(${column})`);
   // No byte of UTF-8 is ff. The order keeps the plan on this index, whatever statistics from before the rush say.
+  // The limit is a subquery to hide it from the planner, which would otherwise fetch all that match and sort them.
   const beginningWith = (prefix: Sql, limit: number): Sql => sql`select id, name, email from ${raw(table)}
     where ${raw(saleColumn)} = ${saleId} and ${key} >= ${prefix} and ${key} < ${prefix} || decode('ff', 'hex')
-    order by ${key} limit ${limit}`;
+    order by ${key} limit (select ${limit}::int)`;
   return sql`(with recursive walk (prefix, reached) as (
       select ''::bytea, 0
       union
@@ -103,7 +104,8 @@ export async function findPeople(query: Query, people: People, typed: string): P
     select case when (select count(*) from named) + (select count(*) from own) <= ${MAX_CANDIDATES}
       then to_json(array(select id from named where ${isNamed} union select id from own)) end as ids`);
   const { ids } = found!;
-  const condition = ids ? sql`id = any(${ids}::uuid[])` : sql`(${isUser} or ${isNamed}) is true`;
+  // The planner expects half of all rows to pass a `coalesce`, so it goes down the list and does not sort.
+  const condition = ids ? sql`id = any(${ids}::uuid[])` : sql`coalesce(${isUser} or ${isNamed}, false)`;
   // `offset 0` has a few rows fetched by their ids, where the plan might otherwise go down the whole list.
   const rows = sql`(select * from ${raw(table)} where ${condition} ${raw(ids ? 'offset 0' : '')}) as ${raw(table)}`;
   return { ids, condition, rows };

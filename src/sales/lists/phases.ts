@@ -1,6 +1,6 @@
 import { type BatchFunction, raw, type Sql, sql } from '../../adapters/public.js';
 import type { Phase } from '../generated/types.js';
-import { inPhase } from '../inventory/window.js';
+import { ENDS_AT, inPhase } from '../inventory/window.js';
 import type { Position } from '../shared/cursor.js';
 import { allOf, type Listed, loadPages, type PageKey } from '../shared/pages.js';
 import { conditions, type Filter } from './filter.js';
@@ -18,9 +18,6 @@ const ORDERS: Record<Phase, Order> = {
   CURRENT: { by: 'opens_at' },
   PAST: { by: 'ends_at' },
 };
-
-/** When a sale closes, or was called off. An index has this expression. */
-const ENDS_AT = raw('least(closes_at, called_off_at)');
 
 type InPhase = (phase: Phase, now: string, filter?: Filter) => Omit<Listed, keyof Order>;
 

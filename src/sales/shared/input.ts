@@ -65,5 +65,6 @@ export function checked<Clean>(rules: z.ZodType<Clean>, value: unknown, argument
   const result = rules.safeParse(value);
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0]!;
-  throw badInput(`${z.core.toDotPath([argument, ...path])} ${message}.`);
+  // The argument may itself be a path, such as `items[1].code`, which `toDotPath` would put in quotes.
+  throw badInput(`${argument}${z.core.toDotPath(['_', ...path]).slice(1)} ${message}.`);
 }

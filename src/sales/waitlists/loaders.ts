@@ -107,12 +107,14 @@ const saleOfPage = ({ within }: LinePageKey): string => within;
 export const entriesInLine = defineLoader({
   name: 'entriesInLine',
   shared: true,
-  personal: false,
+  personal: true,
   version: 2,
   reads: [
     { ...bySale('waitlist_entry'), of: saleOfPage },
     { ...bySale('waitlist'), of: saleOfPage },
     { ...bySale('waitlist_draw'), of: saleOfPage },
+    { table: 'activity_seats', by: 'activity_id', key: 'uuid', of: saleOfPage },
+    { table: 'sku_stock', by: 'sku_id', key: 'uuid', of: saleOfPage },
   ],
   load: loadLinePages,
 });

@@ -205,6 +205,7 @@ test('the winners of a draw are those that anyone can work out, and later entrie
 
   const script = ['test/sales/waitlists/check-draw.js', `${service.instances[1].url}/graphql`, id];
   const ranked = (await promisify(execFile)(process.execPath, script)).stdout.trim().split('\n');
+  assert.is(ranked.pop(), `${gone.id} removed, and not in the draw`);
   assert.equal(ranked.toSorted(), entrants.map(({ id }) => id).sort());
   assert.equal(await entriesOf(id), [
     { id: gone.id, status: 'LEFT', position: null },

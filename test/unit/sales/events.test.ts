@@ -23,6 +23,7 @@ test('the SQL of a released migration never changes', async () => {
     'events-0001-initial': 'a177f883f7f26ef2e4ee41e5c8fd4833af088623683955894c0f628693810539',
     'webhooks-0001-initial': '36f850299ba7940d86e6bef568b4392b7e40bdec8be93dc5778cbbb39b447dbb',
     'webhooks-0002-named-receivers': '67ab87d015bbefabe5e5ab97b5497ec4223f352fce218f2069742168275cbdf8',
+    'webhooks-0003-order-terms': '51d238cb8a8b393626fbfac01f3289ff71ce90013f78c0e6db1086b46211be65',
   });
 });
 
