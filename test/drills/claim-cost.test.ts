@@ -17,6 +17,7 @@ const test = suite("A claim's cost");
 const [FEW, MANY] = [10, sized(5000, 100_000)];
 const ids = (length: number) => times(length, () => randomUUID());
 const [series, product, otherProduct, otherSku, place, held, paid, lapsed, entry] = ids(9);
+const [room, ticket, pausedTicket, workshop] = ids(4);
 const [activities, skus] = [ids(3), ids(20)];
 const [activity, sku] = [activities[0], skus[0]];
 const each = (list: unknown[]) => `unnest('{${list}}'::uuid[]) as id`;
@@ -30,7 +31,14 @@ const SALES = `
     select id, '${product}'::uuid, 'Size', 1, 50 from ${each(skus)} union all select '${otherSku}', '${otherProduct}', 'Blue', 1, 1e9;
   insert into sku_stock (sku_id, total, stock, held, sold) select id, 1000004, 2, 2, 1000000 from sku;
   insert into waitlist (sale_id, activity_id, sku_id, mode)
-    values ('${activity}', '${activity}', null, 'IN_ORDER'), ('${sku}', null, '${sku}', 'IN_ORDER')`;
+    values ('${activity}', '${activity}', null, 'IN_ORDER'), ('${sku}', null, '${sku}', 'IN_ORDER');
+  insert into product (id, name, capacity, entries_per_user) values ('${room}', 'Conference', 100, 2);
+  insert into sku (id, product_id, name, price_cents, requires_code, paused)
+    values ('${ticket}', '${room}', 'Member', 1, true, false), ('${pausedTicket}', '${room}', 'Student', 1, false, true);
+  insert into sku_stock (sku_id, total, stock) select id, 9, 9 from sku where product_id = '${room}';
+  insert into sale_code (sale_id, sku_id, digest, code) values ('${ticket}', '${ticket}', '\\xc0de', 'code');
+  insert into activity (id, title, requires_product_id) values ('${workshop}', 'Workshop', '${product}');
+  insert into activity_seats (activity_id, capacity, remaining) values ('${workshop}', 9, 9)`;
 
 const orders = (skuId: string, user: string, status: string, rows: number) =>
   `insert into sku_order (sku_id, user_id, status, unit_price_cents)
@@ -42,7 +50,7 @@ const rowsOf = (user: string, [order, registration, ended]: string[], rows: numb
     select '${activity}', ${user}, '${registration}' from generate_series(1, ${rows}) n;
   insert into waitlist_entry (sale_id, user_id, status, ticket)
     select sale_id, ${user}, '${ended}', n from waitlist, generate_series(1, ${rows}) n;
-  update activity_seats set passed = ${rows}; update sku_stock set passed = ${rows}`;
+  update activity_seats set passed = ${rows}; update sku_stock set passed = ${rows} where sku_id = '${sku}'`;
 
 const HISTORIES: Record<string, (rows: number) => string> = {
   'a user who has cancelled': (rows) => rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows),
@@ -50,28 +58,32 @@ const HISTORIES: Record<string, (rows: number) => string> = {
   'a user who has cancelled, in a crowd': (rows) =>
     `${rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows)}; ${orders(sku, 'n', 'CONFIRMED', rows)};
     insert into registration (activity_id, user_id) select '${activity}', n from generate_series(1, ${rows}) n`,
+  'a sale with many codes': (rows) => `insert into sale_code (sale_id, sku_id, digest, code)
+    select '${ticket}', '${ticket}', sha256(int4send(n)), n from generate_series(1, ${rows}) n`,
   'a sale that others have had': (rows) => `${rowsOf('n', ['CONFIRMED', 'CONFIRMED', 'SERVED'], rows)};
     update waitlist set mode = 'DRAW', seed = 'seed', drawn = true, drawn_tickets = ${rows}, drawn_count = ${rows};
     insert into waitlist_draw select sale_id, (ticket - 1) / 500, min(ticket) - 1, array_agg(id) from waitlist_entry group by 1, 2;
-    update activity_seats set passed = passed - 3; update sku_stock set passed = passed - 3`,
+    update activity_seats set passed = passed - 3; update sku_stock set passed = passed - 3 where sku_id = '${sku}'`,
 };
 
-/** What the claims name. `cy` waits in both lines, at their heads. */
+/** What the claims name. `cy` waits at the head of each line. */
 const PRESENT = `
   insert into registration (id, activity_id, user_id) values ('${place}', '${activities[1]}', 'ann');
   insert into sku_order (id, sku_id, user_id, status, unit_price_cents, expires_at) values
     ('${held}', '${sku}', 'ann', 'HELD', 1, '2101-01-01'), ('${lapsed}', '${sku}', 'ann', 'HELD', 1, '2001-01-01'),
     ('${paid}', '${sku}', 'ann', 'CONFIRMED', 1, null);
+  insert into waitlist (sale_id, sku_id, mode) select id, id, 'IN_ORDER' from sku where product_id = '${room}';
   insert into waitlist_entry (id, sale_id, user_id, ticket)
     select case when sku_id is null then '${entry}' else gen_random_uuid() end, sale_id, 'cy',
       coalesce((select max(ticket) from waitlist_entry where sale_id = waitlist.sale_id), 0) + 1 from waitlist;
   update activity_seats set waiting = 1 where activity_id = '${activity}';
-  update sku_stock set waiting = 1 where sku_id = '${sku}'`;
+  update sku_stock set waiting = 1 where sku_id in ('${sku}', '${ticket}', '${pausedTicket}')`;
 
 const ann = { userId: 'ann', name: null, email: null, quantity: 1 };
 const on = (id: string, saleId = sku) => ({ ids: [id], found: [{ id, saleId, userId: 'ann' }] });
 const onSeats = (claim: Json) => [handlerOf(PLACES), { ...claim, parentIds: [series] }];
 const onStock = (claim: Json) => [handlerOf(UNITS), { ...claim, parentIds: [product] }];
+const inRoom = (claim: Json) => [handlerOf(UNITS), { ...claim, parentIds: [room] }];
 
 const CLAIMS: Record<string, Json[]> = {
   register: onSeats({ kind: 'take', saleId: activity, ...ann }),
@@ -94,6 +106,18 @@ const CLAIMS: Record<string, Json[]> = {
   expiry: onStock({ kind: 'sweep', saleId: sku }),
   'join for a unit': onStock({ kind: 'join', saleId: sku, ...ann }),
   'serve a unit': onStock({ kind: 'serve', saleIds: [sku] }),
+  'an order with a code, under a capacity': inRoom({
+    kind: 'take',
+    saleId: ticket,
+    codeDigest: 'c0de',
+    ...ann,
+  }),
+  'join under a limit on entries': inRoom({ kind: 'join', saleId: ticket, codeDigest: 'c0de', ...ann }),
+  'serve beside a paused line': inRoom({ kind: 'serve', saleIds: [ticket] }),
+  'register with a required product': [
+    handlerOf(PLACES),
+    { kind: 'take', saleId: workshop, readsPurchases: true, ...ann },
+  ],
 };
 
 /** Index entries and table rows that scans have given, and buffers that were asked for. */
@@ -121,7 +145,7 @@ async function costOf(client: Json, [handler, claim]: Json[]) {
 
 async function connectAfter(history: string) {
   const client = await (await createDatabase()).connect();
-  for (const table of ['sku_order', 'registration', 'waitlist_entry', 'waitlist_draw'])
+  for (const table of ['sku_order', 'registration', 'waitlist_entry', 'waitlist_draw', 'sale_code'])
     await client.query(`alter table ${table} set (autovacuum_enabled = off)`);
   // These settings skip the events and the change log, which would take most of the time.
   await client.query(`${SALES}; set local session_replication_role = replica;

@@ -65,9 +65,14 @@ const handlers = new Map(KINDS.map((kind) => [kind, handlerFor(kind)]));
 
 export const handlerOf = (kind: SaleKind): ClaimHandler<Claim, State, Result> => handlers.get(kind)!;
 
+export interface ClaimResolver<Args, Context> {
+  resolve: (parent: unknown, args: Args, context: Context) => Promise<Result>;
+  extensions: object;
+}
+
 /** The resolver of a mutation that makes a claim. */
 export const claimOn = <Args, Context>(
   kind: SaleKind,
   toClaim: (args: Args, context: Context) => Claim,
-): { resolve: (parent: unknown, args: Args, context: Context) => Promise<Result>; extensions: object } =>
+): ClaimResolver<Args, Context> =>
   inGroups(handlerOf(kind), (args: Args, context: Context) => withHints(toClaim(args, context)));

@@ -31,7 +31,9 @@ export interface SaleKind {
   result(outcome: Outcome, saleId: string, holdingId?: string): Result;
 }
 
-function tablesOf(sales: string, counters: string, holdings: string, parents: string) {
+type Tables = Pick<SaleKind, 'sales' | 'counters' | 'holdings' | 'parents' | 'saleId' | 'parentId' | 'locks'>;
+
+function tablesOf(sales: string, counters: string, holdings: string, parents: string): Tables {
   return {
     sales: raw(sales),
     counters: raw(counters),

@@ -3,7 +3,7 @@ import { type BreakwaterContext, canonicalUuid } from '../../adapters/public.js'
 import { ifVisible, signedIn } from '../../server/public.js';
 import type { MutationJoinWaitlistArgs } from '../generated/types.js';
 import type { Claim, Join, Leave } from '../inventory/claims.js';
-import { claimOn, kindIfSeen } from '../inventory/handler.js';
+import { claimOn, type ClaimResolver, kindIfSeen } from '../inventory/handler.js';
 import { PLACES, UNITS } from '../inventory/kinds.js';
 import { checkedCode } from '../shared/code.js';
 import { claimantOf } from '../shared/person.js';
@@ -17,9 +17,11 @@ const onPlaces = claimOn(PLACES, (claim: Claim) => claim);
 const onUnits = claimOn(UNITS, (claim: Claim) => claim);
 
 /** A line is settled with the other claims on its counter, so the resolver first finds out which kind of sale it has. */
-const onLine = <Args>(toClaim: (args: Args, context: Context) => Join | Promise<Leave>) => ({
+const onLine = <Args>(
+  toClaim: (args: Args, context: Context) => Join | Promise<Leave>,
+): ClaimResolver<Args, Context> => ({
   extensions: onPlaces.extensions,
-  async resolve(parent: unknown, args: Args, context: Context) {
+  async resolve(parent, args, context) {
     const claim = await toClaim(args, context);
     const kind =
       kindIfSeen(claim.saleId ?? '') ??
