@@ -1,4 +1,4 @@
-// All that depends on how GraphiQL works inside.
+// Everything that depends on GraphiQL's internals is in this file.
 import type { Credentials } from '../shared/api.js';
 import { slot } from '../shared/storage.js';
 import { answersTo, type Operation, problem } from './requests.js';
@@ -15,7 +15,7 @@ const vendor = globalThis as unknown as Vendor;
 
 const EMPTY_TAB = { variables: null, headers: null, operationName: null, response: null };
 
-/** False if it could not be fetched. Monaco reads its environment as the script runs, so that comes first. */
+/** Resolves to false if the script could not be fetched. Monaco reads its environment on load, so that is set first. */
 export function loadEditor(): Promise<boolean> {
   vendor.MonacoEnvironment = {
     globalAPI: true,
@@ -30,13 +30,13 @@ export function loadEditor(): Promise<boolean> {
   });
 }
 
-/** GraphiQL is handed its tabs through these keys. Its other keys are settings and history, which last. */
-function storageOf({ state, active }: Tabs): object {
+/** GraphiQL reads its tabs from this storage, but `Tabs` saves them. Only settings and history are written here. */
+function storageOf({ value: state, active }: Tabs): object {
   const handed = new Map(
     Object.entries({
-      // It throws all of them away if one lacks a key.
+      // GraphiQL discards every tab if one of them lacks a property.
       tabState: JSON.stringify({ ...state, tabs: state.tabs.map((tab) => ({ ...EMPTY_TAB, ...tab })) }),
-      // It opens the stored tab that equals these three, and adds a tab if none does.
+      // GraphiQL opens the tab whose texts equal these three, and adds a tab if there is none.
       query: active.query ?? '',
       variables: active.variables ?? '',
       headers: active.headers ?? '',
@@ -59,7 +59,7 @@ function storageOf({ state, active }: Tabs): object {
 const withoutHeaders = (history: string): string =>
   JSON.stringify(JSON.parse(history), (name, value: unknown) => (name === 'headers' ? undefined : value));
 
-/** A screen reader hides the buttons inside a `tab`, and GraphiQL's tabs are nothing else. So they become a plain list. */
+/** Screen readers hide buttons inside an element with the role `tab`. GraphiQL's tabs hold two, so the role is removed. */
 function mendTabRoles(root: Element): void {
   new MutationObserver(() => {
     for (const tab of root.querySelectorAll('.graphiql-tab[aria-selected]')) {
@@ -75,10 +75,10 @@ export function openEditor(
   credentialsOf: (tabId: string) => Credentials | undefined,
 ): Runs {
   const runs = new Runs((tabId, answer) => {
-    const tab = tabs.state.tabs.find(({ id }) => id === tabId);
+    const tab = tabs.value.tabs.find(({ id }) => id === tabId);
     if (!tab) return;
     // These are GraphiQL's own objects: it shows a tab's `response` when the tab is chosen.
-    tab.response = JSON.stringify(answer, null, 2);
+    tab.response = answer ? JSON.stringify(answer, null, 2) : '';
     if (tab !== tabs.active) return;
     const pane = vendor.monaco?.editor.getModels().find(({ uri }) => uri.path.endsWith('response.json'));
     pane?.setValue(tab.response);
@@ -91,7 +91,7 @@ export function openEditor(
     const { id, title } = tabs.active;
     const open = (signal?: AbortSignal): AsyncGenerator<object> =>
       answersTo(operation, options.headers, credentialsOf(id), signal);
-    // GraphiQL's own request for the schema comes from no editor.
+    // A request without a document is GraphiQL's own, for the schema. It belongs to no tab.
     if (!('documentAST' in options))
       return (
         await open()
@@ -99,7 +99,7 @@ export function openEditor(
           .catch(() => ({ value: problem('The schema could not be loaded.') }))
       ).value;
     void runs.start(id, title, open);
-    // An observable that says nothing, since GraphiQL would write an answer into whichever tab is showing.
+    // GraphiQL would write an answer into whichever tab is showing, so it gets an empty observable instead.
     return {
       subscribe({ complete }: { complete: () => void }) {
         setTimeout(complete);

@@ -1,14 +1,14 @@
-import { render, type VNode } from 'preact';
+import { render } from 'preact';
 import type { Credentials } from '../shared/api.js';
 import { Session } from '../shared/session.js';
-import { Account, SignIn } from '../shared/sign-in.js';
-import { useStore } from '../shared/store.js';
 import { backoffMs, sleep } from '../shared/waiting.js';
+import { Bar } from './bar.js';
 import { loadEditor, openEditor } from './editor.js';
+import { migrateSavedTabs } from './migration.js';
 import type { Runs } from './runs.js';
 import { type Tab, Tabs } from './tabs.js';
 
-/** What /graphiql/setup says. Only `breakwater dev` gives tokens. */
+/** The body of /graphiql/setup. Only `breakwater dev` gives tokens. */
 interface Setup {
   samples: (Tab & { token?: string })[];
   token?: string;
@@ -27,43 +27,32 @@ async function loadSetup(): Promise<Setup> {
   }
 }
 
-function Bar({ session, runs, tabs }: { session?: Session; runs: Runs; tabs: Tabs }): VNode {
-  return (
-    <>
-      {session && <SignIn session={session} command="breakwater token <user>" />}
-      {session && <Account session={session} />}
-      <p>{!session && 'Sample tokens are sent for you. '}A tab's own Authorization header comes first.</p>
-      {tabs.withoutHeaders.length > 0 && (
-        <p role="alert">
-          Headers stay in the window where they were typed. Add them again in:{' '}
-          {tabs.withoutHeaders.join(', ')}.
-        </p>
-      )}
-      <div class="runs" role="status">
-        {useStore(runs).map(({ tabId, title }) => (
-          <p key={tabId}>
-            <bdi>{title}</bdi> is running.{' '}
-            <button type="button" aria-label={`Stop ${title}`} onClick={() => runs.stop(tabId)}>
-              Stop
-            </button>
-          </p>
-        ))}
-      </div>
-    </>
-  );
-}
-
 const [setup, hasEditor] = await Promise.all([loadSetup(), loadEditor()]);
 const session = setup.token ? undefined : new Session('staff');
 void session?.start();
 
+const sampleTokenOf = (tabId: string): string | undefined =>
+  setup.samples.find(({ id }) => id === tabId)?.token ?? setup.token;
+
 function credentialsOf(tabId: string): Credentials | undefined {
   if (session) return session.value.kind === 'in' ? session : undefined;
-  const token = setup.samples.find(({ id }) => id === tabId)?.token ?? setup.token;
+  const token = sampleTokenOf(tabId);
   return { token: () => Promise.resolve(token), replace: () => Promise.resolve(false) };
 }
 
+/** Whoever uses this window next must not see the previous user's answers, or go on receiving their events. */
+function clearOnSignOut(session: Session, runs: Runs, tabs: Tabs): void {
+  const userOf = (): string | undefined => (session.value.kind === 'in' ? session.value.userId : undefined);
+  let user = userOf();
+  session.listen(() => {
+    const tabIds = tabs.value.tabs.map(({ id }) => id);
+    if (user !== undefined && user !== userOf()) runs.clear(tabIds, 'Stopped, because you were signed out.');
+    user = userOf();
+  });
+}
+
 if (hasEditor) {
+  migrateSavedTabs(setup.samples);
   const tabs = new Tabs(
     setup.samples.map(({ id, title, query, variables, headers }) => ({
       id,
@@ -74,5 +63,6 @@ if (hasEditor) {
     })),
   );
   const runs = openEditor(document.querySelector('#root')!, tabs, credentialsOf);
-  render(<Bar session={session} runs={runs} tabs={tabs} />, bar);
+  if (session) clearOnSignOut(session, runs, tabs);
+  render(<Bar session={session} sampleTokenOf={sampleTokenOf} runs={runs} tabs={tabs} />, bar);
 } else render(<p role="alert">The editor could not be loaded. Please reload the page.</p>, bar);

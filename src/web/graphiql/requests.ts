@@ -8,7 +8,7 @@ export interface Operation {
 
 export const problem = (message: string): object => ({ errors: [{ message }] });
 
-/** One answer, or each event of a subscription. An Authorization in `typed` is sent as it is, in place of `as`. */
+/** Yields the answer, or each event of a subscription. An Authorization header in `typed` takes the place of `as`. */
 export async function* answersTo(
   { query, variables, operationName }: Operation,
   typed: Record<string, string> = {},

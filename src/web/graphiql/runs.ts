@@ -7,12 +7,12 @@ export interface Run {
   connection: AbortController;
 }
 
-/** Over HTTP/1.1 a browser has six connections to a host, and a further request would wait without a word. */
+/** Over HTTP/1.1 a browser has six connections to a host, and a further request would wait with no message. */
 const MAX_RUNS = 5;
 
-/** What is running. GraphiQL has one run for all its tabs; here each tab has its own, which goes on behind the others. */
+/** The running requests. GraphiQL allows one in all; here each tab has its own, which goes on while another tab shows. */
 export class Runs extends Store<Run[]> {
-  constructor(private readonly show: (tabId: string, answer: object) => void) {
+  constructor(private readonly show: (tabId: string, answer?: object) => void) {
     super([]);
   }
 
@@ -33,6 +33,14 @@ export class Runs extends Store<Run[]> {
       if (!signal.aborted) this.show(tabId, problem(`The request failed: ${(error as Error).message}`));
     }
     if (!signal.aborted) this.stop(tabId);
+  }
+
+  /** Stops these tabs' requests and removes their answers. A tab that was running shows `reason` instead. */
+  clear(tabIds: string[], reason: string): void {
+    for (const tabId of tabIds) {
+      this.show(tabId, this.value.some((run) => run.tabId === tabId) ? problem(reason) : undefined);
+      this.stop(tabId);
+    }
   }
 
   stop(tabId: string): void {

@@ -1,5 +1,7 @@
-// The tabs. A window keeps all of its own, and shares each tab that it changes, apart, with later windows.
+// A window keeps its tabs in sessionStorage. It also saves each edited tab in localStorage, under the tab's id, so
+// that windows opened later get the edits and two open windows do not overwrite each other's tabs.
 import { slot } from '../shared/storage.js';
+import { Store } from '../shared/store.js';
 
 export interface Tab {
   id: string;
@@ -15,50 +17,45 @@ export interface TabState {
   activeTabIndex: number;
 }
 
-/** Headers may hold a token, so they stay with the window. */
+/** Headers may hold a token, so they are not shared with other windows. */
 type SharedTab = Omit<Tab, 'headers' | 'response'> & { hadHeaders?: boolean };
 
 const own = slot<TabState>('sessionStorage', 'graphiql-tabs');
-const shared = slot<Record<string, SharedTab>>('localStorage', 'graphiql-tabs');
-/** Where earlier releases kept all tabs as one. */
-const earlier = slot<TabState>('localStorage', 'graphiql:tabState');
+export const sharedTabs = slot<Record<string, SharedTab>>('localStorage', 'graphiql-tabs');
 
 const textOf = (tab?: Tab): string =>
   JSON.stringify([tab?.query ?? '', tab?.variables ?? '', tab?.headers ?? '']);
 
-const withoutComments = (query?: string | null): string => query?.replace(/^#.*/gm, '').trim() ?? '';
-
-export class Tabs {
-  state: TabState;
+export class Tabs extends Store<TabState> {
   /** The titles of tabs whose headers were typed in another window. */
   readonly withoutHeaders: string[] = [];
 
   constructor(private readonly samples: Tab[]) {
-    this.#adoptEarlier();
+    super({ tabs: [], activeTabIndex: 0 });
     const mine = own.read();
-    // A sample that nobody has edited is kept nowhere, so it is always this server's.
+    // An unedited sample is never saved, so it always comes from the server as the server has it today.
     const tabs = new Map(samples.map((sample) => [sample.id, { ...sample }]));
-    for (const { hadHeaders, ...tab } of Object.values(shared.read() ?? {})) {
+    for (const { hadHeaders, ...tab } of Object.values(sharedTabs.read() ?? {})) {
       tabs.set(tab.id, { ...tab, headers: this.#sample(tab.id)?.headers ?? '' });
       if (hadHeaders && !mine?.tabs.some(({ id }) => id === tab.id)) this.withoutHeaders.push(tab.title);
     }
     for (const tab of mine?.tabs ?? []) if (tab.query !== null) tabs.set(tab.id, tab);
     const activeId = mine?.tabs[mine.activeTabIndex]?.id ?? '';
-    this.state = {
+    this.set({
       tabs: [...tabs.values()],
       activeTabIndex: Math.max(0, [...tabs.keys()].indexOf(activeId)),
-    };
+    });
   }
 
   get active(): Tab {
-    return this.state.tabs[this.state.activeTabIndex]!;
+    return this.value.tabs[this.value.activeTabIndex]!;
   }
 
   /** Writes only what this window has changed since the last call. */
   save(state: TabState): void {
-    const before = new Map(this.state.tabs.map((tab) => [tab.id, textOf(tab)]));
-    this.state = state;
-    const all = shared.read() ?? {};
+    const before = new Map(this.value.tabs.map((tab) => [tab.id, textOf(tab)]));
+    this.set(state);
+    const all = sharedTabs.read() ?? {};
     for (const id of before.keys()) if (!state.tabs.some((tab) => tab.id === id)) delete all[id];
     for (const tab of state.tabs) {
       if (textOf(tab) === before.get(tab.id)) continue;
@@ -73,7 +70,7 @@ export class Tabs {
           hadHeaders: (headers ?? '') !== (this.#sample(id)?.headers ?? ''),
         };
     }
-    shared.write(all);
+    sharedTabs.write(all);
     const tabs = state.tabs.map((tab) => ({
       ...tab,
       response: null,
@@ -88,16 +85,5 @@ export class Tabs {
 
   #isEdited(tab: Tab): boolean {
     return textOf(tab) !== textOf(this.#sample(tab.id));
-  }
-
-  /** Not the copies of today's samples: their variables name ids that may not exist. */
-  #adoptEarlier(): void {
-    const all = shared.read() ?? {};
-    for (const { id, title, query, variables } of earlier.read()?.tabs ?? []) {
-      if (withoutComments(query) === withoutComments(this.#sample(id)?.query)) continue;
-      all[`earlier ${id}`] ??= { id: `earlier ${id}`, title, query, variables };
-    }
-    shared.write(all);
-    earlier.write(undefined);
   }
 }
