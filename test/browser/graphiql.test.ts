@@ -1,14 +1,25 @@
+import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import * as assert from 'uvu/assert';
-import { createDatabase, type Database, startInstance, suite, tokenFor } from '../support/index.js';
+import { SAMPLE_SKU_ID } from '../../src/sales/demo/sample-data.js';
+import {
+  createDatabase,
+  type Database,
+  type Instance,
+  ROOT,
+  startInstance,
+  suite,
+  tokenFor,
+} from '../support/index.js';
 import { type Browser, type Dev, inspect, shows, startBrowser, startDev } from './support.js';
 
 const test = suite('GraphiQL');
-let db: Database, dev: Dev, browser: Browser, page: Page;
+let db: Database, dev: Dev, production: Instance, browser: Browser, page: Page;
 
 test.before(async () => {
   [browser, db] = await Promise.all([startBrowser(), createDatabase()]);
   dev = await startDev({ DATABASE_URL: db.url });
+  production = await startInstance({ DATABASE_URL: db.url });
   // Monaco draws only the lines that fit.
   page = await browser.newPage({ viewport: { width: 1400, height: 900 }, expected: /status of (400|503)/ });
 });
@@ -51,6 +62,32 @@ test("a field's cache policy shows on hover, which takes the language worker", a
   await shows(page.locator('.monaco-hover').filter({ hasText: 'Query.activities' }), /300\ss/);
 });
 
+test("the README's sign-up is replayed in the sign-up tab, and each tab says who it acts as", async () => {
+  const [signUp] = /mutation \{\s+register\([^`]*/.exec(readFileSync(`${ROOT}/README.md`, 'utf8'))!;
+  await shows(page.locator('#acting-as'), 'This tab acts as developer.');
+  await type('operation', `# First\n${signUp}`, '# First');
+  await execute();
+  await shows(result(), /"replayed":\sfalse/);
+  await type('operation', 'query Browse { __typename }', 'Browse { __typename');
+
+  await open('Administer');
+  await shows(page.locator('#acting-as'), 'This tab acts as admin.');
+  await open('SignUp');
+  await shows(page.locator('#acting-as'), 'This tab acts as developer.');
+  await execute();
+  await shows(result(), /"OK",\s+"replayed":\strue,\s+"registration"/);
+  await type('operation', `# Again\n${signUp}`, '# Again');
+  await execute();
+  await shows(result(), /"OK",\s+"replayed":\strue,\s+"activity"[^]*499/);
+  assert.is(
+    await page.evaluate(() => document.documentElement.scrollHeight),
+    900,
+    'the editor fits under the bar',
+  );
+  await inspect(page, 'graphiql-dev');
+  browser.assertClean();
+});
+
 test('a subscription goes on behind other tabs, and a slow answer lands in its own', async () => {
   await open('Subscribe');
   await execute();
@@ -91,6 +128,7 @@ test("a pasted token is sent and outlives a reload, and another window's tabs ar
   await type('operation', 'query Replay { viewer { userId } }', 'viewer { userId }');
   await page.getByRole('button', { name: 'Headers' }).click();
   await type('request-headers', JSON.stringify({ Authorization: `Bearer ${token}` }), token);
+  await shows(page.locator('#acting-as'), 'acts as pasted-user, by its own Authorization header');
 
   const first = page;
   page = await first.context().newPage();
@@ -111,7 +149,7 @@ test("a pasted token is sent and outlives a reload, and another window's tabs ar
   browser.assertClean();
 });
 
-test('the tabs that the last release kept are opened, an edited sample among them', async () => {
+test('tabs saved as one value are migrated, an edited sample among them', async () => {
   const tabs = [
     { id: 'Order', title: 'Edited', query: 'query Edited { __typename }', variables: null },
     { id: 'a1', title: 'Mine', query: 'query Mine { __typename }', variables: '{}' },
@@ -126,13 +164,38 @@ test('the tabs that the last release kept are opened, an edited sample among the
 });
 
 test("in production one signs in above the tabs, which leaves Trace's header alone; and it fits a phone", async () => {
-  await page.goto(`${(await startInstance({ DATABASE_URL: db.url })).url}/graphql`);
+  await page.goto(`${production.url}/graphql`);
+  await shows(page.locator('#acting-as'), 'an anonymous visitor');
+  await page.getByLabel('Token').waitFor();
+  await inspect(page, 'graphiql-sign-in');
   await page.getByLabel('Token').fill(await tokenFor('ada', ['admin']));
   await page.getByRole('button', { name: 'Sign in' }).click();
   await open('Trace');
   await execute();
   await shows(result(), '"statements"');
+  await shows(page.locator('#acting-as'), 'This tab acts as ada.');
+  browser.assertClean();
+});
+
+test("signing out ends the user's subscription, and removes their answers", async () => {
+  await open('Subscribe');
+  await type(
+    'operation',
+    `subscription Subscribe { skuChanged(id: "${SAMPLE_SKU_ID}") { stock } }`,
+    SAMPLE_SKU_ID,
+  );
+  await execute();
+  await shows(result(), '"stock"');
   await inspect(page, 'graphiql');
+
+  const ended = page.waitForEvent('requestfailed', (request) => /skuChanged/.test(request.postData() ?? ''));
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await ended;
+  await shows(result(), /signed\sout/);
+  await shows(page.locator('#acting-as'), 'an anonymous visitor');
+  assert.is(await page.getByLabel('Stop Subscribe').count(), 0);
+  await open('Trace');
+  assert.is((await result().innerText()).trim(), '');
   browser.assertClean();
 });
 

@@ -7,7 +7,7 @@ const sku = { id: 'a SKU id from Browse' };
 const sampleActivity = { variables: { id: SAMPLE_ACTIVITY_ID } };
 const sampleSku = { variables: { id: SAMPLE_SKU_ID } };
 
-/** By the name of the operation, which is also the tab's title. */
+/** Each tab's key is the name of its operation, which GraphiQL shows as the title. */
 export const graphiqlTabs: Record<string, GraphiqlTab> = {
   Browse: {
     query: `# Run a tab with Ctrl-Enter or the play button.
@@ -27,9 +27,9 @@ query Browse {
   },
   SignUp: {
     as: 'userToken',
-    variables: { key: 'my-first-sign-up', ...activity },
-    // The usual user may have a place already, from the README.
-    development: { ...sampleActivity, user: 'graphiql-runner' },
+    // The key is the README's, so that each sign-up replays the other and neither gets ALREADY_REGISTERED.
+    variables: { key: 'my-first', ...activity },
+    development: sampleActivity,
     query: `# Run this twice. The second answer says
 # replayed: true, and takes no second place.
 # Another key gets ALREADY_REGISTERED.
@@ -94,7 +94,7 @@ mutation Order($key: String!, $id: ID!) {
   Cart: {
     as: 'userToken',
     variables: { key: 'my-first-cart', items: [{ skuId: sku.id, quantity: 2 }] },
-    development: { variables: { items: [{ skuId: SAMPLE_SKU_ID, quantity: 2 }] }, user: 'graphiql-shopper' },
+    development: { variables: { items: [{ skuId: SAMPLE_SKU_ID, quantity: 2 }] } },
     query: `# Add SKUs from Browse to the items, with a new
 # key. All of them are held, or none is.
 mutation Cart(

@@ -35,29 +35,27 @@ export interface GraphiqlTab {
   /** Whose token it needs. */
   as?: 'userToken' | 'adminToken';
   headers?: Record<string, string>;
-  /** Under `breakwater dev`: variables that name the sample data, and a user of the tab's own. */
-  development?: { variables?: object; user?: string };
+  /** Under `breakwater dev`: variables that name the sample data. */
+  development?: { variables?: object };
 }
 
 const json = (value?: object): string =>
   value && Object.keys(value).length > 0 ? JSON.stringify(value, null, 2) : '';
 
 /** Tokens are given beside the tabs, never in their headers, which are the visitor's to edit. */
-async function setup(tabs: Record<string, GraphiqlTab>, development?: Development): Promise<object> {
+function setup(tabs: Record<string, GraphiqlTab>, development?: Development): object {
   const hint = (as: GraphiqlTab['as']): string =>
     as && !development ? `# First sign in above${as === 'adminToken' ? ', as an admin' : ''}.\n` : '';
   const given = Object.keys(tabs).length > 0 ? tabs : { Start: { query: 'query Start {\n  __typename\n}' } };
-  const samples = Object.entries<GraphiqlTab>(given).map(async ([title, tab]) => ({
+  const samples = Object.entries<GraphiqlTab>(given).map(([title, tab]) => ({
     id: title,
     title,
     query: `${hint(tab.as)}${tab.query}\n`,
     variables: json({ ...tab.variables, ...(development && tab.development?.variables) }),
     headers: json(tab.headers),
-    token: tab.development?.user
-      ? await development?.tokenFor(tab.development.user)
-      : development?.[tab.as ?? 'userToken'],
+    token: development?.[tab.as ?? 'userToken'],
   }));
-  return { token: development?.userToken, samples: await Promise.all(samples) };
+  return { token: development?.userToken, samples };
 }
 
 export const graphiqlPage = (instance: PageHost): Route => pageFrame(instance, FILES, POLICY);
@@ -70,6 +68,6 @@ export const graphiqlRoutes = (
   ...Object.fromEntries(
     PARTS.map((file) => [`/assets/vendor/${file}`, asset(file, () => part(file), POLICY)]),
   ),
-  '/graphiql/setup': async (request, response) =>
-    writeJson(response, 200, await setup(tabs, developmentFor(request, development))),
+  '/graphiql/setup': (request, response) =>
+    writeJson(response, 200, setup(tabs, developmentFor(request, development))),
 });
