@@ -4,14 +4,14 @@ import { HISTORY_SECONDS, type History } from './history.js';
 import type { Outcomes, Tallies } from './outcomes.js';
 import type { Identity } from './report.js';
 
-/** What an instance last said of itself. */
+/** What an instance reports about itself each second. */
 export interface Beat {
   identity: Identity;
   tallies: Tallies;
   hasStopped: boolean;
 }
 
-/** Tells the other instances of this one, through Postgres, which is there when Redis is not. */
+/** Reports this instance to the others. It uses Postgres, so that the console works while Redis is down. */
 export class Heartbeat {
   #sentThroughMs = 0;
   #sending: Promise<void> | undefined;
@@ -27,7 +27,7 @@ export class Heartbeat {
     this.#sending ??= this.#send(false).finally(() => (this.#sending = undefined));
   }
 
-  /** So that a deploy is not taken for a death. */
+  /** Reports a clean stop, so that the console does not show a deploy as a death. */
   async stop(): Promise<void> {
     await this.#sending;
     await this.#send(true);
@@ -38,16 +38,18 @@ export class Heartbeat {
     const samples = history.after(this.#sentThroughMs);
     const beat: Beat = { identity, tallies: outcomes.tallies, hasStopped };
     try {
+      // Losing the last heartbeat in a crash does no harm, so its commit waits for no disk and no standby.
       await autocommit(
         this.breakwater,
         sql`with /* background */ sampled as (
           insert into console_sample values (now(), ${identity.id}, ${JSON.stringify(samples)}) on conflict do nothing
         ) insert into console_instance values (${identity.id}, ${JSON.stringify(beat)}, now())
-          on conflict (id) do update set report = excluded.report, heard_at = excluded.heard_at`,
+          on conflict (id) do update set report = excluded.report, heard_at = excluded.heard_at
+          returning set_config('synchronous_commit', 'off', true)`,
       );
       this.#sentThroughMs = samples.at(-1)?.atMs ?? this.#sentThroughMs;
     } catch {
-      // The gate has logged and counted it, and these samples go with the next beat.
+      // The failure is already logged and counted. These samples are sent with the next heartbeat.
     }
   }
 }

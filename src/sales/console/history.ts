@@ -23,8 +23,8 @@ function totalsOf(stats: Stats, { requests, errors }: Instance['traffic'], { fai
 }
 
 /**
- * The last quarter of an hour, from counters that are kept anyway. It is recorded whether or not anyone
- * watches: the console is opened after the alarm, and must show what led up to it.
+ * This instance's last 15 minutes, one sample a second. Samples are recorded whether or not anyone is watching,
+ * because people open the console after an alarm and need to see what led up to it.
  */
 export class History {
   readonly #samples: Sample[] = [];
@@ -48,7 +48,7 @@ export class History {
       atMs: performance.now(),
       totals: totalsOf(stats, traffic, this.outcomes),
     });
-    // A busy process is late for its timer, so the interval is measured.
+    // A busy process runs its timer late, so rates use the measured interval.
     const rateOf = (name: string): number =>
       Math.round((10_000 * (totals[name]! - (last.totals[name] ?? 0))) / (atMs - last.atMs)) / 10;
     const rates = Object.keys(totals).map((name) => [name, rateOf(name)] as const);

@@ -2,7 +2,6 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { badInput } from '../../adapters/public.js';
 import {
-  developmentFor,
   fileRoute,
   type Instance,
   parameter,
@@ -15,7 +14,7 @@ import { defineSalesFeature } from '../shared/feature.js';
 import { pruneBeats } from './heartbeat.js';
 import { HISTORY_SECONDS } from './history.js';
 import { startReporter } from './reporter.js';
-import { ConsoleInstance, ConsoleSample, CreateConsoleTables } from './table.js';
+import { ConsoleInstance, ConsoleSample, CreateConsoleTables, KeepInstancesInCrash } from './table.js';
 
 const packageFile = (name: string): Route =>
   fileRoute(pathToFileURL(createRequire(import.meta.url).resolve(name)));
@@ -28,10 +27,8 @@ function routes(instance: Instance): Record<string, Route> {
     ...salesPage(instance, 'console'),
     '/assets/vendor/uplot.js': packageFile('uplot/dist/uPlot.esm.js'),
     '/assets/vendor/uplot.css': packageFile('uplot/dist/uPlot.min.css'),
-    '/console/setup': (request, response) =>
-      writeJson(response, 200, { token: developmentFor(request, instance.development)?.adminToken }),
 
-    // It goes round the queue of /graphql, so it answers while that is full.
+    // This route bypasses the request queue of /graphql, so the console works while that queue is full.
     '/console/data': requireRole(instance, 'admin', async (request, response) => {
       const seconds = Number(parameter(request, 'seconds') ?? 60);
       if (!Number.isInteger(seconds) || seconds < 1 || seconds > HISTORY_SECONDS)
@@ -45,6 +42,9 @@ export const operatorConsole = defineSalesFeature({
   name: 'console',
   routes,
   entities: [ConsoleInstance, ConsoleSample],
-  migrations: [{ name: 'console-0001-initial', class: CreateConsoleTables }],
+  migrations: [
+    { name: 'console-0001-initial', class: CreateConsoleTables },
+    { name: 'console-0002-logged-instances', class: KeepInstancesInCrash },
+  ],
   jobs: { 'prune the console': { everyMs: 60_000, run: ({ breakwater }) => pruneBeats(breakwater) } },
 });

@@ -1,14 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import { canonicalUuid, type MutationEvent, type MutationFailure } from '../../adapters/public.js';
+import {
+  canonicalUuid,
+  type MutationEvent,
+  type MutationFailure,
+  postgresNow,
+} from '../../adapters/public.js';
 import type { Counts } from './report.js';
 
-/** Each instance reports this many every second. */
+/** A heartbeat carries the tallies of this many sales: those with the latest claims. */
 const MAX_REPORTED = 24;
 const MAX_TALLIES = 500;
 
 type Args = Record<string, unknown>;
 
-/** The sales that each mutation claims something of. */
+/** For each mutation that claims places or units, the ids of the sales that its arguments name. */
 const SALES_OF: Record<string, (args: Args) => unknown[]> = {
   register: ({ activityId }) => [activityId],
   swapRegistration: ({ toActivityId }) => [toActivityId],
@@ -17,10 +22,12 @@ const SALES_OF: Record<string, (args: Args) => unknown[]> = {
   placeOrders: ({ items }) => (items as Args[]).slice(0, MAX_REPORTED).map(({ skuId }) => skuId),
 };
 
-/** An instance's, by sale, the most recently claimed on first. */
+/** How one instance has answered claims, by the sale's id. */
 export interface Tallies {
   outcomes: Record<string, Counts>;
-  /** Apart, as nothing says that these ids exist: made-up ones would push the real sales out. */
+  /** When each sale in `outcomes` last had a claim. */
+  claimedAtMs: Record<string, number>;
+  /** Kept separately because a failed claim may name a made-up id, and those must not push real sales out. */
   errors: Counts;
 }
 
@@ -28,15 +35,16 @@ export interface Tallies {
 export class Outcomes {
   /** Claims that ended with an error, on any sale. */
   failures = 0;
-  readonly #outcomes = new LRUCache<string, Counts>({ max: MAX_TALLIES });
+  readonly #outcomes = new LRUCache<string, { counts: Counts; atMs: number }>({ max: MAX_TALLIES });
   readonly #errors = new LRUCache<string, number>({ max: MAX_TALLIES });
 
   count({ field, args, outcome, replayed }: MutationEvent): void {
     if (outcome === 'NOT_FOUND') return;
     const name = replayed ? 'REPLAYED' : field === 'joinWaitlist' && outcome === 'OK' ? 'JOINED' : outcome;
     for (const id of salesOf(field, args)) {
-      const tally = this.#outcomes.get(id) ?? {};
-      tally[name] = (tally[name] ?? 0) + 1;
+      const tally = this.#outcomes.get(id) ?? { counts: {}, atMs: 0 };
+      tally.counts[name] = (tally.counts[name] ?? 0) + 1;
+      tally.atMs = postgresNow();
       this.#outcomes.set(id, tally);
     }
   }
@@ -47,9 +55,12 @@ export class Outcomes {
   }
 
   get tallies(): Tallies {
-    const latest = <T extends object | number>(all: LRUCache<string, T>): Record<string, T> =>
-      Object.fromEntries([...all.entries()].slice(0, MAX_REPORTED));
-    return { outcomes: latest(this.#outcomes), errors: latest(this.#errors) };
+    const latest = [...this.#outcomes.entries()].slice(0, MAX_REPORTED);
+    return {
+      outcomes: Object.fromEntries(latest.map(([id, { counts }]) => [id, counts])),
+      claimedAtMs: Object.fromEntries(latest.map(([id, { atMs }]) => [id, atMs])),
+      errors: Object.fromEntries([...this.#errors.entries()].slice(0, MAX_REPORTED)),
+    };
   }
 }
 

@@ -1,4 +1,4 @@
-// What /console/data says. The page imports these types too.
+// The body of /console/data. The page imports these types too.
 
 export type Counts = Record<string, number>;
 
@@ -13,23 +13,27 @@ export interface Sample {
   pollAgeMs: number;
   /** Reads and writes that are queued for a Postgres connection. */
   waiting: number;
-  /** Since the start. */
+  /** Totals since the process started. */
   audit: { checked: number; mismatches: number };
-  /** Of the receiver that is furthest behind. Null without receivers. */
+  /** The lag of the receiver that is furthest behind. Null without receivers. */
   webhookLagSeconds: number | null;
 }
 
+/** One process. A restart gives an instance a new id. */
 export interface Identity {
   id: string;
+  /** Its host and port. */
   name: string;
   version: string;
   startedAtMs: number;
 }
 
 export interface Member extends Identity {
+  /** The ids that this instance had before each of its recent restarts. */
+  earlierIds: string[];
   /** `unknown` while this instance cannot ask Postgres, where the others report. */
   state: 'live' | 'silent' | 'stopped' | 'unknown';
-  /** Since it was last heard. */
+  /** The time since its last heartbeat. */
   silentMs: number;
   latest: Sample | undefined;
 }
@@ -45,20 +49,16 @@ export interface Counters {
   refusal: 'CLOSED' | 'PAUSED' | 'NOT_OPEN' | 'DELETED' | null;
 }
 
-/** One that has never been read has no counters. */
+/** A sale has no counters if it was deleted, or Postgres went down, before the console first read it. */
 export type Sale = Partial<Counters> & { id: string; outcomes: Counts };
 
 export interface Report {
-  /** The one that answered. */
-  instance: Identity;
   nowMs: number;
-  /** Its own. */
-  samples: Sample[];
   fleet: {
-    /** False when Postgres did not answer in time: all but this instance are as last known. */
+    /** False when Postgres did not answer in time. The other instances are then shown as last known. */
     isCurrent: boolean;
     members: Member[];
-    /** Totals, or those of the instance that was asked for. */
+    /** The fleet's totals, or the samples of the instance that was asked for. A second without any is left out. */
     samples: Sample[];
   };
   sales: Sale[];

@@ -17,7 +17,7 @@ const REFRESH_MS = 900;
 const PATIENCE_MS = 250;
 const PACKAGE = new URL('../../../package.json', import.meta.url);
 
-/** For the last `seconds` of one instance, or of all. */
+/** Reports the last `seconds` of one instance, or of the whole fleet if `instanceId` is null. */
 export type Reporter = (seconds: number, instanceId: string | null) => Promise<Report>;
 
 /** Starts this instance's records and its heartbeat. */
@@ -34,7 +34,9 @@ export function startReporter(instance: Instance): Reporter {
 
   instance.onListening((url) => {
     identity.name = `${host}:${new URL(url).port || 80}`;
-    // Not `breakwater.every`, which rests while Postgres is down.
+    // Any earlier process has given up the port by this time, which is how a restart is recognised.
+    identity.startedAtMs = postgresNow();
+    // `breakwater.every` pauses while Postgres is down, and the history must cover that time too.
     const timer = setInterval(() => (history.record(), heartbeat.beat()), 1000).unref();
     stopped.addEventListener('abort', () => clearInterval(timer));
     instance.onStop(() => (clearInterval(timer), heartbeat.stop()));
@@ -49,7 +51,7 @@ export function startReporter(instance: Instance): Reporter {
   const sales = new Sales();
   const select = <Row extends object>(statement: Sql): Promise<Row[]> => autocommit(breakwater, statement);
   const readFleet = shared(() => fleet.read(select));
-  // Apart, so that a lock on the sales' tables does not hide the instances.
+  // The sales have a statement of their own, so that a lock on the sales' tables does not hide the instances.
   const readSales = shared(() => sales.read(select, fleet.tallies));
 
   return async (seconds, instanceId) => {
@@ -57,25 +59,26 @@ export function startReporter(instance: Instance): Reporter {
     const salesAreCurrent = await readSales();
     const nowMs = postgresNow();
     return {
-      instance: identity,
       nowMs,
-      samples: history.latest(seconds),
       fleet: {
         isCurrent,
         members: fleet.members(isCurrent),
         samples: totalsOver(fleet.samplesOf(instanceId), seconds, nowMs),
       },
-      sales: sales.list(fleet.tallies, salesAreCurrent),
+      sales: sales.list(fleet.tallies, salesAreCurrent, nowMs),
       salesAreCurrent,
     };
   };
 }
 
-/** About one reading a second, however many consoles are open, and none otherwise. Gives whether it came in time. */
+/**
+ * Shares `read` between requests, so that it runs about once a second however many consoles are open, and never
+ * while none is. The returned function resolves to whether the reading succeeded in time.
+ */
 function shared(read: () => Promise<void>): () => Promise<boolean> {
   let reading: Promise<boolean> | undefined;
   return () => {
-    // The gate has logged and counted a failure.
+    // A failure is already logged and counted.
     reading ??= read()
       .then(
         () => true,

@@ -33,3 +33,14 @@ export class CreateConsoleTables extends Migration {
     )`);
   }
 }
+
+/**
+ * A crash or a failover empties an unlogged table. Live instances report again, but a dead one would be forgotten
+ * just when the operator needs to know of it. The samples, which are most of the bytes, stay unlogged.
+ */
+export class KeepInstancesInCrash extends Migration {
+  override up(): void {
+    this.addSql('alter table console_instance set logged');
+    this.addSql(`update console_instance set report = jsonb_set(report, '{tallies,claimedAtMs}', '{}')`);
+  }
+}

@@ -1,6 +1,6 @@
 import type { Counts, Sample } from './report.js';
 
-/** Instances sample at their own moments, so each second takes the latest of each, unless that is older than this. */
+/** Instances take samples at different moments. Each second uses an instance's latest sample, up to this age. */
 const STANDS_FOR_MS = 3000;
 
 /** One sample for each second up to `nowMs` in which any instance ran: counts summed, and states at their worst. */

@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import type { Sample } from '../../sales/console/report.js';
 import type { Tone } from '../shared/format.js';
 import { span, whole } from './parts.js';
-import { Plot, type Series, type Stretch } from './plot.js';
+import { Plot, type Series } from './plot.js';
+import { columnOf, presentOf, type Timeline } from './timeline.js';
 
-/** Past this, an instance no longer counts its cached values as confirmed. */
+/** An instance whose last poll is older than this cannot confirm that its cached values are fresh. */
 const WINDOW_MS = 250;
 const WEBHOOKS_LATE_SECONDS = 60;
 
-/** The plot shows `value`, on red while the tone was bad. */
+/** A tile plots `value`, with a red background over the seconds in which `state` was bad. */
 interface Tile {
   title: string;
   atLeast?: number;
@@ -81,23 +82,31 @@ export const troublesOf = (sample: Sample): string[] =>
     return tone === 'bad' ? [`${title}: ${word.toLowerCase()}`] : [];
   });
 
-export function Health({ stretch }: { stretch: Stretch }): VNode {
-  const { samples, nowMs } = stretch;
-  // An instance that has gone must not stay "Up".
-  const latest = samples.findLast(({ atMs }) => nowMs - atMs < 2000);
+export function Health({ timeline }: { timeline: Timeline }): VNode {
+  const latest = presentOf(timeline);
   return (
     <>
       {Object.entries<Tile>(TILES).map(([id, { title, atLeast, value, state, detail }]) => {
         const [tone, word] = latest ? state(latest) : ['plain', 'Not heard'];
-        const columns = [samples.map((sample) => Number(state(sample)[0] === 'bad')), samples.map(value)];
+        const columns = [
+          columnOf(timeline, (sample) => Number(state(sample)[0] === 'bad')),
+          columnOf(timeline, value),
+        ];
         return (
           <section key={id} id={id} class="card health">
             <h2>{title}</h2>
             <p class="state dot" role="status" data-tone={tone}>
               {word}
             </p>
-            <Plot title={title} stretch={stretch} series={SERIES} columns={columns} atLeast={atLeast} bare />
-            <p class="muted detail">{latest && detail(latest)}</p>
+            <Plot
+              title={title}
+              timeline={timeline}
+              series={SERIES}
+              columns={columns}
+              atLeast={atLeast}
+              bare
+            />
+            <p class="muted detail">{latest ? detail(latest) : 'No current figure'}</p>
           </section>
         );
       })}

@@ -21,7 +21,11 @@ function summaryOf({ isCurrent, members }: Report['fleet']): [Tone, string] {
   return silent ? ['bad', `${running}, ${silent} silent`] : ['good', running];
 }
 
-export function Instances({ fleet }: Pick<Report, 'fleet'>): VNode {
+/** A restart must show, or an instance that keeps crashing would look healthy. */
+const restartsOf = ({ earlierIds, startedAtMs }: Member, nowMs: number): string =>
+  `${count(earlierIds.length, 'restart')}, ${earlierIds.length > 1 ? 'the last ' : ''}${span(Math.max(0, nowMs - startedAtMs))} ago`;
+
+export function Instances({ fleet, nowMs }: Pick<Report, 'fleet' | 'nowMs'>): VNode {
   const [tone, summary] = summaryOf(fleet);
   return (
     <section id="instances" class="card">
@@ -46,7 +50,10 @@ export function Instances({ fleet }: Pick<Report, 'fleet'>): VNode {
               <tr key={member.id}>
                 <th scope="row">{member.name}</th>
                 <td>{member.version}</td>
-                <td data-tone={tone}>{word}</td>
+                <td data-tone={tone}>
+                  {word}
+                  {member.earlierIds.length > 0 && <small>{restartsOf(member, nowMs)}</small>}
+                </td>
                 <td>{member.state === 'live' ? 'Now' : `${span(member.silentMs)} ago`}</td>
                 <td>{member.state === 'live' ? whole(member.latest?.rates.requests ?? 0) : '–'}</td>
               </tr>

@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Report } from '../../sales/console/report.js';
+import { useEffect, useState } from 'preact/hooks';
+import type { Member, Report } from '../../sales/console/report.js';
 import type { Tone } from '../shared/format.js';
 import { Session } from '../shared/session.js';
 import { SignIn } from '../shared/sign-in.js';
@@ -9,6 +9,7 @@ import { Health } from './health.js';
 import { Instances } from './instances.js';
 import { span } from './parts.js';
 import { Sales } from './sales.js';
+import { timelineOf } from './timeline.js';
 import { Layers, Traffic } from './traffic.js';
 import { type Choice, watch, type Watched } from './watch.js';
 
@@ -31,14 +32,23 @@ function describe({ connection, last }: Watched): [Tone, string] {
   return ['bad', last ? `No answer for ${span(performance.now() - last.atMs)}` : 'No answer'];
 }
 
-function Panels({ report, seconds }: { report: Report; seconds: number }): VNode {
-  const stretch = useMemo(() => ({ samples: report.fleet.samples, nowMs: report.nowMs, seconds }), [report]);
+/** Says why the figures below are not current, if they are not. */
+function warningOf({ connection, last }: Watched, chosen?: Member): string | undefined {
+  if (last && connection.kind !== 'live')
+    return `These figures are ${span(performance.now() - last.atMs)} old.`;
+  if (chosen && chosen.state !== 'live') return `${chosen.name} was last heard ${span(chosen.silentMs)} ago.`;
+  return undefined;
+}
+
+function Panels({ report, ageMs, seconds }: { report: Report; ageMs: number; seconds: number }): VNode {
+  // The plots move on while the server does not answer, and leave that time blank.
+  const timeline = timelineOf(report.fleet.samples, seconds, report.nowMs + ageMs);
   return (
     <>
-      <Health stretch={stretch} />
-      <Traffic stretch={stretch} />
-      <Layers stretch={stretch} />
-      <Instances fleet={report.fleet} />
+      <Health timeline={timeline} />
+      <Traffic timeline={timeline} />
+      <Layers timeline={timeline} />
+      <Instances {...report} />
       <Sales {...report} />
     </>
   );
@@ -52,7 +62,15 @@ function Console(): VNode {
     void watch(session, choice, setWatched, watching.signal);
     return () => watching.abort();
   }, [choice]);
-  const report = watched.last?.report;
+  const { last } = watched;
+  const members = last?.report.fleet.members ?? [];
+  const chosen = members.find(({ id, earlierIds }) => [id, ...earlierIds].includes(choice.instance));
+  // The choice follows an instance through a restart, and returns to the fleet once the instance is not listed.
+  const instance = chosen?.id ?? '';
+  useEffect(() => {
+    if (instance !== choice.instance) setChoice({ ...choice, instance });
+  }, [instance, choice]);
+  const warning = warningOf(watched, chosen);
   const [tone, state] = describe(watched);
   return (
     <>
@@ -64,11 +82,11 @@ function Console(): VNode {
           </p>
           <select
             aria-label="Instance"
-            value={choice.instance}
+            value={instance}
             onChange={({ currentTarget }) => setChoice({ ...choice, instance: currentTarget.value })}
           >
             <option value="">All instances</option>
-            {report?.fleet.members.map(({ id, name }) => (
+            {members.map(({ id, name }) => (
               <option key={id} value={id}>
                 {name}
               </option>
@@ -91,7 +109,14 @@ function Console(): VNode {
         </div>
       </header>
       <main class={watched.connection.kind === 'live' ? 'panels' : 'panels outdated'}>
-        {report && <Panels report={report} seconds={choice.seconds} />}
+        {warning && (
+          <p id="warning" class="notice" data-tone="warn">
+            {warning}
+          </p>
+        )}
+        {last && (
+          <Panels report={last.report} ageMs={performance.now() - last.atMs} seconds={choice.seconds} />
+        )}
       </main>
     </>
   );

@@ -1,34 +1,28 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
-import type { Sample } from '../../sales/console/report.js';
+import type { Timeline } from './timeline.js';
 
 export interface Series {
   color: string;
-  /** An alpha, in hex. */
+  /** The opacity of the area under the line, as two hex digits. */
   fill?: string;
   width?: number;
-  /** It shades the whole height while it is 1. */
+  /** A flag is not drawn as a line: it shades the plot's whole height while its value is 1. */
   flag?: boolean;
-}
-
-/** The stretch of time on show. */
-export interface Stretch {
-  samples: Sample[];
-  seconds: number;
-  nowMs: number;
 }
 
 interface Look {
   series: readonly Series[];
-  /** Without axes or a pointer. */
+  /** A bare plot has no axes and ignores the pointer. */
   bare?: boolean;
+  /** The y axis reaches at least this value, so that noise does not look like a peak. */
   atLeast?: number;
-  /** Is told the index of the sample under the pointer. */
+  /** Called with the index of the sample under the pointer. */
   onPoint?: (index: number | null) => void;
 }
 
-// Asked at each draw, so that the plots follow a change between light and dark.
+// Colours are looked up at each draw, so that the plots follow a change between light and dark.
 const paint =
   (color: string, alpha = '') =>
   (): string =>
@@ -84,10 +78,10 @@ const optionsFor = ({
 /** Draws a column for each series over time, at the size of its box. Its look is fixed when it first appears. */
 export function Plot({
   title,
-  stretch,
+  timeline,
   columns,
   ...look
-}: Look & { title: string; stretch: Stretch; columns: (number | null)[][] }): VNode {
+}: Look & { title: string; timeline: Timeline; columns: (number | null)[][] }): VNode {
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   useLayoutEffect(() => {
@@ -102,12 +96,11 @@ export function Plot({
     return () => (resizing.disconnect(), made.destroy());
   }, []);
   useLayoutEffect(() => {
-    const { samples, seconds, nowMs } = stretch;
-    const endSeconds = (samples.at(-1)?.atMs ?? nowMs) / 1000;
+    const { samples, startSeconds } = timeline;
     plot.current!.batch(() => {
-      plot.current!.setData([samples.map(({ atMs }) => atMs / 1000), ...columns], false);
-      plot.current!.setScale('x', { min: endSeconds - seconds + 1, max: endSeconds });
+      plot.current!.setData([samples.map((_sample, index) => startSeconds + index), ...columns], false);
+      plot.current!.setScale('x', { min: startSeconds, max: startSeconds + samples.length - 1 });
     });
-  }, [stretch]);
+  }, [timeline]);
   return <div ref={box} class="plot" role="img" aria-label={`${title}, over time`} />;
 }

@@ -26,7 +26,6 @@ const Bar = ({ parts, tall }: { parts: { color: string; amount: number }[]; tall
 );
 
 function Stock({ total, remaining, held, sold, waiting, refusal }: Counters): VNode {
-  if (refusal === 'DELETED') return <p class="muted">{REFUSALS.DELETED}</p>;
   const parts = [
     refusal && REFUSALS[refusal],
     `${whole(remaining)} of ${whole(total)} left`,
@@ -59,7 +58,11 @@ function SaleItem({ sale }: { sale: Sale }): VNode {
       <h3>
         <bdi>{sale.title ?? sale.id}</bdi>
       </h3>
-      {sale.total !== undefined && <Stock {...(sale as Counters)} />}
+      {sale.refusal === 'DELETED' ? (
+        <p class="muted">{REFUSALS.DELETED}</p>
+      ) : (
+        sale.total !== undefined && <Stock {...(sale as Counters)} />
+      )}
       {seen.length > 0 && <Bar parts={seen} tall />}
       {seen.length > 0 && <Legend items={seen} />}
     </li>
@@ -67,7 +70,8 @@ function SaleItem({ sale }: { sale: Sale }): VNode {
 }
 
 export function Sales({ sales, salesAreCurrent }: Pick<Report, 'sales' | 'salesAreCurrent'>): VNode {
-  const whenCurrent = sales.length > 0 ? 'Outcomes over all instances' : 'None is open or upcoming';
+  const whenCurrent =
+    sales.length > 0 ? 'Recent claims first, with outcomes from all instances' : 'None is open or upcoming';
   return (
     <section id="sales" class="card">
       <h2>Sales</h2>

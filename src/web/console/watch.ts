@@ -4,7 +4,7 @@ import type { Session } from '../shared/session.js';
 import { sleep } from '../shared/waiting.js';
 
 const INTERVAL_MS = 1000;
-/** Short: behind a balancer the next request may reach an instance that answers. */
+/** The timeout is short because, behind a load balancer, the next request may reach an instance that answers. */
 const TIMEOUT_MS = 2000;
 
 export interface Choice {
@@ -25,7 +25,25 @@ export interface Watched {
   last?: { report: Report; atMs: number };
 }
 
-/** Asks once a second until aborted. A token that is not an admin's ends the session. */
+type Answer =
+  | { kind: 'live'; report: Report }
+  | { kind: 'forbidden'; reason: string }
+  | Extract<Connection, { kind: 'unanswered' | 'unverified' }>;
+
+async function ask(session: Session, url: string): Promise<Answer> {
+  const response = await fetchAs(session, url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const { ok, status, headers } = response;
+  if (ok) return { kind: 'live', report: (await response.json()) as Report };
+  const reason = (await response.text()).trim();
+  if (!headers.get('content-type')?.startsWith('text/plain')) return { kind: 'unanswered' };
+  if (status === 403) return { kind: 'forbidden', reason };
+  // A load balancer with no instance behind it answers 503 too, but does not say when to retry.
+  return status === 503 && headers.has('retry-after')
+    ? { kind: 'unverified', reason }
+    : { kind: 'unanswered' };
+}
+
+/** Fetches the report once a second until aborted. A token that is not an admin's ends the session. */
 export async function watch(
   session: Session,
   { seconds, instance }: Choice,
@@ -34,25 +52,13 @@ export async function watch(
 ): Promise<void> {
   const url = `/console/data?seconds=${seconds}${instance && `&instance=${instance}`}`;
   while (!signal.aborted) {
-    const { status, body } = await fetchAs(session, url, { signal: AbortSignal.timeout(TIMEOUT_MS) })
-      .then(async (response) => ({
-        status: response.status,
-        body: (response.ok
-          ? await response.json()
-          : { message: (await response.text()).trim() }) as Partial<Report> & { message?: string },
-      }))
-      .catch(() => ({ status: 0, body: undefined }));
+    const answer = await ask(session, url).catch((): Answer => ({ kind: 'unanswered' }));
     if (signal.aborted) return;
-    if (status === 403) return session.signOut(body?.message);
-    const connection: Connection =
-      status === 503 && body?.message ? { kind: 'unverified', reason: body.message } : { kind: 'unanswered' };
-    // An instance of the last release, beside newer ones in a deploy, knows no fleet.
-    if (body?.fleet)
-      update(() => ({
-        connection: { kind: 'live' },
-        last: { report: body as Report, atMs: performance.now() },
-      }));
-    else update((before) => ({ ...before, connection }));
+    if (answer.kind === 'forbidden') return session.signOut(answer.reason);
+    if (answer.kind === 'live') {
+      const last = { report: answer.report, atMs: performance.now() };
+      update(() => ({ connection: { kind: 'live' }, last }));
+    } else update((before) => ({ ...before, connection: answer }));
     await sleep(INTERVAL_MS, signal);
   }
 }

@@ -14,7 +14,7 @@ import {
 } from '../../support/index.js';
 import { SAMPLE_ACTIVITY_ID, SAMPLE_SKU_ID } from '../../../src/sales/demo/sample-data.js';
 
-const TOKEN_ROUTES = ['/graphiql/setup', '/console/setup', '/sign-in/setup', '/sale/guest?id=1'];
+const TOKEN_ROUTES = ['/graphiql/setup', '/sign-in/setup', '/sale/guest?id=1'];
 
 const test = suite('the routes behind the pages');
 let db: Database, postgres: Proxy, dev: Dev, api: Instance, admin: string;
@@ -114,9 +114,9 @@ test('outcomes are counted by sale however its id is written, and outlast a hung
 
   postgres.swallow();
   await eventually(async () => {
-    const { sales, salesAreCurrent, samples } = await report();
+    const { sales, salesAreCurrent, fleet } = await report();
     assert.equal([claimed(sales), salesAreCurrent], [expected, false]);
-    assert.ok(samples.at(-1).pollAgeMs > 250);
+    assert.ok(fleet.samples.at(-1).pollAgeMs > 250);
   });
 });
 
