@@ -21,8 +21,8 @@ test.after.each(() => void Object.assign(console, { warn, error }));
 
 /** Each gives a page that stays open on a query, and ways to mutate and to subscribe. */
 const LIBRARIES = {
-  Apollo(url, headers) {
-    const client = new ApolloClient({ link: apolloLink({ url, headers }), cache: new InMemoryCache() });
+  Apollo(url, headers, config) {
+    const client = new ApolloClient({ link: apolloLink({ url, headers }), cache: new InMemoryCache(config) });
     onCleanup(() => client.stop());
     return {
       watch: (query, show) => client.watchQuery({ query: gql(query) }).subscribe(({ data }) => show(data)),
@@ -30,8 +30,8 @@ const LIBRARIES = {
       subscribe: (query) => client.subscribe({ query: gql(query) }).subscribe(() => {}),
     };
   },
-  urql(url, headers) {
-    const exchanges = [cacheExchange(), fetchExchange];
+  urql(url, headers, config) {
+    const exchanges = [cacheExchange(config), fetchExchange];
     const client = new Client({ url, fetchOptions: { headers }, fetchSubscriptions: true, exchanges });
     return {
       watch: (query, show) => client.query(query, {}).subscribe(({ data }) => show(data)),
@@ -41,9 +41,9 @@ const LIBRARIES = {
   },
 };
 
-async function open(library, user, query) {
+async function open(library, user, query, config?) {
   const headers = { authorization: `Bearer ${await tokenFor(user)}` };
-  const client = LIBRARIES[library](`${service.instances[0].url}/graphql`, headers);
+  const client = LIBRARIES[library](`${service.instances[0].url}/graphql`, headers, config);
   const keep = (subscription) => onCleanup(() => subscription.unsubscribe());
   let shown;
   keep(client.watch(query, (data) => (shown = data)));
@@ -141,6 +141,35 @@ for (const library of Object.keys(LIBRARIES)) {
     await page.shows(({ activity }) => activity.id, id);
     page.subscribe(`activityChanged(id: "${id}") { id waitlist { waiting } }`);
     await eventually(() => warnings.length > 0);
+  });
+}
+
+/** Whatever the schema, urql warns of an object that has no id, and Apollo of a list that gets shorter. */
+const QUIET = {
+  Apollo: { typePolicies: { Sku: { fields: { viewerOrders: { merge: false } } } } },
+  urql: { keys: { Answer: () => null, Question: () => null, Requirements: () => null, Code: () => null } },
+};
+
+for (const [library, config] of Object.entries(QUIET)) {
+  test(`${library} follows answers and a list that shrinks, and one setting keeps it quiet about them`, async () => {
+    for (const given of [config, undefined]) {
+      const [skuId] = (await service.newSkus([{}], { questions: [{ key: 'diet', label: 'Diet' }] })).skuIds;
+      const own = 'id requires { code } viewerOrders { id answers { value } }';
+      const page = await open(library, `${library} ${skuId}`, `{ sku(id: "${skuId}") { ${own} } }`, given);
+      const state = ({ sku }) => sku.viewerOrders.map(({ answers }) => answers[0].value);
+      const diet = (value) => `answers: [{ key: "diet", value: "${value}" }]`;
+      await page.shows(state, []);
+      const { order } = await page.mutate(
+        `placeOrder(skuId: "${skuId}", ${diet('Fish')}) { order { id } sku { ${own} } }`,
+      );
+      await page.mutate(
+        `updateAnswers(id: "${order.id}", ${diet('Beans')}) { node { id ... on Order { answers { value } } } }`,
+      );
+      await page.shows(state, ['Beans']);
+      await page.mutate(`cancelOrder(id: "${order.id}") { sku { ${own} } }`);
+      await page.shows(state, []);
+      assert.is(warnings.length === 0, given !== undefined);
+    }
   });
 }
 
