@@ -59,7 +59,7 @@ test('a blank answer is named by its label, and a double click under three quest
   await visit('activity', id);
   await fillIn(page, { 'Your club': ' ' });
   await press(page, 'Sign up');
-  await shows(page.locator('.field', { has: page.locator(':focus') }), '“Your club” needs an answer.');
+  await shows(page.locator('.field', { has: page.locator(':focus') }), '“Your club” must be filled in.');
   assert.equal(network.keys, []);
   await inspect(page, 'sale-blank-answer');
 

@@ -1,14 +1,10 @@
 // All that a visitor can ask for, each with the goal by which the page knows that it has happened.
-import type { Line } from './cart.js';
+import type { Line, Sku } from './cart.js';
+import type { Details, Target } from './fields.js';
 import * as Api from './generated.js';
 import { mergeOrders } from './own.js';
-import type { Target } from './refusals.js';
-import type { Plan, Visit } from './visit.js';
 
-/** What the visitor has filled in for one activity or SKU. */
-export interface Details {
-  answers?: Api.AnswerInput[];
-}
+import type { Plan, Visit } from './visit.js';
 
 const forPlace = (visit: Visit, target: Target): Plan<NonNullable<Api.RegisterMutation['result']>> => ({
   goal: { kind: 'place', ...visit.now },
@@ -38,15 +34,21 @@ export function join(visit: Visit, target: Target, details: Details): Promise<vo
 export const leave = (visit: Visit, id: string): Promise<void> =>
   visit.press(Api.LeaveDocument, { id }, { goal: { kind: 'end', id } });
 
-export function hold(visit: Visit, lines: Line[]): Promise<void> {
-  const items = lines.map(({ sku, quantity }) => ({ skuId: sku.id, quantity }));
+/** Each line names the price that the page shows, so that nothing is held at another. */
+export function hold(visit: Visit, lines: Line[], detailsOf: (sku: Sku) => Details): Promise<void> {
+  const items = lines.map(({ sku, quantity }) => ({
+    skuId: sku.id,
+    quantity,
+    expectedPriceCents: sku.priceCents,
+    ...detailsOf(sku),
+  }));
   const cart = Object.fromEntries(items.map(({ skuId, quantity }) => [skuId, quantity]));
   return visit.press(
     Api.HoldDocument,
     { items },
     {
       goal: { kind: 'orders', cart, ...visit.now },
-      targets: lines.map(({ sku: { id, name } }) => ({ id, name })),
+      targets: lines.map(({ sku }) => sku),
       shows: ({ orders }, before) => ({ ...before, orders: mergeOrders(before.orders, orders) }),
     },
   );

@@ -4,8 +4,10 @@ import { Badge } from '../shared/badge.js';
 import { count } from '../shared/format.js';
 import { dataOf, useLive } from '../shared/live.js';
 import { useStore } from '../shared/store.js';
+import { Conditions } from './conditions.js';
 import { Draw } from './draw.js';
 import * as Api from './generated.js';
+import { shownStatus } from './offer.js';
 import { Connection, Countdown, Heading, SignedIn } from './parts.js';
 import { Place } from './place.js';
 import { session } from './session.js';
@@ -27,10 +29,10 @@ export function ActivityPage({ id }: { id: string }): VNode {
     <>
       <div class="row apart">
         <Connection live={live} />
-        {activity && signedOut && <Badge status={activity.status} />}
+        {activity && signedOut && <Badge status={shownStatus(activity)} />}
       </div>
       <Heading title={activity?.title ?? 'Loading…'} description={activity?.description} />
-      {activity && <Places activity={activity} />}
+      {activity && !activity.calledOffAt && <Places activity={activity} />}
       <SignedIn>
         {(userId) => (
           <Place userId={userId} id={id} activity={activity} onRefused={() => follower.refresh()} />
@@ -60,6 +62,7 @@ function Places({ activity }: { activity: Api.ActivityFragment }): VNode {
           </small>
         )}
       </div>
+      <Conditions requires={activity.requires} />
     </>
   );
 }

@@ -1,3 +1,7 @@
+import { count } from '../shared/format.js';
+
+const MAX_RANKS_NAMED = 10;
+
 export interface Draw {
   commitment: string;
   seed: string;
@@ -24,4 +28,24 @@ export async function faultOf({
   const hashes = await Promise.all(ids.map((id) => sha256(`${seed}:${id.toLowerCase()}`)));
   const inOrder = hashes.every((hash, index) => index === 0 || hashes[index - 1]! < hash);
   return inOrder ? undefined : 'The entries are not in the order that the seed gives.';
+}
+
+/** An organiser cannot change the order, but could make someone win by removing those ahead. This tells of it. */
+export function removalsOf(
+  drawnIds: readonly string[],
+  removedIds: readonly string[],
+  ownId?: string,
+): string | undefined {
+  if (removedIds.length === 0) return undefined;
+  const removed = new Set(removedIds);
+  const ranks = drawnIds.flatMap((id, index) => (removed.has(id) ? [index + 1] : []));
+  const named =
+    ranks.slice(0, MAX_RANKS_NAMED).join(', ') + (ranks.length > MAX_RANKS_NAMED ? ' and later' : '');
+  return [
+    `${count(removed.size, 'entry was', 'entries were')} taken out of the line by the organiser.`,
+    ranks.length > 0 && `Of those, ${ranks.length.toLocaleString()} had been drawn, as number ${named}.`,
+    ownId && removed.has(ownId) && 'Yours is one of those taken out.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -3,8 +3,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { query } from '../shared/api.js';
 import { count } from '../shared/format.js';
 import { keyedSlots } from '../shared/storage.js';
-import { faultOf } from './check-draw.js';
-import { DrawnDocument, type LineFragment } from './generated.js';
+import { faultOf, removalsOf } from './check-draw.js';
+import { DrawnDocument, type LineFragment, RemovedDocument } from './generated.js';
 import type { Message } from './standing.js';
 
 const PAGE_SIZE = 10_000;
@@ -20,31 +20,40 @@ function promisedFor(saleId: string, commitment: string): string | undefined {
   return before?.binding || before?.commitment === commitment ? before.commitment : undefined;
 }
 
-async function drawnIds(id: string): Promise<string[]> {
+async function allIds(list: typeof DrawnDocument, id: string): Promise<string[]> {
   const ids: string[] = [];
   for (;;) {
-    const { data, errors } = await query(DrawnDocument, { id, skip: ids.length }, { fresh: true });
+    const { data, errors } = await query(list, { id, skip: ids.length }, { fresh: true });
     if (errors || !data?.node || !('waitlist' in data.node)) throw new Error('No list');
-    ids.push(...data.node.waitlist.drawnIds);
-    if (data.node.waitlist.drawnIds.length < PAGE_SIZE) return ids;
+    ids.push(...data.node.waitlist.ids);
+    if (data.node.waitlist.ids.length < PAGE_SIZE) return ids;
   }
 }
 
 async function check(saleId: string, commitment: string, seed: string, entryId?: string): Promise<Message> {
   if (!isSecureContext) return { tone: 'warn', text: 'A browser can check it only over HTTPS.' };
-  const ids = await drawnIds(saleId).catch(() => undefined);
-  if (!ids) return { tone: 'warn', text: 'The entries could not be loaded. Please try again.' };
+  const [ids, removedIds] = await Promise.all(
+    [DrawnDocument, RemovedDocument].map((list) => allIds(list, saleId)),
+  ).catch(() => []);
+  if (!ids || !removedIds)
+    return { tone: 'warn', text: 'The entries could not be loaded. Please try again.' };
   const promised = promisedFor(saleId, commitment);
   const fault = await faultOf({ commitment, seed, ids, promised });
   if (fault) return { tone: 'bad', text: `The draw does not check out. ${fault}` };
   const rank = ids.indexOf(entryId ?? '') + 1;
+  const removals = removalsOf(ids, removedIds, entryId);
   const details = [
     `The seed matches the commitment, and gives this order of ${count(ids.length, 'entry', 'entries')}.`,
     rank > 0 && `Yours was drawn as number ${rank.toLocaleString()}.`,
     entryId && rank === 0 && 'Yours is not among them: only those waiting at the opening are drawn.',
+    removals,
     !promised && 'This browser did not see this commitment before the draw.',
   ];
-  return { tone: 'good', text: 'The draw checks out.', detail: details.filter(Boolean).join(' ') };
+  return {
+    tone: removals ? 'warn' : 'good',
+    text: 'The draw checks out.',
+    detail: details.filter(Boolean).join(' '),
+  };
 }
 
 interface Props {

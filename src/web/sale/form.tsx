@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { faultIn, type Field, type Typed } from './fields.js';
 
+const VERBATIM = { autocomplete: 'off', autocorrect: 'off', spellcheck: false } as const;
+
 export interface Form {
   control(field: Field): VNode;
   /** Whether these fields may be sent. If not, each fault is shown by its field, and the first gets the focus. */
@@ -40,7 +42,7 @@ interface Props {
   onInput(text: string): void;
 }
 
-function Control({ id, field: { label, required, choices }, text, fault, onInput }: Props): VNode {
+function Control({ id, field: { label, required, choices, verbatim }, text, fault, onInput }: Props): VNode {
   const control = {
     id,
     value: text,
@@ -55,7 +57,7 @@ function Control({ id, field: { label, required, choices }, text, fault, onInput
         {label} {!required && <small>(optional)</small>}
       </label>
       {choices.length === 0 ? (
-        <input {...control} />
+        <input {...control} {...(verbatim && VERBATIM)} />
       ) : (
         <select {...control}>
           <option value="">Choose…</option>

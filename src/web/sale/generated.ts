@@ -67,44 +67,53 @@ export type LineFragment = { readonly mode: WaitlistMode, readonly waiting: numb
 
 export type QuestionFragment = { readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> };
 
-export type ActivityFragment = { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } };
+export type RequirementsFragment = { readonly code: boolean, readonly role: string | null, readonly productId: string | null };
 
-export type ProductFragment = { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> };
+export type ActivityFragment = { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } };
+
+export type ProductFragment = { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly entriesPerUser: number | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> };
 
 export type ActivityQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type ActivityQuery = { readonly activity: { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } } | null };
+export type ActivityQuery = { readonly activity: { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } } | null };
 
 export type ActivityChangedSubscriptionVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type ActivityChangedSubscription = { readonly activity: { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } } | null };
+export type ActivityChangedSubscription = { readonly activity: { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } } | null };
 
 export type ProductQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type ProductQuery = { readonly product: { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> } | null };
+export type ProductQuery = { readonly product: { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly entriesPerUser: number | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> } | null };
+
+export type ProductNameQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type ProductNameQuery = { readonly product: { readonly name: string } | null };
 
 export type ProductChangedSubscriptionVariables = Exact<{
   skuId: string | number;
 }>;
 
 
-export type ProductChangedSubscription = { readonly skuChanged: { readonly product: { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> } } | null };
+export type ProductChangedSubscription = { readonly skuChanged: { readonly product: { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly entriesPerUser: number | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly stock: number, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number, readonly drawCommitment: string | null, readonly drawSeed: string | null } }> } } | null };
 
 export type ActivitiesQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type ActivitiesQuery = { readonly list: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly status: SaleStatus }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
+export type ActivitiesQuery = { readonly list: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly status: SaleStatus, readonly calledOffAt: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
 
 export type ProductsQueryVariables = Exact<{
   after?: string | null | undefined;
@@ -120,14 +129,26 @@ export type DrawnQueryVariables = Exact<{
 
 
 export type DrawnQuery = { readonly node:
-    | { readonly waitlist: { readonly drawnIds: ReadonlyArray<string> } }
-    | { readonly waitlist: { readonly drawnIds: ReadonlyArray<string> } }
+    | { readonly waitlist: { readonly ids: ReadonlyArray<string> } }
+    | { readonly waitlist: { readonly ids: ReadonlyArray<string> } }
+    | Record<PropertyKey, never>
+   | null };
+
+export type RemovedQueryVariables = Exact<{
+  id: string | number;
+  skip: number;
+}>;
+
+
+export type RemovedQuery = { readonly node:
+    | { readonly waitlist: { readonly ids: ReadonlyArray<string> } }
+    | { readonly waitlist: { readonly ids: ReadonlyArray<string> } }
     | Record<PropertyKey, never>
    | null };
 
 export type EntryFragment = { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string };
 
-export type OrderFragment = { readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } };
+export type OrderFragment = { readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly calledOffAt: string | null, readonly product: { readonly id: string, readonly name: string } } };
 
 export type OwnPlaceQueryVariables = Exact<{
   id: string | number;
@@ -142,7 +163,19 @@ export type OwnOrdersQueryVariables = Exact<{
 }>;
 
 
-export type OwnOrdersQuery = { readonly viewer: { readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }> } } | null, readonly product: { readonly skus: ReadonlyArray<{ readonly id: string, readonly viewerOrders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }>, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string } | null } }> } | null };
+export type OwnOrdersQuery = { readonly viewer: { readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly calledOffAt: string | null, readonly product: { readonly id: string, readonly name: string } } }> } } | null, readonly product: { readonly skus: ReadonlyArray<{ readonly id: string, readonly viewerOrders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly calledOffAt: string | null, readonly product: { readonly id: string, readonly name: string } } }>, readonly waitlist: { readonly viewerEntry: { readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string } | null } }> } | null };
+
+export type AnswersQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type AnswersQuery = { readonly node:
+    | { readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }
+    | { readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }
+    | { readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }
+    | Record<PropertyKey, never>
+   | null };
 
 export type MineQueryVariables = Exact<{
   registrations?: string | null | undefined;
@@ -151,7 +184,7 @@ export type MineQueryVariables = Exact<{
 }>;
 
 
-export type MineQuery = { readonly viewer: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: RegistrationStatus, readonly activity: { readonly id: string, readonly title: string } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly waitlistEntries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string, readonly activity: { readonly id: string, readonly title: string, readonly status: SaleStatus, readonly opensAt: string } | null, readonly sku: { readonly id: string, readonly name: string, readonly status: SaleStatus, readonly opensAt: string, readonly product: { readonly id: string, readonly name: string } } | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } } | null };
+export type MineQuery = { readonly viewer: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: RegistrationStatus, readonly activity: { readonly id: string, readonly title: string, readonly calledOffAt: string | null } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly calledOffAt: string | null, readonly product: { readonly id: string, readonly name: string } } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } }, readonly waitlistEntries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly status: WaitlistStatus, readonly position: number | null, readonly createdAt: string, readonly activity: { readonly id: string, readonly title: string, readonly status: SaleStatus, readonly opensAt: string, readonly calledOffAt: string | null } | null, readonly sku: { readonly id: string, readonly name: string, readonly status: SaleStatus, readonly opensAt: string, readonly calledOffAt: string | null, readonly product: { readonly id: string, readonly name: string } } | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } } | null };
 
 export type ViewerChangedSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -162,6 +195,7 @@ export type RegisterMutationVariables = Exact<{
   key: string;
   id: string | number;
   answers?: ReadonlyArray<AnswerInput> | AnswerInput | null | undefined;
+  code?: string | null | undefined;
 }>;
 
 
@@ -172,6 +206,7 @@ export type SwapMutationVariables = Exact<{
   from: string | number;
   id: string | number;
   answers?: ReadonlyArray<AnswerInput> | AnswerInput | null | undefined;
+  code?: string | null | undefined;
 }>;
 
 
@@ -189,6 +224,7 @@ export type JoinMutationVariables = Exact<{
   key: string;
   id: string | number;
   answers?: ReadonlyArray<AnswerInput> | AnswerInput | null | undefined;
+  code?: string | null | undefined;
 }>;
 
 
@@ -208,7 +244,7 @@ export type HoldMutationVariables = Exact<{
 }>;
 
 
-export type HoldMutation = { readonly result: { readonly outcome: Outcome, readonly refusedIndex: number | null, readonly orders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly product: { readonly id: string, readonly name: string } } }> } | null };
+export type HoldMutation = { readonly result: { readonly outcome: Outcome, readonly refusedIndex: number | null, readonly orders: ReadonlyArray<{ readonly id: string, readonly status: OrderStatus, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly sku: { readonly id: string, readonly name: string, readonly calledOffAt: string | null, readonly product: { readonly id: string, readonly name: string } } }> } | null };
 
 export type ReleaseMutationVariables = Exact<{
   key: string;
@@ -217,6 +253,15 @@ export type ReleaseMutationVariables = Exact<{
 
 
 export type ReleaseMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type SaveAnswersMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+  answers: ReadonlyArray<AnswerInput> | AnswerInput;
+}>;
+
+
+export type SaveAnswersMutation = { readonly result: { readonly outcome: Outcome } | null };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -236,6 +281,13 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const RequirementsFragmentDoc = new TypedDocumentString(`
+    fragment Requirements on Requirements {
+  code
+  role
+  productId
+}
+    `, {"fragmentName":"Requirements"}) as unknown as TypedDocumentString<RequirementsFragment, unknown>;
 export const QuestionFragmentDoc = new TypedDocumentString(`
     fragment Question on Question {
   key
@@ -262,6 +314,10 @@ export const ActivityFragmentDoc = new TypedDocumentString(`
   closesAt
   capacity
   remaining
+  calledOffAt
+  requires {
+    ...Requirements
+  }
   questions {
     ...Question
   }
@@ -284,6 +340,11 @@ fragment Question on Question {
   label
   required
   choices
+}
+fragment Requirements on Requirements {
+  code
+  role
+  productId
 }`, {"fragmentName":"Activity"}) as unknown as TypedDocumentString<ActivityFragment, unknown>;
 export const ProductFragmentDoc = new TypedDocumentString(`
     fragment Product on Product {
@@ -291,6 +352,10 @@ export const ProductFragmentDoc = new TypedDocumentString(`
   name
   description
   perUserLimit
+  entriesPerUser
+  questions {
+    ...Question
+  }
   skus {
     id
     name
@@ -301,6 +366,10 @@ export const ProductFragmentDoc = new TypedDocumentString(`
     opensAt
     closesAt
     stock
+    calledOffAt
+    requires {
+      ...Requirements
+    }
     waitlist {
       ...Line
     }
@@ -311,6 +380,17 @@ export const ProductFragmentDoc = new TypedDocumentString(`
   waiting
   drawCommitment
   drawSeed
+}
+fragment Question on Question {
+  key
+  label
+  required
+  choices
+}
+fragment Requirements on Requirements {
+  code
+  role
+  productId
 }`, {"fragmentName":"Product"}) as unknown as TypedDocumentString<ProductFragment, unknown>;
 export const EntryFragmentDoc = new TypedDocumentString(`
     fragment Entry on WaitlistEntry {
@@ -333,6 +413,7 @@ export const OrderFragmentDoc = new TypedDocumentString(`
   sku {
     id
     name
+    calledOffAt
     product {
       id
       name
@@ -358,6 +439,11 @@ fragment Question on Question {
   required
   choices
 }
+fragment Requirements on Requirements {
+  code
+  role
+  productId
+}
 fragment Activity on Activity {
   id
   title
@@ -367,6 +453,10 @@ fragment Activity on Activity {
   closesAt
   capacity
   remaining
+  calledOffAt
+  requires {
+    ...Requirements
+  }
   questions {
     ...Question
   }
@@ -396,6 +486,11 @@ fragment Question on Question {
   required
   choices
 }
+fragment Requirements on Requirements {
+  code
+  role
+  productId
+}
 fragment Activity on Activity {
   id
   title
@@ -405,6 +500,10 @@ fragment Activity on Activity {
   closesAt
   capacity
   remaining
+  calledOffAt
+  requires {
+    ...Requirements
+  }
   questions {
     ...Question
   }
@@ -428,11 +527,26 @@ export const ProductDocument = new TypedDocumentString(`
   drawCommitment
   drawSeed
 }
+fragment Question on Question {
+  key
+  label
+  required
+  choices
+}
+fragment Requirements on Requirements {
+  code
+  role
+  productId
+}
 fragment Product on Product {
   id
   name
   description
   perUserLimit
+  entriesPerUser
+  questions {
+    ...Question
+  }
   skus {
     id
     name
@@ -443,11 +557,22 @@ fragment Product on Product {
     opensAt
     closesAt
     stock
+    calledOffAt
+    requires {
+      ...Requirements
+    }
     waitlist {
       ...Line
     }
   }
 }`) as unknown as TypedDocumentString<ProductQuery, ProductQueryVariables>;
+export const ProductNameDocument = new TypedDocumentString(`
+    query ProductName($id: ID!) {
+  product(id: $id) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<ProductNameQuery, ProductNameQueryVariables>;
 export const ProductChangedDocument = new TypedDocumentString(`
     subscription ProductChanged($skuId: ID!) {
   skuChanged(id: $skuId) {
@@ -462,11 +587,26 @@ export const ProductChangedDocument = new TypedDocumentString(`
   drawCommitment
   drawSeed
 }
+fragment Question on Question {
+  key
+  label
+  required
+  choices
+}
+fragment Requirements on Requirements {
+  code
+  role
+  productId
+}
 fragment Product on Product {
   id
   name
   description
   perUserLimit
+  entriesPerUser
+  questions {
+    ...Question
+  }
   skus {
     id
     name
@@ -477,6 +617,10 @@ fragment Product on Product {
     opensAt
     closesAt
     stock
+    calledOffAt
+    requires {
+      ...Requirements
+    }
     waitlist {
       ...Line
     }
@@ -489,6 +633,7 @@ export const ActivitiesDocument = new TypedDocumentString(`
       id
       title
       status
+      calledOffAt
     }
     pageInfo {
       hasNextPage
@@ -516,17 +661,33 @@ export const DrawnDocument = new TypedDocumentString(`
   node(id: $id) {
     ... on Activity {
       waitlist {
-        drawnIds(skip: $skip)
+        ids: drawnIds(skip: $skip)
       }
     }
     ... on Sku {
       waitlist {
-        drawnIds(skip: $skip)
+        ids: drawnIds(skip: $skip)
       }
     }
   }
 }
     `) as unknown as TypedDocumentString<DrawnQuery, DrawnQueryVariables>;
+export const RemovedDocument = new TypedDocumentString(`
+    query Removed($id: ID!, $skip: Int!) {
+  node(id: $id) {
+    ... on Activity {
+      waitlist {
+        ids: removedIds(skip: $skip)
+      }
+    }
+    ... on Sku {
+      waitlist {
+        ids: removedIds(skip: $skip)
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RemovedQuery, RemovedQueryVariables>;
 export const OwnPlaceDocument = new TypedDocumentString(`
     query OwnPlace($id: ID!, $afterLoss: Boolean!) {
   viewer @include(if: $afterLoss) {
@@ -609,12 +770,37 @@ fragment Order on Order {
   sku {
     id
     name
+    calledOffAt
     product {
       id
       name
     }
   }
 }`) as unknown as TypedDocumentString<OwnOrdersQuery, OwnOrdersQueryVariables>;
+export const AnswersDocument = new TypedDocumentString(`
+    query Answers($id: ID!) {
+  node(id: $id) {
+    ... on Registration {
+      answers {
+        key
+        value
+      }
+    }
+    ... on Order {
+      answers {
+        key
+        value
+      }
+    }
+    ... on WaitlistEntry {
+      answers {
+        key
+        value
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<AnswersQuery, AnswersQueryVariables>;
 export const MineDocument = new TypedDocumentString(`
     query Mine($registrations: String, $orders: String, $entries: String) {
   viewer {
@@ -625,6 +811,7 @@ export const MineDocument = new TypedDocumentString(`
         activity {
           id
           title
+          calledOffAt
         }
       }
       pageInfo {
@@ -649,12 +836,14 @@ export const MineDocument = new TypedDocumentString(`
           title
           status
           opensAt
+          calledOffAt
         }
         sku {
           id
           name
           status
           opensAt
+          calledOffAt
           product {
             id
             name
@@ -686,6 +875,7 @@ fragment Order on Order {
   sku {
     id
     name
+    calledOffAt
     product {
       id
       name
@@ -714,8 +904,13 @@ export const ViewerChangedDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<ViewerChangedSubscription, ViewerChangedSubscriptionVariables>;
 export const RegisterDocument = new TypedDocumentString(`
-    mutation Register($key: String!, $id: ID!, $answers: [AnswerInput!]) {
-  result: register(idempotencyKey: $key, activityId: $id, answers: $answers) {
+    mutation Register($key: String!, $id: ID!, $answers: [AnswerInput!], $code: String) {
+  result: register(
+    idempotencyKey: $key
+    activityId: $id
+    answers: $answers
+    code: $code
+  ) {
     outcome
     registration {
       id
@@ -725,12 +920,13 @@ export const RegisterDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<RegisterMutation, RegisterMutationVariables>;
 export const SwapDocument = new TypedDocumentString(`
-    mutation Swap($key: String!, $from: ID!, $id: ID!, $answers: [AnswerInput!]) {
+    mutation Swap($key: String!, $from: ID!, $id: ID!, $answers: [AnswerInput!], $code: String) {
   result: swapRegistration(
     idempotencyKey: $key
     id: $from
     toActivityId: $id
     answers: $answers
+    code: $code
   ) {
     outcome
     registration {
@@ -748,8 +944,13 @@ export const CancelRegistrationDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<CancelRegistrationMutation, CancelRegistrationMutationVariables>;
 export const JoinDocument = new TypedDocumentString(`
-    mutation Join($key: String!, $id: ID!, $answers: [AnswerInput!]) {
-  result: joinWaitlist(idempotencyKey: $key, id: $id, answers: $answers) {
+    mutation Join($key: String!, $id: ID!, $answers: [AnswerInput!], $code: String) {
+  result: joinWaitlist(
+    idempotencyKey: $key
+    id: $id
+    answers: $answers
+    code: $code
+  ) {
     outcome
   }
 }
@@ -783,6 +984,7 @@ export const HoldDocument = new TypedDocumentString(`
   sku {
     id
     name
+    calledOffAt
     product {
       id
       name
@@ -796,3 +998,10 @@ export const ReleaseDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ReleaseMutation, ReleaseMutationVariables>;
+export const SaveAnswersDocument = new TypedDocumentString(`
+    mutation SaveAnswers($key: String!, $id: ID!, $answers: [AnswerInput!]!) {
+  result: updateAnswers(idempotencyKey: $key, id: $id, answers: $answers) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<SaveAnswersMutation, SaveAnswersMutationVariables>;

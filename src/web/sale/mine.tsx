@@ -4,7 +4,7 @@ import { Badge } from '../shared/badge.js';
 import { useLive } from '../shared/live.js';
 import { Pager, type Paging, usePaging } from '../shared/pager.js';
 import { MineDocument, type MineQuery } from './generated.js';
-import { positionPollMs } from './offer.js';
+import { positionPollMs, shownStatus } from './offer.js';
 import { OrderRow } from './order.js';
 import { Connection, Heading, SignedIn } from './parts.js';
 import { session, viewerChanges } from './session.js';
@@ -48,7 +48,7 @@ function Mine(): VNode {
       <Section title="Places" paging={registrations} list={viewer?.registrations}>
         {({ id, status, activity }) => (
           <li class="row apart" key={id}>
-            {activityLink(activity)} <Badge status={status} />
+            {activityLink(activity)} <Badge status={activity.calledOffAt ? 'CALLED_OFF' : status} />
           </li>
         )}
       </Section>
@@ -67,17 +67,14 @@ type Entry = NonNullable<MineQuery['viewer']>['waitlistEntries']['nodes'][number
 function EntryRow({ entry }: { entry: Entry }): VNode {
   const sale = entry.activity ?? entry.sku ?? undefined;
   const waiting = entry.status === 'WAITING';
+  const halted = sale && (sale.calledOffAt || (waiting && ['CLOSED', 'PAUSED'].includes(sale.status)));
   return (
     <li class="row apart">
       <div>
         {entry.activity ? activityLink(entry.activity) : entry.sku && skuLink(entry.sku)}
         {waiting && <p class="muted">{lineMessageOf(entry, sale, 'a place').text}</p>}
       </div>
-      <Badge
-        status={
-          waiting && (sale?.status === 'CLOSED' || sale?.status === 'PAUSED') ? sale.status : entry.status
-        }
-      />
+      <Badge status={halted ? shownStatus(sale) : entry.status} />
     </li>
   );
 }

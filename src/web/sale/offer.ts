@@ -31,3 +31,12 @@ export function positionPollMs(entries: readonly (EntryFragment | null)[]): numb
 /** Whether one countdown serves for all sizes. */
 export const shareWindow = (skus: readonly { opensAt: string; closesAt: string | null }[]): boolean =>
   new Set(skus.map(({ opensAt, closesAt }) => `${opensAt} ${closesAt}`)).size === 1;
+
+/** The API's status of a sale that is called off is CLOSED. */
+export const shownStatus = ({
+  status,
+  calledOffAt,
+}: {
+  status: SaleStatus;
+  calledOffAt?: string | null;
+}): SaleStatus | 'CALLED_OFF' => (calledOffAt ? 'CALLED_OFF' : status);

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { Badge, OrderBadge } from '../shared/badge.js';
+import { Badge, type Status } from '../shared/badge.js';
 import { useServerNow } from '../shared/clock.js';
 import { duration, money } from '../shared/format.js';
 import type { OrderFragment } from './generated.js';
@@ -10,14 +10,23 @@ function Hold({ until }: { until: string }): VNode {
   return <span role="timer">{leftMs > 0 ? `${duration(leftMs)} left to pay` : 'The time is up'}</span>;
 }
 
+function statusOf({ status, confirmedAt, sku }: OrderFragment): Status {
+  const ended = status === 'CANCELLED' || sku.calledOffAt;
+  if (confirmedAt) return ended ? 'CANCELLED_PAID' : 'PAID';
+  return sku.calledOffAt ? 'CALLED_OFF' : status;
+}
+
 export function OrderRow({
   order,
   title,
   children,
+  below,
 }: {
   order: OrderFragment;
   title: ComponentChildren;
   children?: ComponentChildren;
+  /** A line of its own, under the rest. */
+  below?: ComponentChildren;
 }): VNode {
   return (
     <li class="row apart">
@@ -27,7 +36,7 @@ export function OrderRow({
         </p>
         <p class="muted">
           {money(order.quantity * order.unitPriceCents, order.currency)}
-          {order.expiresAt && (
+          {order.expiresAt && !order.sku.calledOffAt && (
             <>
               {' · '}
               <Hold until={order.expiresAt} />
@@ -36,13 +45,10 @@ export function OrderRow({
         </p>
       </div>
       <div class="row">
-        {order.status === 'CANCELLED' && order.confirmedAt ? (
-          <Badge status="CANCELLED_PAID" />
-        ) : (
-          <OrderBadge status={order.status} />
-        )}
+        <Badge status={statusOf(order)} />
         {children}
       </div>
+      {below}
     </li>
   );
 }

@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { confirm } from '../shared/confirm.js';
 import { dataOf } from '../shared/live.js';
 import { cancelPlace, join, leave, signUp, swap } from './actions.js';
+import { Answers } from './answers.js';
 import { Draw } from './draw.js';
-import { answersTo, fieldFor } from './fields.js';
+import { codeFields, detailsFor, fieldFor } from './fields.js';
 import { useForm } from './form.js';
 import type { ActivityFragment } from './generated.js';
 import { offerOf } from './offer.js';
@@ -47,7 +48,7 @@ export function Place({ activity, ...props }: Props): VNode {
   const waiting = !registrationId && entry?.status === 'WAITING';
   const offer = activity ? offerOf(activity) : 'nothing';
   const mustSwap = others.length >= (activity?.series?.perUserLimit ?? Infinity);
-  const fields = activity?.questions.map(fieldFor) ?? [];
+  const fields = activity ? [...codeFields(activity), ...activity.questions.map(fieldFor)] : [];
   // Asking is safe whatever the visitor has, so in a rush it does not wait for that to be known. "Sold out" does
   // wait, because the last place may be the visitor's own.
   const mayAsk =
@@ -56,7 +57,8 @@ export function Place({ activity, ...props }: Props): VNode {
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     if (!activity || busy || offer === 'nothing' || !form.check(fields)) return;
-    const [target, details] = [{ id: activity.id }, { answers: answersTo(activity.questions, draft.typed) }];
+    const target = { id: activity.id, requires: activity.requires };
+    const details = detailsFor(target, activity.questions, draft.typed);
     const from = (event.submitter as HTMLButtonElement | null)?.value;
     const other = others.find((place) => place.registrationId === from);
     if (!other) return (offer === 'take' ? signUp : join)(visit, target, details);
@@ -75,9 +77,13 @@ export function Place({ activity, ...props }: Props): VNode {
     if (!busy && (await confirm(LEAVING))) await leave(visit, id);
   }
 
+  const verdict = <Verdict message={placeMessageOf(own, busy, activity)} notice={visit.notice} busy={busy} />;
+  if (activity?.calledOffAt) return verdict;
+  const answeredId = waiting ? entry.id : registrationId;
   return (
     <>
-      <Verdict message={placeMessageOf(own, busy, activity)} notice={visit.notice} busy={busy} />
+      {verdict}
+      {activity && answeredId && <Answers id={answeredId} questions={activity.questions} />}
       {registrationId && (
         <button type="button" aria-disabled={busy} onClick={() => void cancel(registrationId)}>
           Cancel my place

@@ -33,7 +33,9 @@ export function ProductPage({ id }: { id: string }): VNode {
       <Connection live={live} />
       <Heading title={product?.name ?? 'Loading…'} description={product?.description} />
       {product?.skus.length === 0 && <p>It is not on sale yet.</p>}
-      {product && shareWindow(product.skus) && <Countdown sale={product.skus[0]!} />}
+      {product && shareWindow(product.skus) && (
+        <Countdown sale={product.skus.find(({ calledOffAt }) => !calledOffAt) ?? product.skus[0]!} />
+      )}
       {product && !signedIn && (
         <ul class="list" aria-label="Sizes">
           {product.skus.map((sku) => (

@@ -1,12 +1,7 @@
 // Why a click did not go through. The reasons are in the past tense, so they stay true when the sale moves on.
 import type { Click } from '../shared/clicks.js';
+import type { Target } from './fields.js';
 import type { Outcome, SaleStatus } from './generated.js';
-
-/** An activity or a SKU that a click asks for. */
-export interface Target {
-  id: string;
-  name?: string;
-}
 
 export interface Payload {
   outcome: Outcome;
@@ -26,7 +21,18 @@ const CAUSES: Partial<Record<Outcome, SaleStatus>> = {
   SOLD_OUT: 'SOLD_OUT',
 };
 
-function reasonFor(outcome: Outcome, { name }: Target): string | undefined {
+/** The server does not say which condition failed, so that codes cannot be found by trying. */
+function ineligibility({ name, requires: { code, role, productId } }: Target): string {
+  const of = name ? ` for ${name}` : '';
+  const unmet = `you did not meet the conditions${of}`;
+  if (!code) return `${unmet}.`;
+  return role || productId
+    ? `${unmet}, or the code was wrong or used up.`
+    : `the code${of} was wrong or used up.`;
+}
+
+function reasonFor(outcome: Outcome, target: Target): string | undefined {
+  const { name } = target;
   const it = name ?? 'it';
   const reasons: Partial<Record<Outcome, string>> = {
     NOT_OPEN: `${it} had not opened yet.`,
@@ -35,6 +41,8 @@ function reasonFor(outcome: Outcome, { name }: Target): string | undefined {
     SOLD_OUT: name ? `${name} had too few left.` : 'the last place had just gone.',
     LIMIT_REACHED: `${it} would have taken you past the limit for one person.`,
     NO_WAITLIST: 'the waitlist was taking no more entries.',
+    NOT_ELIGIBLE: ineligibility(target),
+    PRICE_CHANGED: `the price of ${it} had changed. Please check the new total.`,
   };
   return reasons[outcome];
 }

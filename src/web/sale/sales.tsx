@@ -4,13 +4,14 @@ import { Badge } from '../shared/badge.js';
 import { dataOf, type Live, useLive } from '../shared/live.js';
 import { Pager, type Paging, usePaging } from '../shared/pager.js';
 import type { SaleStatus } from './generated.js';
+import { shownStatus } from './offer.js';
 
 /** There is no subscription to a list. A poll is a kept answer, and mostly a 304, but every visitor makes it. */
 const POLL_MS = 8000;
 
 interface Page {
   list: {
-    nodes: readonly { id: string; title: string; status?: SaleStatus }[];
+    nodes: readonly { id: string; title: string; status?: SaleStatus; calledOffAt?: string | null }[];
     pageInfo: { hasNextPage: boolean; endCursor: string | null };
   };
 }
@@ -44,13 +45,13 @@ export function SaleList({ title, kind, sales: { live, paging }, currentId }: Pr
     <nav class="card stack tight" aria-label={title}>
       <h2>{title}</h2>
       <ul class="list">
-        {list?.nodes.map(({ id, title, status }) => (
+        {list?.nodes.map(({ id, title, status, calledOffAt }) => (
           <li class="row apart" key={id}>
             <a href={`?${kind}=${id}`} aria-current={id === currentId ? 'page' : undefined}>
               {title}
             </a>
             {/* The sale that is shown speaks for itself, and sooner. */}
-            {status && id !== currentId && <Badge status={status} />}
+            {status && id !== currentId && <Badge status={shownStatus({ status, calledOffAt })} />}
           </li>
         ))}
       </ul>

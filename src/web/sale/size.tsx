@@ -2,6 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { Badge } from '../shared/badge.js';
 import { money } from '../shared/format.js';
 import type { Sku } from './cart.js';
+import { Conditions } from './conditions.js';
+import { shownStatus } from './offer.js';
 import { Countdown } from './parts.js';
 
 interface Props {
@@ -18,15 +20,17 @@ export function Size({ sku, countdown, controls, children }: Props): VNode {
       <div class="row apart">
         <div>
           <p>
-            <b>{sku.name}</b> {sku.status !== 'OPEN' && <Badge status={sku.status} />}
+            <b>{sku.name}</b> {sku.status !== 'OPEN' && <Badge status={shownStatus(sku)} />}
           </p>
           <p class="muted">
-            {money(sku.priceCents, sku.currency)} · {sku.stock.toLocaleString()} left
+            {money(sku.priceCents, sku.currency)}
+            {!sku.calledOffAt && ` · ${sku.stock.toLocaleString()} left`}
             {sku.waitlist.waiting > 0 && ` · ${sku.waitlist.waiting.toLocaleString()} waiting`}
           </p>
         </div>
         {controls}
       </div>
+      {!sku.calledOffAt && <Conditions requires={sku.requires} />}
       {countdown && <Countdown sale={sku} />}
       {children}
     </li>

@@ -1,6 +1,6 @@
 // What the page says about where the visitor stands. It is derived from their own state, never from an outcome.
 import type { Tone } from '../shared/format.js';
-import type { Live } from '../shared/live.js';
+import { dataOf, type Live } from '../shared/live.js';
 import type { EntryFragment, OrderFragment, SaleStatus } from './generated.js';
 import { isActive, type Own, waitingIn } from './own.js';
 
@@ -15,9 +15,15 @@ export interface Sale {
   id: string;
   status: SaleStatus;
   opensAt: string;
+  calledOffAt: string | null;
 }
 
 type Thing = 'a place' | 'an order';
+
+/** It is said at once, although the server may take a minute to cancel everyone. */
+const calledOff = (detail?: string): Message => ({ tone: 'bad', text: 'This has been called off.', detail });
+
+const REFUND = 'You had paid. Any refund comes from the seller.';
 
 const hasAnything = (own: Own): boolean =>
   own.registrationId !== null || own.orders.some(isActive) || waitingIn(own).length > 0;
@@ -44,6 +50,7 @@ function hedged(own: Live<Own>, busy: boolean, thing: Thing, describe: (own: Own
 
 /** For an entry that is WAITING, as it still is when its sale has closed. */
 export function lineMessageOf(entry: EntryFragment, sale: Sale | undefined, thing: Thing): Message {
+  if (sale?.calledOffAt) return calledOff();
   if (sale?.status === 'CLOSED')
     return {
       tone: 'warn',
@@ -69,14 +76,16 @@ export function lineMessageOf(entry: EntryFragment, sale: Sale | undefined, thin
 }
 
 export const placeMessageOf = (live: Live<Own>, busy: boolean, activity: Sale | undefined): Message =>
-  hedged(live, busy, 'a place', ({ registrationId, entries }) => {
-    const [entry] = Object.values(entries);
-    if (registrationId) return { tone: 'good', text: 'You have a place.', detail: 'See you there!' };
-    if (entry?.status === 'WAITING') return lineMessageOf(entry, activity, 'a place');
-    const skipped = entry?.status === 'SKIPPED';
-    const detail = skipped ? 'Your turn came when you had as many places as one person may.' : undefined;
-    return { tone: 'plain', text: 'You are not signed up.', detail };
-  });
+  activity?.calledOffAt
+    ? calledOff('All places are cancelled.')
+    : hedged(live, busy, 'a place', ({ registrationId, entries }) => {
+        const [entry] = Object.values(entries);
+        if (registrationId) return { tone: 'good', text: 'You have a place.', detail: 'See you there!' };
+        if (entry?.status === 'WAITING') return lineMessageOf(entry, activity, 'a place');
+        const skipped = entry?.status === 'SKIPPED';
+        const detail = skipped ? 'Your turn came when you had as many places as one person may.' : undefined;
+        return { tone: 'plain', text: 'You are not signed up.', detail };
+      });
 
 /**
  * The orders that are held or paid, with those that have ended beside or after them. If all have ended, the last
@@ -103,15 +112,27 @@ function ordersMessageOf(orders: OrderFragment[]): Message {
   if (held) return { tone: 'good', text: 'Your order is held.', detail: `It ${deadline}` };
   if (paid)
     return { tone: 'good', text: 'Your order is paid for.', detail: 'What you have bought is listed below.' };
-  const detail = orders.some(({ confirmedAt }) => confirmedAt)
-    ? 'You had paid. Any refund comes from the seller.'
-    : 'Nothing is held for you.';
+  const detail = orders.some(({ confirmedAt }) => confirmedAt) ? REFUND : 'Nothing is held for you.';
   return { tone: 'warn', text: `Your order ${ended}.`, detail };
 }
 
-export const shopMessageOf = (live: Live<Own>, busy: boolean, skus: readonly Sale[] = []): Message =>
-  hedged(live, busy, 'an order', (own) => {
-    const orders = ordersToShow(own);
+/** Shows the orders of a size that is called off as cancelled, which they are about to be. */
+export const afterCallingOff = (own: Own, skus: readonly Sale[]): Own => ({
+  ...own,
+  orders: own.orders.map((order) =>
+    isActive(order) && skus.some(({ id, calledOffAt }) => id === order.sku.id && calledOffAt)
+      ? { ...order, status: 'CANCELLED', expiresAt: null }
+      : order,
+  ),
+});
+
+export function shopMessageOf(live: Live<Own>, busy: boolean, skus: readonly Sale[] = []): Message {
+  if (skus.length > 0 && skus.every(({ calledOffAt }) => calledOffAt))
+    return calledOff(
+      dataOf(live)?.orders.some(({ confirmedAt }) => confirmedAt) ? REFUND : 'All orders are cancelled.',
+    );
+  return hedged(live, busy, 'an order', (own) => {
+    const orders = ordersToShow(afterCallingOff(own, skus));
     if (orders.some(isActive)) return ordersMessageOf(orders);
     const lines = waitingIn(own).map((skuId) => skus.find(({ id }) => id === skuId)?.status);
     // Each size says more about its own line.
@@ -126,3 +147,4 @@ export const shopMessageOf = (live: Live<Own>, busy: boolean, skus: readonly Sal
       ? { tone: 'warn', text: 'It closed before your turn came.', detail: 'Nothing is held for you.' }
       : { tone: 'plain', text: 'Nothing is held for you.' };
   });
+}

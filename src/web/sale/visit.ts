@@ -5,19 +5,19 @@ import { serverNow } from '../shared/clock.js';
 import { Follower, type Source } from '../shared/live.js';
 import { Store } from '../shared/store.js';
 import type { Cart } from './cart.js';
+import type { Target, Typed } from './fields.js';
 import type { SaleStatus } from './generated.js';
 import { type Goal, isReached, type Since } from './goals.js';
 import { positionPollMs } from './offer.js';
 import { NOTHING, type Own, type ReadOwn, summaryOf } from './own.js';
-import { type Payload, refusalOf, type Target } from './refusals.js';
+import { type Payload, refusalOf } from './refusals.js';
 
 /** A refusal stays long enough to be read, even if what caused it is over at once. */
 export const READING_MS = 3000;
 
 export interface Draft {
   cart: Cart;
-  /** What has been typed, by the name of its field. */
-  typed: Readonly<Record<string, string>>;
+  typed: Typed;
 }
 
 interface Note {

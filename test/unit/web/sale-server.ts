@@ -1,7 +1,8 @@
 /** A sale in memory, behind `fetch`: one activity, and one product of one size. It keeps keys as the server does. */
 import { EventEmitter, on } from 'node:events';
 
-export const SKU = { id: 'sku', name: 'M', product: { id: 'product', name: 'Cap' } };
+export const ACTIVITY = { id: 'activity', requires: {} };
+export const SKU = { id: 'sku', name: 'M', requires: {}, product: { id: 'product', name: 'Cap' } };
 
 /** `lose` lets the server act and loses its reply. `fail` never reaches it. */
 export type Fate = 'pass' | 'lose' | 'fail';

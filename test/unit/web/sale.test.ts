@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { hasRoom } from '../../../src/web/sale/cart.js';
-import { faultOf } from '../../../src/web/sale/check-draw.js';
+import { faultOf, removalsOf } from '../../../src/web/sale/check-draw.js';
 import { answersTo, faultIn, fieldFor } from '../../../src/web/sale/fields.js';
 import { milestoneOf, offerOf } from '../../../src/web/sale/offer.js';
 import { NOTHING } from '../../../src/web/sale/own.js';
@@ -53,7 +53,7 @@ test('spaces, and a choice that is no longer offered, are no answer', () => {
   const blank = { [club.name]: ' \u3000', [size.name]: 'XL' };
   assert.equal(
     [faultIn(club, blank), faultIn(size, blank)],
-    ['“Club” needs an answer.', '“Size” needs an answer.'],
+    ['“Club” must be filled in.', '“Size” must be filled in.'],
   );
   assert.equal(answersTo(questions, blank), []);
   assert.equal(answersTo(questions, { [club.name]: ' Ely ' }), [{ key: 'a', value: 'Ely' }]);
@@ -105,6 +105,23 @@ test('the check of a draw finds another seed, commitment or order', async () => 
   assert.match(await faultOf({ ...draw, promised: hash('t') }), 'shown before');
   assert.match(await faultOf({ ...draw, ids: [...ids.slice(1), ids[0]] }), 'not in the order');
   assert.match(await faultOf({ ...draw, ids: [ids[0], ...ids] }), 'not in the order');
+});
+
+test('removed entries are counted, and those that had been drawn are named by their rank', () => {
+  assert.is(removalsOf(['a', 'b'], []), undefined);
+  assert.is(removalsOf(['a', 'b'], ['x']), '1 entry was taken out of the line by the organiser.');
+  assert.match(
+    removalsOf(['a', 'b', 'c'], ['c', 'x', 'a'], 'c'),
+    /^3 entries were .* 2 had been drawn, as number 1, 3\. Yours/,
+  );
+});
+
+test('a place or an order that is still to be cancelled is not promised once its sale is called off', () => {
+  const [off, on] = [{ id: 'S', calledOffAt: '2031' }, { id: 'M' }];
+  assert.is(placeMessageOf(known({ registrationId: 'r' }), false, off).text, 'This has been called off.');
+  const own = known({ orders: [{ status: 'CONFIRMED', createdAt: '1', confirmedAt: '2', sku: off }] });
+  assert.match(words(shopMessageOf(own, false, [off])), 'This has been called off. You had paid.');
+  assert.match(words(shopMessageOf(own, false, [off, on])), 'Your order was cancelled. You had paid.');
 });
 
 test.run();

@@ -8,7 +8,7 @@ import { placeMessageOf, shopMessageOf } from '../../../src/web/sale/standing.js
 import { READING_MS, Visit } from '../../../src/web/sale/visit.js';
 import { Clicks } from '../../../src/web/shared/clicks.js';
 import { dataOf } from '../../../src/web/shared/live.js';
-import { saleServer, SKU } from './sale-server.js';
+import { ACTIVITY, saleServer, SKU } from './sale-server.js';
 import { fakeTimers } from './support.js';
 
 const timers = fakeTimers(test);
@@ -101,11 +101,11 @@ async function play(id: 'activity' | 'product', steps, heard: Set<string>) {
       if (held) ordersAtIntent = undefined;
       return own?.registrationId ? cancelPlace(visit, own.registrationId) : held && release(visit, held.id);
     }
-    if (id === 'activity') return own?.registrationId ? undefined : signUp(visit, { id }, {});
+    if (id === 'activity') return own?.registrationId ? undefined : signUp(visit, ACTIVITY, {});
     // Someone who has not been told how it ended fills the cart again if need be, and presses again.
     ordersAtIntent ??= server.orders.length;
     visit.draft.set({ cart: { [SKU.id]: 1 }, typed: {} });
-    return hold(visit, [{ sku: SKU, quantity: 1 }]);
+    return hold(visit, [{ sku: SKU, quantity: 1 }], () => ({}));
   }
 
   function judge() {
@@ -186,7 +186,7 @@ test('a refusal stays while its cause does, and then goes for good', async () =>
   const { visit, close } = openPage(server, 'activity');
   const after = (status) => (visit.review(() => status), visit.click.kind);
   await pass(0);
-  await signUp(visit, { id: 'activity' }, {});
+  await signUp(visit, ACTIVITY, {});
   assert.equal(['OPEN', 'PAUSED'].map(after), ['refused', 'refused']);
   await pass(READING_MS);
   assert.equal(['PAUSED', 'OPEN', 'PAUSED'].map(after), ['refused', 'none', 'none']);
