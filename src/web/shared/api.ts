@@ -60,8 +60,11 @@ export async function fetchAs(
     const response = await fetch(url, { ...init, headers: { ...init.headers, ...bearer(token) } });
     setClockBy(response);
     if (response.status !== 401 || !as || renewed) return response;
-    const body = (await response.clone().json()) as Answer<unknown> & { message?: string };
-    if (!(await as.replace(token!, body.errors?.[0]?.message ?? body.message ?? ''))) return response;
+    // GraphQL refuses in JSON, and the other routes in plain text.
+    const reason = response.headers.get('content-type')?.includes('json')
+      ? (((await response.clone().json()) as Answer<unknown>).errors?.[0]?.message ?? '')
+      : (await response.clone().text()).trim();
+    if (!(await as.replace(token!, reason))) return response;
   }
 }
 
