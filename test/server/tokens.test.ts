@@ -1,7 +1,8 @@
-import { generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
+import { generateKeyPairSync, sign as signBytes } from 'node:crypto';
+import { exportJWK, generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
 import * as assert from 'uvu/assert';
 import { JWT_SECRET, onCleanup, suite } from '../support/index.js';
-import { provider, tokensFor, verdict } from './identity.js';
+import { onLoopback, provider, tokensFor, verdict } from './identity.js';
 import { serveHere } from './in-process.js';
 import { codeOf, serve } from './support.js';
 
@@ -69,6 +70,88 @@ test("a provider's keys are fetched once, and accept only its tokens", async () 
   assert.is(await verdict(tokens, await sign({ sub: 'ada' })), 'UNAUTHENTICATED');
   assert.is(login.state.fetches, 1);
   assert.is(await verdict(tokens, await login.sign({ sub: 'ada' }, 'unknown')), 'UNAUTHENTICATED');
+});
+
+const encode = (part: object | Buffer) =>
+  (Buffer.isBuffer(part) ? part : Buffer.from(JSON.stringify(part))).toString('base64url');
+
+async function trusting(keys: object[]) {
+  const JWKS_URL = await onLoopback((_request, response) => response.end(JSON.stringify({ keys })));
+  const tokens = tokensFor({ JWKS_URL, JWT_ISSUER: 'login', JWT_AUDIENCE: 'shop' });
+  await tokens.ready;
+  return tokens;
+}
+
+const ADA = { iss: 'login', aud: 'shop', sub: 'ada' };
+const rsa = generateKeyPairSync('rsa', { modulusLength: 2048 });
+
+test('every algorithm passes good tokens and refuses bad ones, before and after its key is known', async () => {
+  for (const alg of 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ')) {
+    const { publicKey, privateKey } = alg[1] === 'S' && alg[0] !== 'E' ? rsa : await generateKeyPair(alg);
+    const tokens = await trusting([await exportJWK(publicKey)]);
+    const signed = (claims: object) =>
+      new SignJWT({ ...ADA, ...claims }).setProtectedHeader({ alg }).sign(privateKey);
+    const [header, payload, signature] = (await signed({ sub: 'eve' })).split('.');
+    const bad = [
+      `${header}.${encode(ADA)}.${signature}`,
+      `${header}.${payload}.`,
+      `${header}.${payload}.${signature}.${signature}`,
+      `${encode({ alg: 'none' })}.${payload}.`,
+      ...(await Promise.all(
+        [{ iss: 'other' }, { iss: ['login'] }, { iss: undefined }, { aud: 'blog' }, { sub: 7 }]
+          .concat([{ exp: 1 }, { exp: '4000000000' }, { nbf: 4e9 }, { iat: 'today' }])
+          .map(signed),
+      )),
+    ];
+    for (const sub of ['ada', 'bob']) {
+      for (const token of bad) assert.is(await verdict(tokens, token), 'UNAUTHENTICATED', `${alg} ${token}`);
+      assert.is(await verdict(tokens, await signed({ sub })), sub, alg);
+    }
+    const next = tokens.identify(`Bearer ${await signed({ sub: 'cy' })}`);
+    assert.is(next instanceof Promise, ['ES384', 'ES512', 'Ed25519'].includes(alg), `${alg} waits`);
+    assert.is((await next)?.caller.id, 'cy');
+  }
+});
+
+test('a known key lets in no weak key, unknown extension, broken text, or HMAC made with it', async () => {
+  const weak = generateKeyPairSync('rsa', { modulusLength: 1024 });
+  const tokens = await trusting([
+    { ...(await exportJWK(rsa.publicKey)), kid: 'good' },
+    { ...(await exportJWK(weak.publicKey)), kid: 'weak' },
+  ]);
+  function signed(header: object, claims: object = ADA, { privateKey } = rsa) {
+    const text = `${encode({ alg: 'RS256', kid: 'good', ...header })}.${encode(claims)}`;
+    return `${text}.${encode(signBytes('sha256', Buffer.from(text), privateKey))}`;
+  }
+  assert.is(await verdict(tokens, signed({})), 'ada');
+  const pem = rsa.publicKey.export({ type: 'spki', format: 'pem' });
+  for (const token of [
+    signed({ kid: 'weak' }, ADA, weak),
+    signed({ crit: ['x'], x: 1 }),
+    signed({}, Buffer.from(JSON.stringify({ ...ADA, sub: 'ad\xff' }), 'latin1')),
+    await new SignJWT(ADA).setProtectedHeader({ alg: 'HS256', kid: 'good' }).sign(Buffer.from(pem)),
+  ]) {
+    for (const attempt of [1, 2])
+      assert.is(await verdict(tokens, token), 'UNAUTHENTICATED', `${attempt}: ${token}`);
+  }
+});
+
+test('a key that a fetch no longer finds verifies no new token', async () => {
+  const keys = [{ ...(await exportJWK(rsa.publicKey)), kid: 'old' }];
+  const tokens = await trusting(keys);
+  const judge = async (sub: string, kid: string) =>
+    verdict(
+      tokens,
+      await new SignJWT({ ...ADA, sub }).setProtectedHeader({ alg: 'RS256', kid }).sign(rsa.privateKey),
+    );
+  for (const sub of ['ada', 'bob']) assert.is(await judge(sub, 'old'), sub);
+  keys[0]!.kid = 'new';
+  const { now } = Date;
+  onCleanup(() => (Date.now = now));
+  Date.now = () => now() + 6000;
+  assert.is(await judge('cy', 'new'), 'cy');
+  assert.is(await judge('di', 'old'), 'UNAUTHENTICATED');
+  Date.now = now;
 });
 
 test('while the keys are out of reach a token is UNAVAILABLE, and the signed-out are served', async () => {

@@ -98,13 +98,18 @@ export function remoteKeys(
 
 export interface ProviderKeys {
   keyFor: JWTVerifyGetKey;
+  /**
+   * The set that `keyFor` would look in, which is a new object after each fetch, or undefined if it has expired.
+   * Call it for each token: it also starts the renewal of an old set.
+   */
+  currentSet(): object | undefined;
   /** Settles with the first fetch. It rejects if the provider is set up unsafely, and not if it is down. */
   ready: Promise<void>;
 }
 
 export function providerKeys(settings: Settings, logger: Logger): ProviderKeys {
   requireIssuerAndAudience(settings);
-  const fetched: { uat?: number } = {};
+  const fetched: { uat?: number; jwks?: object } = {};
   const keys = remoteKeys(settings, fetched as JWKSCacheInput);
   const warn = (err: unknown): void =>
     logger.warn({ err }, `the keys at ${keysSetting(settings)} cannot be fetched`);
@@ -125,13 +130,16 @@ export function providerKeys(settings: Settings, logger: Logger): ProviderKeys {
   // The start may fail for another reason before it awaits this.
   ready.catch(() => undefined);
 
-  const keyFor: JWTVerifyGetKey = (header, token) => {
-    renew(Date.now());
-    return keys(header, token).catch((error: unknown) => {
+  const keyFor: JWTVerifyGetKey = (header, token) =>
+    keys(header, token).catch((error: unknown) => {
       if (FAULTS_OF_THE_TOKEN.some((kind) => error instanceof kind)) throw error;
       warn(error);
       throw unavailable("The identity provider's keys cannot be fetched, so the token cannot be checked.");
     });
-  };
-  return { keyFor, ready };
+
+  function currentSet(): object | undefined {
+    renew(Date.now());
+    return keys.fresh ? fetched.jwks : undefined;
+  }
+  return { keyFor, currentSet, ready };
 }

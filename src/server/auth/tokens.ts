@@ -1,5 +1,4 @@
 import type { JWTPayload } from 'jose';
-import { LRUCache } from 'lru-cache';
 import {
   andThen,
   type Caller,
@@ -11,10 +10,9 @@ import {
 import type { Settings } from '../settings.js';
 import { claimsReader, isGuest } from './claims.js';
 import { keysSetting, providerKeys } from './provider.js';
+import { TokenCache } from './token-cache.js';
 import { providerVerifier, secretVerifier, type Verifier } from './verifiers.js';
 
-const CACHE_BYTES = 24 * 1024 * 1024;
-const ENTRY_OVERHEAD_BYTES = 250;
 /** A token is checked again after this long, so that a key which the provider has withdrawn stops working. */
 const RECHECK_MS = 10 * 60_000;
 
@@ -34,7 +32,7 @@ export interface Tokens {
   isKnownGuest(header: string, nowMs: number): boolean;
   /**
    * Gives undefined for a guest, unless guests are allowed. Fails with `UNAUTHENTICATED`, or with `UNAVAILABLE`
-   * when the keys cannot be had. A secret needs no wait.
+   * when the keys cannot be had. It waits only for the first token of a provider's key.
    */
   identify(header: string): VerifiedToken | undefined | Promise<VerifiedToken | undefined>;
   /** For a route that needs a user: as `identify`, but a guest who counts as signed out is `UNAUTHENTICATED`. */
@@ -47,8 +45,8 @@ function verifierOf(settings: Settings, logger: Logger): { claimsOf: Verifier; r
   if (secret) return { claimsOf: secretVerifier(secret, settings) };
   if (!keysSetting(settings))
     throw new SetupError('Set JWT_ISSUER, JWT_SECRET or JWKS_URL, so that tokens can be checked.');
-  const { keyFor, ready } = providerKeys(settings, logger);
-  return { claimsOf: providerVerifier(keyFor, settings), ready };
+  const keys = providerKeys(settings, logger);
+  return { claimsOf: providerVerifier(keys, settings), ready: keys.ready };
 }
 
 /** `ready` settles when a provider's keys have been asked for, and rejects if they would come without TLS. */
@@ -56,10 +54,7 @@ export function createTokens(settings: Settings, logger: Logger): Tokens & { rea
   const callerOf = claimsReader(settings);
   const { claimsOf, ready = Promise.resolve() } = verifierOf(settings, logger);
 
-  const verified = new LRUCache<string, VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: (_token, header) => header.length + ENTRY_OVERHEAD_BYTES,
-  });
+  const verified = new TokenCache<VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>();
 
   let count = 0;
 
