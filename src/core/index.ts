@@ -72,3 +72,4 @@ export { connectionFor } from './postgres/options.js';
 export { quoteName } from './sql/names.js';
 export type { KeyType } from './cache/keys.js';
 export { poolDriver } from './pool/create-pool.js';
+export { untilChange } from './support/cdn.js';

@@ -47,11 +47,19 @@ test('an answer that looked at the viewer is private, signed in or not', async (
   }
 });
 
-test('a CDN is not given a status that would outlast opensAt', async () => {
+test('a CDN may keep a status until opensAt, and no longer', async () => {
   const fresh = { headers: { 'cache-control': 'no-cache' } };
   const soon = await addActivity(database, 'Soon', 25_000);
   const later = await addActivity(database, 'Later', 3_600_000);
-  assert.is(await cacheControl(behindCdn, activity('status', soon), fresh), 'no-cache');
+  const [{ opens_at: opensAt }] = await database.query('select opens_at from activity where id = $1', [soon]);
+  // The second answer is a kept one.
+  for (const options of [fresh, {}]) {
+    const secondsLeft = () => Math.floor((opensAt - Date.now()) / 1000);
+    const before = secondsLeft();
+    const { headers } = await get(behindCdn, activity('status', soon), options);
+    const [, seconds] = /^public, max-age=0, s-maxage=(\d+), must-revalidate$/.exec(headers['cache-control']);
+    assert.ok(seconds <= before && seconds >= secondsLeft(), `${seconds} of ${before}`);
+  }
   assert.is(await cacheControl(behindCdn, activity('status', later), fresh), FOR_CDN);
 });
 

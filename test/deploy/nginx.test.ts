@@ -110,4 +110,73 @@ test('queries, sign-ups and subscriptions go on through a rolling restart', asyn
   console.log(`${answered.reads} reads and ${count} sign-ups, with no error`);
 });
 
+const POLLERS = 20;
+const POLL_EVERY_MS = 50;
+
+test('with its cache, a crowd that polls through an opening hardly reaches the origin, and sees it open', async () => {
+  const db = await createDatabase();
+  const settings = {
+    HOST: '127.0.0.1',
+    DATABASE_URL: db.url,
+    METRICS_TOKEN: 'scraper',
+    CDN_MAX_AGE_SECONDS: '5',
+  };
+  const instance = await startInstance({ ...documentedSettings, ...settings });
+  const { browser } = await startNginx([new URL(instance.url).port], undefined, { caches: true });
+  const [send, ...crowd] = await Promise.all(Array.from({ length: POLLERS + 1 }, browser));
+  const atOrigin = async () => (await instance.metrics()).value('breakwater_requests_total');
+  const ask = async (query: string, headers = {}, by = send) =>
+    JSON.parse(await text((await by(pathFor({ query }), headers)).stream)).data.activity;
+  const fresh = { 'cache-control': 'no-cache' };
+
+  // Each crowd arrives so long before its opening. In the last second, `s-maxage` alone would let them all through.
+  for (const [earlyMs, fractionMs] of [
+    [2500, 0],
+    [800, 0],
+    [1500, 600],
+  ]) {
+    const id = await addActivity(db);
+    const opensAt = Math.ceil((Date.now() + earlyMs + 200 - fractionMs) / 1000) * 1000 + fractionMs;
+    await db.query('update activity set opens_at = $2 where id = $1', [id, new Date(opensAt)]);
+    const query = `{ activity(id: "${id}") { status } }`;
+    await sleep(opensAt - earlyMs - Date.now());
+    assert.equal(await ask(query, fresh), { status: 'UPCOMING' });
+
+    const before = await atOrigin();
+    const polls: { sentAt: number; status: string }[] = [];
+    async function poll(poller, index: number) {
+      await sleep((index * POLL_EVERY_MS) / POLLERS);
+      for (let sentAt; (sentAt = Date.now()) < opensAt + 1200; await sleep(POLL_EVERY_MS))
+        polls.push({ sentAt, status: (await ask(query, {}, poller)).status });
+    }
+    await Promise.all(crowd.map(poll));
+
+    // nginx counts whole seconds, by a clock that it reads once for each round of its loop.
+    const dueAt = Math.ceil(opensAt / 1000) * 1000 + 20;
+    const late = polls.filter(({ sentAt }) => sentAt > dueAt).map(({ status }) => status);
+    assert.equal([...new Set(late)], ['OPEN']);
+    // When a copy ends, those who ask before the next has come all get through: each poller once, at worst.
+    const reached = (await atOrigin()) - before;
+    console.log(`${reached} of ${polls.length} polls reached the origin`);
+    assert.ok(reached <= POLLERS * (fractionMs ? 2 : 1) && polls.length > 5 * POLLERS);
+
+    await db.query('update activity set paused = true where id = $1', [id]);
+    assert.equal(await ask(query, fresh), { status: 'PAUSED' });
+  }
+
+  const id = await addActivity(db);
+  const [ada, bob] = await Promise.all(
+    ['ada', 'bob'].map(async (user) => ({ authorization: `Bearer ${await tokenFor(user)}` })),
+  );
+  await text((await send('/graphql', ada, JSON.stringify({ query: registerMutation(id) }))).stream);
+  const page = `{ activity(id: "${id}") { viewerRegistration { userId } } }`;
+  for (const [headers, viewerRegistration] of [
+    [{}, null],
+    [ada, { userId: 'ada' }],
+    [bob, null],
+    [{}, null],
+  ])
+    assert.equal(await ask(page, headers), { viewerRegistration });
+});
+
 test.run();

@@ -1,7 +1,7 @@
 /** nginx with TLS, on the configuration that docs/operations.md gives. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:http2';
 import { createInterface } from 'node:readline';
 import { freePort } from '../../src/cli/services/ports.js';
@@ -12,7 +12,7 @@ import { eventually } from './eventually.js';
 import { requireTool } from './skip.js';
 
 const section = readFileSync(`${ROOT}/docs/operations.md`, 'utf8').split('\n## Behind a proxy\n')[1]!;
-const block = (language: string) => section.split(`\`\`\`${language}\n`)[1]!.split('```')[0]!;
+const block = (language: string, nth = 1) => section.split(`\`\`\`${language}\n`)[nth]!.split('```')[0]!;
 export const documentedSettings = Object.fromEntries(
   block('sh')
     .trim()
@@ -21,7 +21,7 @@ export const documentedSettings = Object.fromEntries(
 );
 
 /** Changes only the addresses, and where files are. */
-export async function startNginx(ports: string[], port?: number) {
+export async function startNginx(ports: string[], port?: number, { caches = false } = {}) {
   const program = requireTool('nginx', '/usr/sbin/nginx');
   const folder = tempFolder('nginx');
   const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=localhost
@@ -31,12 +31,16 @@ export async function startNginx(ports: string[], port?: number) {
   const files = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${folder}/${kind};`,
   );
+  // When it is started by root, its workers run as another user.
+  chmodSync(folder, 0o711);
+  const cache = caches ? block('nginx', 2).replace('/var/cache/nginx', folder) : '';
   const upstreams = [...ports];
   const configuration = block('nginx')
     .replace(/10\.0\.0\.\d+:4000/g, () => `127.0.0.1:${upstreams.shift() ?? ports[0]}`)
     .replace('listen 443', `listen 127.0.0.1:${port}`)
     .replaceAll('/etc/nginx/tls', folder)
-    .replace('http {', `http { access_log off; ${files.join(' ')}`);
+    .replace('http {', `http { access_log off; ${files.join(' ')}\n`)
+    .replace('upstream breakwater', (upstream) => cache + upstream);
   writeFileSync(`${folder}/nginx.conf`, configuration);
   const flags = [
     '-p',

@@ -1,4 +1,4 @@
-import { writeWhole } from '../../core/index.js';
+import { postgresNow, untilChange, writeWhole } from '../../core/index.js';
 import { JSON_TYPE } from './accept.js';
 import { atEndOfTick } from './end-of-tick.js';
 import { EVENT_HEADERS, onlyEventOf, openEvents } from './events.js';
@@ -38,13 +38,21 @@ export function replyOf(request: GraphQLRequest, response: GraphQLResponse): Rep
   // A stream's later events may read the caller. `no-transform` keeps a proxy from holding them back to compress.
   if (asEvents) cacheControl = `${request.token ? 'private, ' : ''}no-store, no-transform`;
 
+  const headers: string[] = [];
+  if (response.changesAt !== undefined && cacheControl.startsWith('public')) {
+    cacheControl = untilChange(cacheControl, response.changesAt, postgresNow());
+    // `s-maxage` cannot name part of a second, so the whole crowd would come through just before an opening. nginx also
+    // takes the last second in which it may serve an answer. Before 1.23, it reads this only ahead of `Cache-Control`.
+    if (cacheControl.includes('s-maxage=0'))
+      headers.push('x-accel-expires', `@${Math.ceil(response.changesAt / 1000) - 1}`);
+  }
   const vary = settings.CORS_ORIGINS.length > 0 ? 'Accept, Origin' : 'Accept';
-  const headers = [
+  headers.push(
     'cache-control',
     cacheControl,
     'vary',
     cacheControl.startsWith('private') ? `${vary}, Authorization` : vary,
-  ];
+  );
   if (id !== undefined) headers.push('x-request-id', id);
   if (status !== 200) headers.push('x-content-type-options', 'nosniff');
   if (asEvents) {

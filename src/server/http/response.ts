@@ -18,6 +18,8 @@ export interface GraphQLResponse {
   readonly body: string;
   readonly byteLength: number;
   readonly cacheControl: string;
+  /** When the clock makes it wrong, which ends a shared cache's copy. */
+  readonly changesAt?: number;
   readonly etag?: string;
   /** 200 when missing. */
   readonly status?: number;
@@ -54,10 +56,11 @@ export const textOf = ({ errors, data, extensions }: ExecutionResult): string =>
     extensions: extensions && shown(extensions),
   });
 
-const plain = (body: string, cacheControl: string): GraphQLResponse => ({
+const plain = (body: string, cacheControl: string, changesAt?: number): GraphQLResponse => ({
   body,
   byteLength: Buffer.byteLength(body),
   cacheControl,
+  changesAt,
 });
 
 function withHttp(
@@ -92,11 +95,12 @@ const waitSeconds = ({ extensions }: GraphQLError): number =>
 export function responseOf(
   { accept }: GraphQLRequest,
   result: ExecutionResult,
-  { cacheControl, finished }: Publication,
+  { cacheControl, changesAt, finished }: Publication,
 ): GraphQLResponse {
-  if (!result.errors && !result.extensions) return finished ?? plain(textOf(result), cacheControl);
+  if (!result.errors && !result.extensions) return finished ?? plain(textOf(result), cacheControl, changesAt);
   const failed = !('data' in result) && result.errors?.some(({ extensions }) => extensions.unexpected);
-  return withHttp(result, cacheControl, failed ? 500 : 200, (accept.json ?? JSON_TYPE) === JSON_TYPE);
+  const lenient = (accept.json ?? JSON_TYPE) === JSON_TYPE;
+  return { ...withHttp(result, cacheControl, failed ? 500 : 200, lenient), changesAt };
 }
 
 /** For a result with one error. */
