@@ -16,6 +16,7 @@ import {
   publish,
   responseKeyOf,
   TRACE_HEADER,
+  untilChange,
 } from '../../core/index.js';
 import { isStream } from './use-operations.js';
 
@@ -61,7 +62,13 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
       );
       return andThen(kept, (found) => {
         if (!found) return void (context[REVALIDATION] = responses.beginRevalidation(key));
-        setResult(withHeaders(JSON.parse(found.body) as ExecutionResult, found.cacheControl, found.etag));
+        setResult(
+          withHeaders(
+            JSON.parse(found.body) as ExecutionResult,
+            untilChange(found.cacheControl, found.changesAt, engine.services.clock.now()),
+            found.etag,
+          ),
+        );
       });
     },
 
@@ -77,9 +84,15 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
       const operation = findOperation(context);
       if (!operation || !result || isStream(result)) return context[REVALIDATION]?.();
       const key = responses && (context.responseKey ?? responseKeyOf(context.params));
-      const { cacheControl, finished } = publish(operation, result, key);
+      const { cacheControl, changesAt, finished } = publish(operation, result, key);
       context[REVALIDATION]?.(finished);
-      setResult(withHeaders(result, cacheControl, finished?.etag));
+      setResult(
+        withHeaders(
+          result,
+          untilChange(cacheControl, changesAt, engine.services.clock.now()),
+          finished?.etag,
+        ),
+      );
     },
 
     onResponse({ request, response, setResponse, fetchAPI }) {

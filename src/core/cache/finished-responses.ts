@@ -21,6 +21,7 @@ export interface FinishedResponse {
   readonly byteLength: number;
   readonly etag: string;
   readonly cacheControl: string;
+  readonly changesAt: number;
 }
 
 export interface Validity {
@@ -29,7 +30,7 @@ export interface Validity {
   tags: readonly string[];
   expiresAt: number;
   /** When it becomes wrong by the clock, rather than merely old. */
-  changesAt: number;
+  readonly changesAt: number;
   /** What it was made from, for the audit: a hot page's values are not asked for again. */
   served: readonly Served[];
 }

@@ -7,6 +7,8 @@ import type { Operation } from './operation.js';
 
 export interface Publication {
   cacheControl: string;
+  /** When the clock makes a public answer wrong. */
+  changesAt?: number;
   /** Set when the answer may be given again. */
   finished?: FinishedResponse;
 }
@@ -17,7 +19,7 @@ export interface Publication {
  */
 export function publish(operation: Operation, result: ExecutionResult, key: string | undefined): Publication {
   const { engine, dependencies, tenants, trace, wrote, kept } = operation;
-  if (kept) return { cacheControl: kept.cacheControl, finished: kept };
+  if (kept) return { cacheControl: kept.cacheControl, changesAt: kept.changesAt, finished: kept };
   const { lookedAtCaller, freshUntil, changesAt } = dependencies;
   if (result.errors?.length || dependencies.stale || dependencies.loadFailed || trace || wrote) {
     return { cacheControl: lookedAtCaller ? 'private, no-store' : 'no-store' };
@@ -30,22 +32,18 @@ export function publish(operation: Operation, result: ExecutionResult, key: stri
   }
   if (dependencies.uncached) return { cacheControl: 'no-cache' };
 
-  const { responses, options, services } = engine;
+  const { responses, options } = engine;
   // A shared cache cannot tell one partition's request from another's.
   const { prefix } = tenants.shared;
   const cdnMs = prefix ? 0 : (options.cdnMaxAgeSeconds ?? 0) * 1000;
-  // A CDN is told nothing at opensAt, so it may not be given a copy that would last beyond that.
-  const forCdn = cdnMs > 0 && services.clock.now() + cdnMs <= changesAt && freshUntil < Infinity;
+  const forCdn = cdnMs > 0 && freshUntil < Infinity;
   const cacheControl = forCdn
     ? `public, max-age=0, s-maxage=${cdnMs / 1000}, must-revalidate`
     : prefix
       ? PRIVATE
       : 'no-cache';
-  if (!responses || key === undefined) return { cacheControl };
-  return {
-    cacheControl,
-    finished: keep(responses, key, operation, result, cacheControl, forCdn ? cdnMs : 0),
-  };
+  if (!responses || key === undefined) return { cacheControl, changesAt };
+  return { cacheControl, changesAt, finished: keep(responses, key, operation, result, cacheControl) };
 }
 
 export const PRIVATE = 'private, no-cache';
@@ -63,17 +61,16 @@ export const findOwn = (
 ): FinishedResponse | undefined =>
   caller && services.follower.isConfirmed ? ownResponses?.find(prefix + ownKey(caller, key)) : undefined;
 
-/** Keeps a result that has no error, if all that it read can be watched. It expires `earlyMs` before it changes. */
+/** Keeps a result that has no error, if all that it read can be watched. */
 export function keep(
   responses: FinishedResponses,
   key: string,
   { engine, dependencies, tenants }: Operation,
   { data, extensions }: ExecutionResult,
   cacheControl: string,
-  earlyMs = 0,
 ): FinishedResponse | undefined {
   const { stamp, tags, freshUntil, changesAt, unkeepable, uncached, served } = dependencies;
-  const expiresAt = Math.min(freshUntil, changesAt - earlyMs);
+  const expiresAt = Math.min(freshUntil, changesAt);
   if (
     unkeepable ||
     uncached ||
@@ -140,7 +137,12 @@ export function awaitFinished(engine: Engine, key: string): Found | undefined | 
     if (!finished || freshness === 'confirmed') return finished;
     engine.staleAnswers++;
     const body = `${finished.body.slice(0, -1)},"extensions":{"cache":{"stale":true}}}`;
-    return { body, byteLength: Buffer.byteLength(body), cacheControl: 'no-store' };
+    return {
+      body,
+      byteLength: Buffer.byteLength(body),
+      cacheControl: 'no-store',
+      changesAt: finished.changesAt,
+    };
   };
   const freshness = services.follower.freshness();
   return typeof freshness === 'string' ? find(freshness) : freshness.then(find);
