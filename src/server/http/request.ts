@@ -32,6 +32,8 @@ export class GraphQLRequest {
   token: VerifiedToken | undefined = undefined;
   /** Its token was known, so its user has been here before. */
   returns = false;
+  /** It is the one request that makes a hot finished response anew, so it must not be given the old one. */
+  remakes = false;
   id: string | undefined = undefined;
   permit: Permit | undefined = undefined;
   span: Span | undefined = undefined;
