@@ -46,13 +46,20 @@ const results = await withStack(
       node: process.versions.node,
       postgres: stack.admin.version.split(' ')[0],
     };
-    const args = process.argv.slice(2).filter((arg) => arg !== '--publish');
-    const gathered = { machine, command: ['npm run bench --', ...args].join(' '), scenarios: {} };
+    const flags = process.argv
+      .slice(2)
+      .filter((arg) => arg !== '--publish' && !settings.scenarios.includes(arg));
+    const gathered = { machine, scenarios: {} };
     for (const name of settings.scenarios) {
       const { run, pace } = SCENARIOS[name];
       const own = { ...pace, ...settings };
       const began = performance.now();
-      gathered.scenarios[name] = { settings: own, result: await run(stack, { ...own, say, profileOf }) };
+      const result = await run(stack, { ...own, say, profileOf });
+      gathered.scenarios[name] = {
+        settings: own,
+        command: ['npm run bench --', name, ...flags].join(' '),
+        result,
+      };
       say(`${name} took ${Math.round((performance.now() - began) / 1000)} s`);
       writeFileSync(file, `${JSON.stringify(gathered, null, 2)}\n`);
       if (settings.publish) publish(gathered, name);

@@ -1,6 +1,6 @@
 import { Argument, InvalidArgumentError, Option, program } from 'commander';
 import { SERVERS } from './harness/servers.js';
-import { WORKLOADS } from './harness/workloads.js';
+import { RULE_WORKLOADS, WORKLOADS } from './harness/workloads.js';
 import { AUDIENCES } from './scenarios/viewers.js';
 
 /** Enough to take every path once. Its figures mean nothing. */
@@ -45,7 +45,7 @@ export function readOptions(scenarios) {
     .name('npm run bench --')
     .description('Measures Breakwater beside its peers, on a private Postgres and Redis.')
     .addArgument(new Argument('[scenarios...]', 'what to run').choices(scenarios).default(['table']))
-    .addOption(namesOption('-w, --workloads <names>', WORKLOADS))
+    .addOption(namesOption('-w, --workloads <names>', [...WORKLOADS, ...RULE_WORKLOADS]))
     .addOption(namesOption('-s, --servers <names>', SERVERS))
     .option('-r, --rounds <count>', 'rounds, of which the median counts (default: by scenario)', count)
     .option('-d, --seconds <seconds>', 'the length of each', duration)
@@ -57,8 +57,8 @@ export function readOptions(scenarios) {
     .option('--delays <ms>', 'payments: on the link to Postgres (default: 0,1,10)', (text) =>
       text.split(',').map(delay),
     )
-    // More than Breakwater lets run and wait, so that it has to refuse.
-    .option('--flood-connections <count>', 'overload: the most requests under way', count, 12_000)
+    // Enough for all that Breakwater lets wait and all the refusals that it holds, so that every arrival is sent.
+    .option('--flood-connections <count>', 'overload: the most requests under way', count, 16_000)
     .option('--extra-tables <count>', 'more tracked tables, for the check of the catalog to look at', count)
     .option('--env <NAME=value>', 'a setting for Breakwater; may be repeated', addSetting)
     .addOption(
@@ -70,5 +70,9 @@ export function readOptions(scenarios) {
       new Option('--smoke', 'a moment of each, which fails if any server answers wrongly').implies(SMOKE),
     )
     .parse();
-  return { scenarios: program.processedArgs[0], ...program.opts() };
+  const settings = { scenarios: program.processedArgs[0], ...program.opts() };
+  const ofRules = RULE_WORKLOADS.find(({ name }) => settings.workloads?.includes(name));
+  if (ofRules && settings.scenarios.some((name) => name !== 'rules'))
+    program.error(`The workload ${ofRules.name} runs only in the rules scenario.`);
+  return settings;
 }

@@ -1,6 +1,6 @@
 // Holds the streams of audience.js, and checks every event on them. Each message calls one of `commands`.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WATCH_OWN_BODY, watchBody } from './documents.js';
+import { WATCH_OWN_BODY, watchBody, watchPageBody } from './documents.js';
 import { hangUp, openMany, openSocket, postText } from './wire.js';
 
 const OPEN_TIMEOUT_MS = 90_000;
@@ -20,17 +20,20 @@ function fault(kind, sample) {
   tally.sample ??= sample.slice(0, 400);
 }
 
-function remainingIn(text) {
+function remainingIn(text, stream) {
   const remaining = Number(/"remaining":(\d+)/.exec(text)?.[1]);
   const activityChanged = { id: activityId, remaining, status: remaining ? 'OPEN' : 'SOLD_OUT' };
+  const ownId = /"viewerRegistration":\{"id":"([^"]+)"/.exec(text)?.[1];
+  if (stream.withOwnField) activityChanged.viewerRegistration = ownId ? { id: ownId } : null;
   if (text !== JSON.stringify({ data: { activityChanged } })) return undefined;
-  knownStates.set(text, remaining);
+  if (ownId) stream.registrationId = ownId;
+  else knownStates.set(text, remaining);
   return remaining;
 }
 
 /** Each of these takes an event, and says whether it is right. Places only ever go, so a higher count is stale. */
 function takePublic(stream, text) {
-  const remaining = knownStates.get(text) ?? remainingIn(text);
+  const remaining = knownStates.get(text) ?? remainingIn(text, stream);
   if (!(remaining <= stream.remaining)) return false;
   stream.remaining = remaining;
   return true;
@@ -45,9 +48,9 @@ function takeOwn(stream, text) {
 }
 
 /** Resolves with the stream's first event, or its end. */
-const openStream = ({ origin, token, userId, own }) =>
+const openStream = ({ origin, token, userId, own, withOwnField }) =>
   new Promise((resolve) => {
-    const stream = { userId, own, remaining: Infinity, live: false };
+    const stream = { userId, own, withOwnField, remaining: Infinity, live: false };
     let unread = '';
 
     function end(kind, sample) {
@@ -80,7 +83,8 @@ const openStream = ({ origin, token, userId, own }) =>
 
     const onClose = (error) => end('failed', error?.message ?? 'A stream was closed.');
     stream.socket = openSocket(origin, { onText, onClose });
-    stream.socket.write(postText(own ? WATCH_OWN_BODY : watchBody(activityId), token, 'text/event-stream'));
+    const body = own ? WATCH_OWN_BODY : (withOwnField ? watchPageBody : watchBody)(activityId);
+    stream.socket.write(postText(body, token, 'text/event-stream'));
     streams.push(stream);
   });
 

@@ -4,10 +4,10 @@ import { GROUPS, userOf } from './users.js';
 
 /**
  * Opens `count` streams on an activity, spread over the deployment's instances. With `halfOwn`, every other
- * one watches its own registrations instead. They get a process to themselves: it has its own limit on open
+ * one watches its own registrations instead, and `withOwnField` all select `viewerRegistration` too. They get a process to themselves: it has its own limit on open
  * files, and reading them delays nothing that is being timed here.
  */
-export async function gatherAudience({ processes }, activityId, { count, signedIn, halfOwn }) {
+export async function gatherAudience({ processes }, activityId, { count, signedIn, halfOwn, withOwnField }) {
   const child = fork(new URL('audience-process.js', import.meta.url), { execArgv: [] });
   const exited = once(child, 'exit');
 
@@ -24,13 +24,14 @@ export async function gatherAudience({ processes }, activityId, { count, signedI
       origin: processes[index % processes.length].origin,
       userId,
       token,
+      withOwnField,
       own: halfOwn && index % 2 === 0,
     };
   });
   await call('open', activityId, viewers);
 
   return {
-    /** With `halfOwn`, one of those who watch their own. */
+    /** One whose stream shows their own registration, if any does. */
     firstUser: userOf(GROUPS.viewers),
     /** Resolves once every public stream has shown at most so many places. */
     told: (remaining) => call('told', remaining),

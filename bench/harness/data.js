@@ -109,18 +109,13 @@ export function seed(database) {
     addProducts(20, 0),
     addProducts(100, 2, { word: 'Shop', skus: 20, stock: PLENTY }),
     addProducts(1, 2, { word: 'Checkout', skus: 1, stock: PLENTY }),
-    addProducts(1, 2, { word: 'Limited', skus: 8, stock: PLENTY }),
+    ...['Plain', 'Limited', 'Shared'].map((word) => addProducts(1, 2, { word, skus: 8, stock: PLENTY })),
+    ...['Single', 'Invited'].map((word) => addProducts(1, 2, { word, skus: 1, stock: PLENTY })),
     addRegistrations('full', PLACES),
     registerRegulars(),
     ADD_HISTORY,
   ]);
 }
-
-/** Not in `seed`, whose rows must also fit the last release's tables. */
-export const turnOnRules = (database) =>
-  database.query(`
-    insert into waitlist (sale_id, activity_id, mode) select id, id, 'IN_ORDER' from activity where title = 'line';
-    update product set per_user_limit = 2, limited_at = now() - interval '1 hour' where name = 'Limited 1'`);
 
 /** Adds about `rows` rows: 40% activities and their seats, 40% registrations, and 20% the catalog. */
 export const enlarge = (database, rows) =>
@@ -162,6 +157,10 @@ export const readFixtures = (database) =>
       spread: activities.filter(({ title }) => !(title in SPECIAL)),
       products,
       shopSkuIds: await skuIdsOf('Shop'),
+      plainSkuIds: await skuIdsOf('Plain'),
+      sharedSkuIds: await skuIdsOf('Shared'),
+      singleSkuIds: await skuIdsOf('Single'),
+      invitedSkuIds: await skuIdsOf('Invited'),
       limitedSkuIds: await skuIdsOf('Limited'),
       checkoutSkuId: (await skuIdsOf('Checkout'))[0],
       /** For each regular, the id of their registration, if they have one. */

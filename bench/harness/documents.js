@@ -22,12 +22,26 @@ export const joinBody = keyed(`mutation Join($key: String!, $id: ID!) {
 export const orderBody = keyed(
   `mutation Order($key: String!, $id: ID!) { placeOrder(idempotencyKey: $key, skuId: $id) { ${ORDER} } }`,
 );
+export const codedOrderBody = (id, key, code) =>
+  JSON.stringify({
+    query: `mutation Order($key: String!, $id: ID!, $code: String) { placeOrder(idempotencyKey: $key, skuId: $id, code: $code) { ${ORDER} } }`,
+    variables: { key, id, code },
+  });
+export const setCodesBody = (id, key, codes) =>
+  JSON.stringify({
+    query:
+      'mutation Codes($key: String!, $id: ID!, $codes: [String!]!) { setCodes(idempotencyKey: $key, id: $id, codes: $codes) { outcome replayed } }',
+    variables: { key, id, codes },
+  });
 export const confirmBody = keyed(
   `mutation Confirm($key: String!, $id: ID!) { confirmOrder(idempotencyKey: $key, id: $id) { ${ORDER} } }`,
 );
 
 export const watchBody = about(
   'subscription Watch($id: ID!) { activityChanged(id: $id) { id remaining status } }',
+);
+export const watchPageBody = about(
+  'subscription WatchPage($id: ID!) { activityChanged(id: $id) { id remaining status viewerRegistration { id } } }',
 );
 export const WATCH_OWN_BODY = JSON.stringify({
   query: 'subscription Own { viewerChanged { userId registrations(first: 5) { nodes { id } } } }',

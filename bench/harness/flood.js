@@ -6,6 +6,7 @@ import { hangUp, openMany, openSocket, parseResponse } from './wire.js';
 /** Twice as long as Breakwater lets a request wait. */
 const DRAIN_MS = 10_000;
 const LOOK_EVERY_MS = 20;
+const ACCEPT_MS = 0.03;
 /** Arrivals sent in one turn of the event loop. Without a bound, a driver that is behind would stop reading. */
 const MOST_AT_ONCE = 500;
 
@@ -16,9 +17,13 @@ const isRefusal = ({ status, head, body }) =>
 
 /**
  * Sends `request(n)` for `n` from 0, `perSecond`, each on an idle connection. One that finds none idle is not sent,
- * as at a load balancer with so many. The rate served leaves out the first `settleSeconds`, in which queues fill.
+ * which shows in `sentPerSecond`. The rate served leaves out the first `settleSeconds`, in which queues fill.
+ * `around` is given the sending to run, without the opening of connections before it and the wait for answers after.
  */
-export async function flood(origin, { request, isRight, perSecond, seconds, settleSeconds, connections }) {
+export async function flood(
+  origin,
+  { request, isRight, perSecond, seconds, settleSeconds, connections, around },
+) {
   const tally = { sent: 0, right: 0, refused: 0, wrong: 0, failed: 0 };
   const all = new Set();
   const idle = [];
@@ -78,16 +83,20 @@ export async function flood(origin, { request, isRight, perSecond, seconds, sett
   }
 
   await openMany(connections, open);
-  const began = performance.now();
-  let [arrived, countedFrom] = [0, began];
-  for (let now = began; now < began + seconds * 1000; now = performance.now()) {
-    if (!counting && now >= began + settleSeconds * 1000) [counting, countedFrom] = [true, now];
-    const due = Math.floor(((now - began) * perSecond) / 1000);
-    for (let turn = 0; arrived < due && turn < MOST_AT_ONCE; arrived++, turn++) send();
-    await sleep(1);
-  }
-  counting = false;
-  const stoppedAt = performance.now();
+  // A connection is open before the server has accepted it.
+  await sleep(connections * ACCEPT_MS);
+  let began, countedFrom, stoppedAt;
+  await around(async () => {
+    countedFrom = began = performance.now();
+    for (let now = began, arrived = 0; now < began + seconds * 1000; now = performance.now()) {
+      if (!counting && now >= began + settleSeconds * 1000) [counting, countedFrom] = [true, now];
+      const due = Math.floor(((now - began) * perSecond) / 1000);
+      for (let turn = 0; arrived < due && turn < MOST_AT_ONCE; arrived++, turn++) send();
+      await sleep(1);
+    }
+    counting = false;
+    stoppedAt = performance.now();
+  });
 
   while (waiting > 0 && performance.now() < stoppedAt + DRAIN_MS) await sleep(LOOK_EVERY_MS);
   for (; waiting > 0; waiting--) fault('failed', `No answer ${DRAIN_MS} ms after the last request.`);

@@ -3,7 +3,7 @@
 --   template                a request with %s for an id that never repeats, or for a user's key
 --   users                   with a template: the file of keys and tokens
 --   cycle                   with users: how many of them take turns. Without it none comes twice.
---   ids                     with users: what fills the template's second %s, in turn
+--   ids                     with users: what fills the template's second %s, in turn. Without them the key does.
 --   answers                 the right answer to each of the bodies, or to all, or else
 --   before, pattern, after  an answer with one part that varies
 --   answerOf                with a cycle: the position in answers of each user's own
@@ -58,7 +58,8 @@ local function signed_in()
   return function(n)
     if load.cycle and n % load.cycle == 0 then users:seek("set", 0) end
     line = assert(users:read(), "wrk has run out of users")
-    return format:format(line:sub(key_length + 2), line:sub(1, key_length), load.ids and load.ids[n % #load.ids + 1])
+    local key = line:sub(1, key_length)
+    return format:format(line:sub(key_length + 2), key, load.ids and load.ids[n % #load.ids + 1] or key)
   end
 end
 

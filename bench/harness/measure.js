@@ -22,6 +22,7 @@ export async function runOnce(stack, deployment, workload, { connections, second
   const rate = { perSecond: SIGN_UPS_PER_SECOND, seconds };
   const onBegin = () => (driving = signUpsFor && drive(deployment, stack.fixtures[signUpsFor], rate));
 
+  await workload.prepare?.(deployment, stack.fixtures, seconds);
   await database.resetStatements();
   const cpuBefore = instance.cpuMs();
   const load = await runWrk(stack, deployment, workload, { connections, seconds, onBegin });

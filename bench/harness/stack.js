@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import * as services from '../../dist/cli/services/index.js';
 import { afterOwnExit } from '../../dist/cli/services/watchdog.js';
-import { readFixtures, seed, switchTriggers, trackExtraTables, turnOnRules } from './data.js';
+import { readFixtures, seed, switchTriggers, trackExtraTables } from './data.js';
 import { administer } from './postgres.js';
 import { startProcess } from './process.js';
 import { startProvider } from './provider.js';
@@ -91,10 +91,7 @@ async function prepare(admin, redisUrl, folder, ourEnv, extraTables) {
       env: { PATH: process.env.PATH, DATABASE_URL: small.url },
     });
     await seed(small);
-    if (bin === BREAKWATER_BIN) {
-      await turnOnRules(small);
-      await trackExtraTables(small, extraTables);
-    }
+    if (bin === BREAKWATER_BIN) await trackExtraTables(small, extraTables);
     return {
       admin,
       folder,

@@ -9,7 +9,7 @@ import { ROOT } from './servers.js';
 const BATCH = 10_000;
 
 /** Where each group's numbers begin. Nobody is in two, so a new user is new to every cache. */
-export const GROUPS = { newcomers: 0, regulars: 1e9, viewers: 2e9, driven: 3e9 };
+export const GROUPS = { newcomers: 0, regulars: 1e9, viewers: 2e9, driven: 3e9, invited: 4e9 };
 
 /** The shop's workers, who confirm orders. One alone would reach the rate limit for a user. */
 export const SHOP_TOKENS = Array.from({ length: 100 }, (_, index) => tokenFor(`shop-${index}`, ['admin']));
@@ -19,14 +19,23 @@ const hexOf = (number) => (Math.imul(number, 0x9e3779b1) >>> 0).toString(16).pad
 
 export const userIdOf = (number) => `user-${hexOf(number)}`;
 
+export const keyOf = (number) => `${hexOf(number)}-0000-4000-8000-000000000000`;
+
 export function userOf(number) {
   const id = userIdOf(number);
-  return { id, token: tokenFor(id), key: `${hexOf(number)}-0000-4000-8000-000000000000` };
+  return { id, token: tokenFor(id), key: keyOf(number) };
 }
 
 function lineOf(number) {
   const { key, token } = userOf(number);
   return `${key} ${token}\n`;
+}
+
+export const LINE_LENGTH = lineOf(0).length;
+
+export function parseUser(line) {
+  const space = line.indexOf(' ');
+  return { key: line.slice(0, space), token: line.slice(space + 1, -1) };
 }
 
 /**
@@ -40,9 +49,9 @@ export function fileOfUsers(group, count) {
   const file = join(folder, `${group}-${createHash('sha256').update(first).digest('hex').slice(0, 8)}`);
   mkdirSync(folder, { recursive: true });
   appendFileSync(file, '');
-  let written = Math.floor(statSync(file).size / first.length);
+  let written = Math.floor(statSync(file).size / LINE_LENGTH);
   // An interrupted run may have left half a line.
-  truncateSync(file, written * first.length);
+  truncateSync(file, written * LINE_LENGTH);
   for (; written < count; written += BATCH) {
     const from = GROUPS[group] + written;
     appendFileSync(file, Array.from({ length: BATCH }, (_, index) => lineOf(from + index)).join(''));

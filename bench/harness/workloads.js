@@ -1,6 +1,8 @@
 import { auditLine, auditOrders, auditPlaces } from './audit.js';
+import { addCodes } from './codes.js';
 import {
   activityBody,
+  codedOrderBody,
   CATALOG_BODY,
   confirmBody,
   joinBody,
@@ -71,19 +73,19 @@ export const WORKLOADS = [
   },
   {
     name: 'hot',
-    label: 'One hot activity',
+    label: 'Hot read',
     target: { ratio: 2.5, floorShare: 0.75, statements: 0.01 },
     load: ({ hot }) => reads([hot]),
   },
   {
     name: 'spread',
-    label: 'Spread over 5,000 activities',
+    label: '5,000 activities',
     target: { ratio: 2, statements: 0.01 },
     load: ({ spread }) => reads(spread),
   },
   {
     name: 'catalog',
-    label: '20 products with 3 SKUs each',
+    label: '20 products',
     target: { ratio: 3, statements: 0.01 },
     load: ({ products }) => ({
       bodies: [CATALOG_BODY],
@@ -92,7 +94,7 @@ export const WORKLOADS = [
   },
   {
     name: 'changing',
-    label: 'The hot read during 50 sign-ups a second',
+    label: 'Hot read during sign-ups',
     target: { ratio: 3, statements: 0.1 },
     signUpsFor: 'changing',
     load: ({ changing }) => ({
@@ -102,13 +104,13 @@ export const WORKLOADS = [
   },
   {
     name: 'absent',
-    label: 'Absent ids that never repeat',
+    label: 'Absent ids',
     target: { ratio: 4, statements: 0.05 },
     load: () => ({ template: activityBody('%s'), answers: [answer({ activity: null })] }),
   },
   {
     name: 'signup',
-    label: 'Sign-ups on one activity',
+    label: 'Sign-ups',
     target: { floorShare: 0.55 },
     users: 'newcomers',
     audit: (database, { signup }, right) => auditPlaces(database, [signup.id], right),
@@ -119,7 +121,7 @@ export const WORKLOADS = [
   },
   {
     name: 'full',
-    label: 'Sign-ups once it is full',
+    label: 'Sign-ups once full',
     target: { floorShare: 0.7 },
     users: 'newcomers',
     load: ({ full }) => ({
@@ -137,7 +139,7 @@ export const WORKLOADS = [
   },
   {
     name: 'checkout',
-    label: 'Order, then confirm, on one SKU',
+    label: 'Order and confirm',
     target: { ratio: 3, statements: 1 },
     users: 'newcomers',
     audit: (database, { checkoutSkuId }, right) => auditOrders(database, [checkoutSkuId], right),
@@ -153,12 +155,18 @@ export const WORKLOADS = [
 /** A signed-in crowd at an opening. The project's headline comes from these. */
 export const CROWD = ['first-visit', 'reload', 'signup', 'full'];
 
-/** What neither the peers nor the last release can do. Each must reach `ofSignUps` of the speed of plain sign-ups. */
+const ordersOn = (skus) => ({
+  users: 'newcomers',
+  audit: (database, fixtures, right) => auditOrders(database, fixtures[skus], right),
+  load: (fixtures) => ({ template: orderBody('%s', '%s'), ids: fixtures[skus], ...HELD }),
+});
+
+/** For Breakwater alone. `rule` is the statement that turns a sale's rule on, and `prepare` comes before each run. */
 export const RULE_WORKLOADS = [
   {
     name: 'waitlist',
-    label: 'Joining one waitlist',
-    target: { ofSignUps: 0.5 },
+    label: 'Joining a waitlist',
+    rule: `insert into waitlist (sale_id, activity_id, mode) select id, id, 'IN_ORDER' from activity where title = 'line'`,
     users: 'newcomers',
     audit: (database, { line }, right) => auditLine(database, line.id, right),
     load: ({ line }) => ({
@@ -166,14 +174,38 @@ export const RULE_WORKLOADS = [
       ...varying({ joinWaitlist: { ...DONE, entry: { id: `${HOLE}` } } }, UUID),
     }),
   },
+  { name: 'plain-orders', label: 'Orders over 8 SKUs', ...ordersOn('plainSkuIds') },
   {
     name: 'product-limit',
-    label: "Orders over 8 SKUs, under their product's limit",
-    target: { ofSignUps: 0.5 },
-    users: 'newcomers',
-    audit: (database, { limitedSkuIds }, right) => auditOrders(database, limitedSkuIds, right),
-    load: ({ limitedSkuIds }) => ({ template: orderBody('%s', '%s'), ids: limitedSkuIds, ...HELD }),
+    label: "Orders under a product's limit",
+    rule: `update product set per_user_limit = 2, limited_at = now() - interval '1 hour' where name = 'Limited 1'`,
+    ...ordersOn('limitedSkuIds'),
   },
+  {
+    name: 'capacity',
+    label: 'Orders under a shared capacity',
+    rule: `update product set capacity = 1e8, limited_at = now() - interval '1 hour' where name = 'Shared 1'`,
+    ...ordersOn('sharedSkuIds'),
+  },
+  { name: 'one-sku', label: 'Orders on one SKU', ...ordersOn('singleSkuIds') },
+  {
+    name: 'codes',
+    label: 'Orders with a code each',
+    rule: `update sku set requires_code = true from product where product.id = product_id and product.name = 'Invited 1'`,
+    ...ordersOn('invitedSkuIds'),
+    users: 'invited',
+    prepare: (deployment, { invitedSkuIds }, seconds) => addCodes(deployment, invitedSkuIds[0], seconds),
+    load: ({ invitedSkuIds }) => ({ template: codedOrderBody(invitedSkuIds[0], '%s', '%s'), ...HELD }),
+  },
+];
+
+/** Each workload is to keep `least` of the speed of its `plain` case. */
+export const PAIRS = [
+  { name: 'changing', plain: 'hot', least: 0.75 },
+  { name: 'waitlist', plain: 'signup', least: 0.5 },
+  { name: 'product-limit', plain: 'plain-orders', least: 0.5 },
+  { name: 'capacity', plain: 'plain-orders', least: 0.8 },
+  { name: 'codes', plain: 'one-sku', least: 0.8 },
 ];
 
 export const workloadNamed = (name) =>

@@ -106,3 +106,5 @@ export const breakwater = useBreakwater({
   memory: { maxEntries: CACHE_ENTRIES },
 });
 await breakwater.start();
+// A profile is written only at an orderly exit.
+process.once('SIGTERM', () => process.exit());

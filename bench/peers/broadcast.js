@@ -8,10 +8,15 @@ const SLICE = 100;
 
 const watching = new Set();
 const ownStreams = new Map();
+/** The streams that also select `viewerRegistration`, by user, and the registrations of those who have one. */
+const pageStreams = new Map();
+const registered = new Map();
 const activity = { id: process.env.ACTIVITY_ID, remaining: Number(process.env.PLACES), status: 'OPEN' };
 let broadcasting = false;
 
 const event = (data) => Buffer.from(`event: next\ndata: ${JSON.stringify({ data })}\n\n`);
+const stateEvent = (viewerRegistration = pageStreams.size > 0 ? null : undefined) =>
+  event({ activityChanged: { ...activity, viewerRegistration } });
 const ownEvent = (userId, nodes) => event({ viewerChanged: { userId, registrations: { nodes } } });
 const userOf = ({ headers }) => JSON.parse(Buffer.from(headers.authorization.split('.')[1], 'base64url')).sub;
 
@@ -20,10 +25,10 @@ async function broadcast() {
   broadcasting = true;
   for (let sent; sent !== activity.remaining;) {
     sent = activity.remaining;
-    const [bytes, began] = [event({ activityChanged: activity }), performance.now()];
+    const [bytes, began] = [stateEvent(), performance.now()];
     let written = 0;
     for (const response of watching) {
-      response.write(bytes);
+      response.write(registered.has(response) ? stateEvent(registered.get(response)) : bytes);
       if (++written % SLICE === 0) await nextTurn();
     }
     await sleep(performance.now() - began);
@@ -38,7 +43,8 @@ function subscribe(request, response, query) {
     response.write(ownEvent(userOf(request), []));
   } else {
     watching.add(response.on('close', () => watching.delete(response)));
-    response.write(event({ activityChanged: activity }));
+    if (query.includes('viewerRegistration')) pageStreams.set(userOf(request), response);
+    response.write(stateEvent());
   }
 }
 
@@ -47,6 +53,7 @@ function register(request, response) {
   activity.remaining--;
   response.end(JSON.stringify({ data: { register: { outcome: 'OK', replayed: false, registration } } }));
   ownStreams.get(userId)?.write(ownEvent(userId, [registration]));
+  if (pageStreams.has(userId)) registered.set(pageStreams.get(userId), registration);
   if (!broadcasting) broadcast();
 }
 

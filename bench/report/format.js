@@ -7,7 +7,7 @@ export const whole = format({ maximumFractionDigits: 0 });
 export const rough = format({ maximumSignificantDigits: 2 });
 export const tenths = format({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 export const times = format({ minimumFractionDigits: 2, maximumFractionDigits: 2 }, '×');
-export const percent = format({ style: 'percent', maximumFractionDigits: 1 });
+export const percent = format({ style: 'percent', maximumFractionDigits: 0 });
 
 /** A Markdown table that also lines up in a terminal. `columns` maps each heading to its cell's text. */
 export function markdownTable(rows, columns) {
@@ -20,3 +20,5 @@ export function markdownTable(rows, columns) {
   });
   return laidOut[0].map((_, line) => `| ${laidOut.map((column) => column[line]).join(' | ')} |`).join('\n');
 }
+
+export const describePace = ({ rounds, seconds }) => `Medians of ${rounds} rounds of ${seconds} s.`;

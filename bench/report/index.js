@@ -18,7 +18,7 @@ export const REPORTS = {
   others: { title: 'Other workloads', ...table },
   library: { title: 'The library beside response caches', ...library },
   release: { title: 'Against the last release', ...release },
-  rules: { title: 'Waitlists and limits', ...rules },
+  rules: { title: 'Beside the plain case', ...rules },
   viewers: { title: 'Watching live', ...viewers },
   payments: { title: 'Paying beside other sales', ...payments },
   overload: { title: 'At ten times its capacity', ...overload },

@@ -1,4 +1,5 @@
 import { serverNamed } from '../harness/servers.js';
+import { median } from '../harness/statistics.js';
 import { workloadNamed } from '../harness/workloads.js';
 import { isFaultless } from './columns.js';
 
@@ -26,8 +27,12 @@ export function judge({ workload: name, contenders }) {
     statements: ours.statementsPerRequest < (target.statements ?? Infinity),
     answers: isFaultless(ours),
   };
-  return { label, target, rows, ours, peer, checks };
+  return { label, target, rows, ours, peer, floor, checks };
 }
+
+/** The median of each round's ratio, because neighbours in time had the same machine under them. */
+export const pairedRatio = (one, other, figure) =>
+  median(one.rounds.map((run, round) => run[figure] / other.rounds[round][figure]));
 
 export const contendersOf = (workloads) =>
   workloads.flatMap(({ workload, contenders }) =>

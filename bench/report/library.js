@@ -1,7 +1,8 @@
 import { serverNamed } from '../harness/servers.js';
-import { median } from '../harness/statistics.js';
+import { sum } from '../harness/statistics.js';
 import { COSTS, FAULTS, isFaultless, verdict } from './columns.js';
-import { markdownTable, times, whole } from './format.js';
+import { describePace, markdownTable, percent, times, whole } from './format.js';
+import { pairedRatio } from './judge.js';
 
 function rowsOf({ label, peersAreStale, contenders }) {
   return contenders.map((contender, index) => {
@@ -9,17 +10,13 @@ function rowsOf({ label, peersAreStale, contenders }) {
     const rival = contenders.find(({ name }) => name === server.rival);
     const row = { ...contender, workload: index === 0 ? label : '', label: server.label };
     if (!rival) return row;
-    // Round by round, because neighbours in time had the same machine under them.
-    const ratio = median(row.rounds.map(({ perSecond }, at) => perSecond / rival.rounds[at].perSecond));
+    const ratio = pairedRatio(row, rival, 'perSecond');
     const met = verdict({ speed: peersAreStale || ratio >= 1, answers: isFaultless(row) });
     return { ...row, ratio, met };
   });
 }
 
-export const summary = (results, { rounds, seconds, connections }) => [
-  `Answers a second from one process, as medians of ${rounds} interleaved rounds of ${seconds} s at ${connections} connections. ` +
-    '"Stale" counts the reads that missed an earlier write, of one read for each write: sent at once after a sign-up, and 250 ms after plain SQL. ' +
-    'The target is to be no slower than the peer, except where the peer is stale.',
+export const details = (results) => [
   markdownTable(results.flatMap(rowsOf), {
     Workload: (row) => row.workload,
     Server: (row) => row.label,
@@ -31,6 +28,30 @@ export const summary = (results, { rounds, seconds, connections }) => [
     Met: (row) => row.met ?? '',
   }),
 ];
+
+export function summary(results, pace) {
+  const cell = (name) => (result) => {
+    const { perSecond, ratio, ...row } = rowsOf(result).find(({ server }) => server === name);
+    return `${whole(perSecond)} (${times(ratio)})${isFaultless(row) ? '' : ', with faults'}`;
+  };
+  const stale = ({ contenders }, role) => {
+    const own = contenders.filter(({ server }) => serverNamed(server).role === role);
+    return percent(sum(own.map(({ missed }) => missed)) / sum(own.map(({ signUps }) => signUps)));
+  };
+  return [
+    markdownTable(results, {
+      'Answers a second': ({ label }) => label,
+      Yoga: cell('library-yoga'),
+      Apollo: cell('library-apollo'),
+      'Stale, ours/theirs': (result) =>
+        ['breakwater', 'peer']
+          .map((role) => stale(result, role))
+          .filter(Boolean)
+          .join('/'),
+    }),
+    describePace(pace),
+  ];
+}
 
 export const outcomes = (results) =>
   results.flatMap(({ peersAreStale, contenders }) =>

@@ -7,7 +7,7 @@ export const describeMachine = ({ cores, cpu, memoryGb, node, postgres }) =>
 export function toMarkdown({ machine, scenarios }) {
   const sections = Object.entries(scenarios).flatMap(([name, { settings, result }]) => {
     const { title, details, summary } = REPORTS[name];
-    const inFull = details ? [`## ${title}, in full`, ...details(result)] : [];
+    const inFull = details ? [`## ${title}, in full`, ...details(result, settings)] : [];
     return [...inFull, `## ${title}`, ...summary(result, settings)];
   });
   return [`${describeMachine(machine)}.`, ...sections].join('\n\n');

@@ -1,26 +1,29 @@
-import { workloadNamed } from '../harness/workloads.js';
-import { TIMES_CAPACITY } from '../scenarios/overload.js';
-import { COSTS, FAULTS, isFaultless, verdict } from './columns.js';
-import { markdownTable, percent, times, whole } from './format.js';
+import { ROUTES, TIMES_CAPACITY } from '../scenarios/overload.js';
+import { isFaultless, verdict } from './columns.js';
+import { describePace, markdownTable, percent, times, whole } from './format.js';
 
 const LEAST_SHARE = 0.85;
+/** The driver's timers may leave it a little short. */
+const LEAST_SENT = 0.98 * TIMES_CAPACITY;
 
-export const summary = (overload, { rounds, seconds, floodConnections }) => [
-  [
-    `Medians of ${rounds} floods of ${seconds} s, each at ${TIMES_CAPACITY} times the capacity measured just before it. At least ${percent(LEAST_SHARE)} of that capacity must`,
-    `be served, and the rest refused with \`UNAVAILABLE\`. Fewer are sent when all ${whole(floodConnections)} connections wait for an answer.`,
-  ].join('\n'),
+export const summary = (overload, pace) => [
   markdownTable(overload, {
-    Workload: (row) => workloadNamed(row.workload).label,
-    'Capacity a second': (row) => whole(row.capacity),
+    ...(overload.some(({ workload }) => workload !== 'signup') && { Workload: (row) => row.workload }),
+    'Sent to': (row) => ROUTES[row.route],
+    Capacity: (row) => whole(row.capacity),
     Sent: (row) => times(row.timesSent),
-    'Served a second': (row) => whole(row.servedPerSecond),
-    Share: (row) => percent(row.share),
-    'Served p99 ms': (row) => whole(row.p99Ms),
-    'RSS MB': COSTS['RSS MB'],
-    ...FAULTS,
-    Met: (row) => verdict({ share: row.share >= LEAST_SHARE, answers: isFaultless(row) }),
+    Served: (row) => percent(row.share),
+    'p99 ms': (row) => whole(row.p99Ms),
+    'RSS MB': (row) => whole(row.rssMb),
+    Met: (row) =>
+      verdict({
+        sent: row.timesSent >= LEAST_SENT,
+        served: row.share >= LEAST_SHARE,
+        answers: isFaultless(row),
+      }),
   }),
+  describePace(pace),
 ];
 
-export const outcomes = (overload) => overload.map((row) => ({ ...row, name: row.workload }));
+export const outcomes = (overload) =>
+  overload.map((row) => ({ ...row, name: `${row.workload}, ${row.route}` }));

@@ -1,5 +1,5 @@
 import { serverNamed } from '../harness/servers.js';
-import { PATIENCE_MS, PER_SECOND } from '../scenarios/payments.js';
+import { PER_SECOND } from '../scenarios/payments.js';
 import { FAULTS, isFaultless, verdict } from './columns.js';
 import { markdownTable, rough, tenths, whole } from './format.js';
 
@@ -10,11 +10,7 @@ const checksOf = (row) => ({
   answers: isFaultless(row),
 });
 
-export const summary = (payments, { seconds }) => [
-  [
-    `For ${seconds} s, each second has ${PER_SECOND.confirmations} confirmations and ${PER_SECOND.orders} new orders on one SKU, and ${PER_SECOND.signUps} sign-ups for other sales. The delay`,
-    `is added to each round trip to Postgres. Every write must succeed, with p99 under ${whole(P99_MS)} ms. A client gives up after ${PATIENCE_MS / 1000} s.`,
-  ].join('\n'),
+export const details = (payments) => [
   markdownTable(payments, {
     'Delay ms': (row) => whole(row.delayMs),
     'Round trip ms': (row) => tenths(row.roundTripMs),
@@ -27,6 +23,19 @@ export const summary = (payments, { seconds }) => [
     Met: (row) => (row.server === 'breakwater' ? verdict(checksOf(row)) : ''),
   }),
 ];
+
+export function summary(payments) {
+  const ours = payments.filter(({ server }) => server === 'breakwater');
+  const listed = (figure) => new Intl.ListFormat('en-GB').format(ours.map(figure));
+  const slowest = (row) => whole(Math.max(...Object.keys(PER_SECOND).map((kind) => row[kind].p99Ms)));
+  return [
+    [
+      `A server that has just started gets ${PER_SECOND.confirmations} confirmations and ${PER_SECOND.orders} orders a second on one SKU, and ${PER_SECOND.signUps} other sign-ups.`,
+      `With ${listed((row) => whole(row.delayMs))} ms added to each round trip to Postgres, the worst p99 is ${listed(slowest)} ms,`,
+      `and ${ours.every(isFaultless) ? 'every write succeeds' : 'some writes fail'}.`,
+    ].join('\n'),
+  ];
+}
 
 export const outcomes = (payments) =>
   payments.map((row) => ({ ...row, name: `${row.delayMs} ms, ${row.server}` }));

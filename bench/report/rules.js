@@ -1,27 +1,24 @@
-import { median } from '../harness/statistics.js';
-import { workloadNamed } from '../harness/workloads.js';
-import { COSTS, FAULTS, isFaultless, verdict } from './columns.js';
-import { markdownTable, percent, whole } from './format.js';
+import { PAIRS, workloadNamed } from '../harness/workloads.js';
+import { isFaultless, verdict } from './columns.js';
+import { describePace, markdownTable, percent, whole } from './format.js';
+import { pairedRatio } from './judge.js';
 
-export function summary(results, { rounds, seconds, connections }) {
-  const [signUps] = results;
-  const rows = results.map((result) => {
-    const { label, target } = workloadNamed(result.name);
-    // Round by round, because neighbours in time had the same machine under them.
-    const share = median(result.rounds.map(({ perSecond }, at) => perSecond / signUps.rounds[at].perSecond));
-    return { ...result, label, share, least: target.ofSignUps };
-  });
+export function summary(results, pace) {
+  const resultOf = (wanted) => results.find(({ name }) => name === wanted);
+  const rows = PAIRS.filter(({ name }) => resultOf(name)).map(({ name, plain, least }) => ({
+    ...resultOf(name),
+    least,
+    share: pairedRatio(resultOf(name), resultOf(plain), 'perSecond'),
+  }));
   return [
-    `Right answers a second on one instance, as medians of ${rounds} interleaved rounds of ${seconds} s at ${connections} connections.`,
     markdownTable(rows, {
-      Workload: (row) => row.label,
-      'Right a second': (row) => whole(row.perSecond),
-      'Of sign-ups': (row) => percent(row.share),
-      ...COSTS,
-      ...FAULTS,
+      Workload: (row) => workloadNamed(row.name).label,
+      'A second': (row) => whole(row.perSecond),
+      'Of plain': (row) => percent(row.share),
       Target: (row) => percent(row.least),
-      Met: (row) => (row.least ? verdict({ share: row.share >= row.least, answers: isFaultless(row) }) : ''),
+      Met: (row) => verdict({ share: row.share >= row.least, answers: isFaultless(row) }),
     }),
+    describePace(pace),
   ];
 }
 

@@ -1,5 +1,6 @@
+import { CROWD } from '../harness/workloads.js';
 import { COSTS, FAULTS, verdict } from './columns.js';
-import { markdownTable, percent, rough, times, whole } from './format.js';
+import { describePace, markdownTable, percent, rough, tenths, times, whole } from './format.js';
 import { judge } from './judge.js';
 
 function workloadSection({ label, rows }) {
@@ -24,27 +25,48 @@ function workloadSection({ label, rows }) {
 
 export const details = (table) => table.map(judge).flatMap(workloadSection);
 
-const targetOf = ({ ratio, floorShare, statements }) =>
-  [ratio && `${ratio}×`, floorShare && `${percent(floorShare)} of floor`, statements && `under ${statements}`]
-    .filter(Boolean)
-    .join(', ');
+const targetOf = ({ ratio, floorShare }) =>
+  [ratio && `${ratio}×`, floorShare && percent(floorShare)].filter(Boolean).join(', ');
 
-export function summary(table, { rounds, seconds, connections }) {
+export function summary(table, pace) {
   const judged = table.map(judge).filter(({ ours }) => ours);
   if (judged.length === 0) return [];
+  const peers = new Set(judged.flatMap(({ peer }) => peer?.label.split(',')[0] ?? []));
+  const isCrowd = judged.every(({ target }) => !target.ratio);
   return [
-    `Right answers a second, as medians of ${rounds} rounds of ${seconds} s at ${connections} connections.`,
     markdownTable(judged, {
-      Workload: ({ label }) => label,
+      'Answers a second': ({ label }) => label,
       Breakwater: ({ ours }) => whole(ours.perSecond),
-      'Fastest peer': ({ peer }) => (peer ? `${whole(peer.perSecond)} (${peer.label})` : ''),
-      Ratio: ({ ours }) => times(ours.ratio),
+      [peers.size === 1 ? [...peers][0] : 'Fastest peer']: ({ peer }) => whole(peer?.perSecond),
+      ...(isCrowd
+        ? {
+            Floor: ({ floor }) => whole(floor?.perSecond),
+            "CPU µs, ours/floor's": ({ ours, floor }) =>
+              `${whole(ours.cpuMicros)}/${whole(floor?.cpuMicros)}`,
+          }
+        : { Ratio: ({ ours }) => times(ours.ratio) }),
       'Of floor': ({ ours }) => percent(ours.floorShare),
-      'Statements a request': ({ ours }) => rough(ours.statementsPerRequest),
       Target: ({ target }) => targetOf(target),
       Met: ({ checks }) => verdict(checks),
     }),
+    describePace(pace),
   ];
+}
+
+/** The README's sentence. It needs all four workloads of the crowd, each with a peer and the floor. */
+export function headline(table, { cores }) {
+  const rows = CROWD.map((name) => table.find(({ workload }) => workload === name)).map(
+    (row) => row && judge(row),
+  );
+  if (!rows.every((row) => row?.ours && row.peer && row.floor)) return undefined;
+  const [visits, reloads, signUps, refusals] = rows.map(({ ours }) => rough(ours.perSecond));
+  const range = (figure, format) =>
+    [Math.min, Math.max].map((end) => format(end(...rows.map(({ ours }) => ours[figure])))).join(' to ');
+  return [
+    `With a provider's tokens and every limit on, one instance serves ${visits} first visits to a signed-in page a second, or ${reloads} reloads,`,
+    `or ${signUps} sign-ups, or ${refusals} once the sale is full. That is ${range('ratio', tenths)} times Mercurius with its JIT and cache, and ${range('floorShare', percent)} of a`,
+    `hand-written handler with no GraphQL, [measured](docs/performance.md) on ${cores} cores that also ran Postgres, Redis and the load.`,
+  ].join('\n');
 }
 
 export { contendersOf as outcomes } from './judge.js';

@@ -1,5 +1,5 @@
 import { serverNamed } from '../harness/servers.js';
-import { AUDIENCES, HEAP_MB, SIGN_UPS_PER_SECOND } from '../scenarios/viewers.js';
+import { AUDIENCES } from '../scenarios/viewers.js';
 import { COSTS, FAULTS, isFaultless, verdict } from './columns.js';
 import { markdownTable, tenths, times, whole } from './format.js';
 
@@ -8,7 +8,6 @@ const SIGN_UP_P99_MS = 250;
 
 function rowsOf({ audience, contenders: [ours, floor] }, streams) {
   const { label } = AUDIENCES.find(({ name }) => name === audience);
-  if (!ours) return [{ label, server: 'breakwater', met: 'not measured' }];
   const [cpuRatio, toldRatio] = ['cpuMicros', 'toldMs'].map((figure) => ours[figure] / floor[figure]);
   // With fewer streams than the floor, the other figures would flatter it.
   const met = verdict(
@@ -26,12 +25,7 @@ function rowsOf({ audience, contenders: [ours, floor] }, streams) {
 
 const withRatio = (figure, ratio) => (ratio ? `${figure} (${times(ratio)})` : figure);
 
-export const summary = (viewers, { streams, rounds, seconds }) => [
-  [
-    `${whole(streams)} streams on one instance with a ${HEAP_MB} MB heap. The CPU time and the time until all are told are medians of`,
-    `${rounds} lone sign-ups, and may be ${MOST_TIMES_FLOOR} times the floor's. Then come ${SIGN_UPS_PER_SECOND} sign-ups a second for ${seconds} s, whose p99 must be`,
-    `under ${SIGN_UP_P99_MS} ms. The lag is from the last of those until every viewer has it.`,
-  ].join('\n'),
+export const details = (viewers, { streams }) => [
   markdownTable(
     viewers.flatMap((run) => rowsOf(run, streams)),
     {
@@ -48,6 +42,21 @@ export const summary = (viewers, { streams, rounds, seconds }) => [
       Met: (row) => row.met ?? '',
     },
   ),
+];
+
+export const summary = (viewers, { streams, rounds }) => [
+  markdownTable(
+    viewers.map((run) => rowsOf(run, streams)[0]),
+    {
+      [`${whole(streams)} viewers`]: (row) => row.label,
+      'All told, ms': (row) => withRatio(whole(row.toldMs), row.toldRatio),
+      'CPU µs each': (row) => withRatio(whole(row.cpuMicros), row.cpuRatio),
+      'Sign-up p99 ms': (row) => whole(row.busy.p99Ms),
+      'RSS MB': COSTS['RSS MB'],
+      Met: (row) => row.met,
+    },
+  ),
+  `Medians of ${rounds} sign-ups.`,
 ];
 
 export const outcomes = (viewers) =>

@@ -9,22 +9,30 @@ import { scale } from './scale.js';
 import { table } from './table.js';
 import { viewers } from './viewers.js';
 
-// Many and short: a virtual machine's speed can halve for seconds at a time.
-const USUAL = { rounds: 7, seconds: 1.5, warmUpSeconds: 5 };
-
+const RELEASE = ['hot', 'spread', 'catalog', 'absent', 'signup', 'orders', 'checkout'];
 const OTHERS = WORKLOADS.map(({ name }) => name).filter((name) => !CROWD.includes(name));
 
-/** `pace` holds what the command line leaves out. Those with `readsCpu` need Linux's /proc. */
+/**
+ * `pace` holds what the command line leaves out. Rounds are many and short, because a virtual machine's speed can halve
+ * for seconds at a time. Scenarios with `readsCpu` need Linux's /proc.
+ */
 export const SCENARIOS = {
   table: { run: table, pace: { rounds: 5, seconds: 2, warmUpSeconds: 4, workloads: CROWD } },
   others: { run: table, pace: { rounds: 3, seconds: 1, warmUpSeconds: 2, workloads: OTHERS } },
-  library: { run: library, pace: { rounds: 5, seconds: 1, warmUpSeconds: 3 } },
-  release: { run: release, pace: { ...USUAL, seconds: 0.5 }, readsCpu: true },
-  rules: { run: rules, pace: { ...USUAL, warmUpSeconds: 3 } },
-  viewers: { run: viewers, pace: { rounds: 7, seconds: 5, warmUpSeconds: 2 }, readsCpu: true },
-  payments: { run: payments, pace: { seconds: 8 } },
-  // Three times as long as a request may wait: work on those that fill the queues is repaid only seconds later.
-  overload: { run: overload, pace: { rounds: 3, seconds: 16, warmUpSeconds: 3 } },
-  scale: { run: scale, pace: USUAL },
-  log: { run: log, pace: USUAL, readsCpu: true },
+  rules: { run: rules, pace: { rounds: 5, seconds: 1, warmUpSeconds: 2 } },
+  viewers: { run: viewers, pace: { rounds: 3, seconds: 3, warmUpSeconds: 1 }, readsCpu: true },
+  // Over twice as long as a request may wait, so that most of a flood meets full queues.
+  overload: { run: overload, pace: { rounds: 2, seconds: 12, warmUpSeconds: 4, workloads: ['signup'] } },
+  library: { run: library, pace: { rounds: 3, seconds: 1, warmUpSeconds: 2 } },
+  release: {
+    run: release,
+    pace: { rounds: 5, seconds: 0.7, warmUpSeconds: 2, workloads: RELEASE },
+    readsCpu: true,
+  },
+  payments: { run: payments, pace: { seconds: 5 } },
+  scale: {
+    run: scale,
+    pace: { rounds: 3, seconds: 1, warmUpSeconds: 2, workloads: ['spread', 'absent', 'signup'] },
+  },
+  log: { run: log, pace: { rounds: 3, seconds: 1 }, readsCpu: true },
 };

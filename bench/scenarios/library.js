@@ -13,14 +13,14 @@ const WORKLOADS = [
   hot,
   {
     ...reload,
-    label: 'Signed in, 2,000 users reloading',
+    label: '2,000 users reloading',
     signUpsFor: undefined,
     load: (fixtures) => reload.load({ ...fixtures, regulars: fixtures.regulars.slice(0, REGULARS) }),
   },
   changing,
   {
     ...changing,
-    label: 'The hot read during 50 writes a second by plain SQL',
+    label: 'Hot read during plain SQL writes',
     drive: driveFromOutside,
     // Nothing tells the peers of these writes, so they go on serving their first answer.
     peersAreStale: true,

@@ -6,7 +6,7 @@ import { cpuMs } from '../harness/process.js';
 import { serverNamed } from '../harness/servers.js';
 import { median, sum } from '../harness/statistics.js';
 
-const CHANGES_PER_SECOND = [0, 100, 1000, 10_000];
+const CHANGES_PER_SECOND = [0, 1000, 10_000];
 const WRITE_EVERY_MS = 50;
 
 /** Gives one row in the log for each id. */

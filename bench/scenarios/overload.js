@@ -1,51 +1,63 @@
 // How much of its capacity an instance still serves when it is sent ten times that.
+//
+// The driver could not send ten times what a whole core serves, from the one core that is left. So the instance is held
+// to a share of its core, both while its capacity is measured and in the flood. Serving and refusing slow down alike.
+import { closeSync, openSync, readSync } from 'node:fs';
 import { flood } from '../harness/flood.js';
 import { runOnce } from '../harness/measure.js';
+import { startNginx } from '../harness/nginx.js';
 import { faultsOf } from '../harness/paced.js';
 import { serverNamed } from '../harness/servers.js';
-import { newUser } from '../harness/sign-up-driver.js';
 import { median, sum } from '../harness/statistics.js';
+import { throttled } from '../harness/throttle.js';
+import { fileOfUsers, LINE_LENGTH, parseUser } from '../harness/users.js';
 import { postText } from '../harness/wire.js';
 import { workloadNamed } from '../harness/workloads.js';
+import { advance } from '../harness/wrk.js';
 
 export const TIMES_CAPACITY = 10;
-/** Slow enough that one process can send ten times as many. */
-const USUAL_WORKLOADS = ['signup', 'orders'];
-/** Groups grow with the crowd, so a few connections would understate what an instance can serve. */
-const CAPACITY_CONNECTIONS_FACTOR = 8;
-/** Of each flood, in which the queues fill. */
-const SETTLE_SHARE = 0.2;
-/** More than the driver can send. */
-const MOST_PER_SECOND = 60_000;
+export const CORE_SHARE = 0.2;
+/** Groups grow with the crowd, so fewer would understate what an instance can serve. It is also nginx's cap. */
+const UNDER_WAY = 1000;
+/** Of each run, in which the queues fill. */
+const SETTLE_SHARE = 0.3;
+/** More than an instance serves on its share of a core. */
+const MOST_CAPACITY = 4000;
 /** A smoke run's moment may pass with no answer at all, and should still send a flood. */
 const LEAST_CAPACITY = 50;
+
+export const ROUTES = { direct: 'The instance', nginx: 'nginx, which caps the writes under way' };
 
 export async function overload(stack, options) {
   const breakwater = serverNamed('breakwater');
   const results = [];
-  for (const workload of (options.workloads ?? USUAL_WORKLOADS).map(workloadNamed)) {
-    if (workload.users !== 'newcomers' || workload.load(stack.fixtures).followUp) {
+  for (const workload of options.workloads.map(workloadNamed)) {
+    if (workload.users !== 'newcomers' || workload.signUpsFor || workload.load(stack.fixtures).followUp) {
       options.say(
-        `overload, ${workload.name}: left out, because a flood is of new users with one request each`,
+        `overload, ${workload.name}: left out, because a flood is of new users with one write each`,
       );
       continue;
     }
     const deployment = await stack.deploy(breakwater, {
       profile: options.profileOf(breakwater, `overload-${workload.name}`),
     });
-    results.push({ workload: workload.name, ...(await overloadOn(stack, deployment, workload, options)) });
+    results.push(...(await overloadOn(stack, deployment, workload, options)));
     await deployment.stop();
   }
   return results;
 }
 
-/** The workload as flood.js takes it. Tokens are signed beforehand, when that takes no time from the server. */
+/** The workload as flood.js takes it, for the deployment's next `count` new users. */
 function arrivals(stack, deployment, workload, count) {
   const { template, ids, answers, before, after } = workload.load(stack.fixtures);
-  const users = Array.from({ length: count }, () => newUser(deployment));
+  const first = advance(deployment, workload.users, 0);
+  const lines = Buffer.alloc(count * LINE_LENGTH);
+  const file = openSync(fileOfUsers(workload.users, first + count));
+  readSync(file, lines, { position: first * LINE_LENGTH });
+  closeSync(file);
   return {
     request(n) {
-      const { key, token } = users[n] ?? newUser(deployment);
+      const { key, token } = parseUser(lines.latin1Slice(n * LINE_LENGTH, (n + 1) * LINE_LENGTH));
       return postText(template.replace('%s', key).replace('%s', ids?.[n % ids.length]), token);
     },
     isRight: (body) => (answers ? body === answers[0] : body.startsWith(before) && body.endsWith(after)),
@@ -55,47 +67,57 @@ function arrivals(stack, deployment, workload, count) {
 async function overloadOn(stack, deployment, workload, options) {
   const { rounds, seconds, warmUpSeconds, floodConnections, say } = options;
   const { database, processes } = deployment;
-  const connections = options.connections * CAPACITY_CONNECTIONS_FACTOR;
-  const saturate = (length) => runOnce(stack, deployment, workload, { connections, seconds: length });
+  const [instance] = processes;
+  const underWay = Math.min(UNDER_WAY, Math.ceil(floodConnections / 2));
+  const nginx = await startNginx(stack, instance.origin, underWay);
+  const runs = [await runOnce(stack, deployment, workload, { ...options, seconds: warmUpSeconds })];
 
-  const calm = [await saturate(warmUpSeconds)];
-  const floods = [];
-  for (let round = 0; round < rounds; round++) {
-    // Anew before each flood, so that the share compares two neighbours in time.
-    calm.push(await saturate(Math.max(seconds / 3, 0.1)));
-    const capacity = Math.max(calm.at(-1).perSecond, LEAST_CAPACITY);
-    const perSecond = capacity * TIMES_CAPACITY;
-    const run = await flood(processes[0].origin, {
-      ...arrivals(stack, deployment, workload, Math.ceil(Math.min(perSecond, MOST_PER_SECOND) * seconds)),
+  async function send(origin, perSecond, length, connections) {
+    const run = await flood(origin, {
+      ...arrivals(stack, deployment, workload, Math.ceil(perSecond * length)),
       perSecond,
-      seconds,
-      settleSeconds: seconds * SETTLE_SHARE,
-      connections: floodConnections,
+      seconds: length,
+      settleSeconds: length * SETTLE_SHARE,
+      connections,
+      around: (sending) => throttled(instance.pid, CORE_SHARE, sending),
     });
-    const share = run.servedPerSecond / capacity;
-    floods.push({
-      ...run,
-      capacity,
-      share,
-      timesSent: run.sentPerSecond / capacity,
-      rssMb: processes[0].rssMb(),
-    });
-    say(
-      `overload, ${workload.name}, round ${round + 1}: ${Math.round(run.servedPerSecond)} of ${Math.round(capacity)} a second`,
-    );
+    advance(deployment, workload.users, run.sent);
+    runs.push(run);
     await database.settle(100);
+    return run;
   }
 
-  const runs = [...calm, ...floods];
+  const floods = { direct: [], nginx: [] };
+  for (let round = 0; round < rounds; round++) {
+    for (const [route, origin, connections] of [
+      ['direct', instance.origin, floodConnections],
+      ['nginx', nginx.origin, Math.min(3 * underWay, floodConnections)],
+    ]) {
+      // Anew before each flood, so that the share compares two neighbours in time.
+      const calm = await send(instance.origin, MOST_CAPACITY, seconds / 2, underWay);
+      const capacity = Math.max(calm.servedPerSecond, LEAST_CAPACITY);
+      const run = await send(origin, capacity * TIMES_CAPACITY, seconds, connections);
+      const [share, timesSent] = [run.servedPerSecond / capacity, run.sentPerSecond / capacity];
+      floods[route].push({ ...run, capacity, share, timesSent, rssMb: instance.rssMb() });
+      say(
+        `overload, ${workload.name}, ${route}: ${Math.round(run.servedPerSecond)} of ${Math.round(capacity)} a second, sent ${timesSent.toFixed(1)} times`,
+      );
+    }
+  }
+  await nginx.stop();
+
   const wrong = await workload.audit?.(database, stack.fixtures, sum(runs.map(({ right }) => right)));
-  const middles = ['capacity', 'timesSent', 'servedPerSecond', 'share', 'p99Ms'].map((figure) => [
-    figure,
-    median(floods.map((run) => run[figure])),
-  ]);
-  return {
-    ...Object.fromEntries(middles),
-    rssMb: Math.max(...floods.map(({ rssMb }) => rssMb)),
+  return Object.entries(floods).map(([route, own]) => ({
+    workload: workload.name,
+    route,
+    ...Object.fromEntries(
+      ['capacity', 'timesSent', 'share', 'p99Ms'].map((figure) => [
+        figure,
+        median(own.map((run) => run[figure])),
+      ]),
+    ),
+    rssMb: Math.max(...own.map(({ rssMb }) => rssMb)),
     ...faultsOf([...runs, { wrong }]),
-    floods,
-  };
+    floods: own,
+  }));
 }

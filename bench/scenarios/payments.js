@@ -13,12 +13,10 @@ import { SHOP_TOKENS } from '../harness/users.js';
 export const PER_SECOND = { confirmations: 300, orders: 50, signUps: 50 };
 const DELAYS_MS = [0, 1, 10];
 /** A server that falls behind would otherwise take minutes to work off its queue. */
-export const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 10_000;
 
 export async function payments(stack, options) {
-  const servers = (options.servers ?? ['breakwater', 'mercurius'])
-    .map(serverNamed)
-    .filter(({ only }) => !only);
+  const servers = (options.servers ?? ['breakwater']).map(serverNamed).filter(({ only }) => !only);
   const results = [];
   for (const delayMs of options.delays ?? DELAYS_MS) {
     const { route, roundTripMs, close } = await openLink(stack, delayMs);

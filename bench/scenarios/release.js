@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { lastRelease } from '../../scripts/last-release.js';
 import { compare } from '../harness/measure.js';
 import { serverNamed } from '../harness/servers.js';
-import { workloadNamed, WORKLOADS } from '../harness/workloads.js';
+import { workloadNamed } from '../harness/workloads.js';
 
 export async function release(newStack, options) {
   const { connections, say } = options;
@@ -26,7 +26,7 @@ export async function release(newStack, options) {
     enter('control', baseline),
   ]);
   const results = [];
-  for (const workload of options.workloads?.map(workloadNamed) ?? WORKLOADS) {
+  for (const workload of options.workloads.map(workloadNamed)) {
     results.push({
       workload: workload.name,
       // An idle neighbour adds nothing to a process's own CPU time, and waking up would.

@@ -1,27 +1,25 @@
-// Waitlists and limits beside plain sign-ups, on Breakwater alone.
-import { runOnce, summarise, warmUp } from '../harness/measure.js';
+// Each rule of a sale beside the plain case, on Breakwater alone.
+import { describe, runOnce, summarise, warmUp } from '../harness/measure.js';
 import { serverNamed } from '../harness/servers.js';
-import { RULE_WORKLOADS, workloadNamed } from '../harness/workloads.js';
+import { PAIRS, workloadNamed } from '../harness/workloads.js';
 
-export async function rules(stack, { connections, rounds, seconds, warmUpSeconds, smoke, say, profileOf }) {
+export async function rules(stack, options) {
+  const { connections, rounds, seconds, warmUpSeconds, smoke, say, profileOf } = options;
   const breakwater = serverNamed('breakwater');
   const deployment = await stack.deploy(breakwater, { profile: profileOf(breakwater, 'rules') });
+  const pairs = PAIRS.filter(({ name }) => options.workloads?.includes(name) ?? true);
   const entries = [];
-  for (const workload of [workloadNamed('signup'), ...RULE_WORKLOADS]) {
+  for (const name of new Set(pairs.flatMap(({ plain, name }) => [plain, name]))) {
+    const workload = workloadNamed(name);
+    if (workload.rule) await deployment.database.query(workload.rule);
+    await deployment.database.settle(150);
     const warmUps = await warmUp(stack, deployment, workload, {
       connections,
       seconds: warmUpSeconds,
       passes: 0,
     });
     // A smoke run needs only some right answers, which the warm-up has waited for.
-    entries.push({
-      name: workload.name,
-      workload,
-      deployment,
-      connections,
-      warmUps,
-      rounds: smoke ? [warmUps.pop()] : [],
-    });
+    entries.push({ name, workload, deployment, connections, warmUps, rounds: smoke ? [warmUps.pop()] : [] });
   }
 
   // One process takes them in turn, so that drift in the machine falls on all alike.
@@ -29,7 +27,7 @@ export async function rules(stack, { connections, rounds, seconds, warmUpSeconds
     for (const entry of entries) {
       const measured = await runOnce(stack, deployment, entry.workload, { connections, seconds });
       entry.rounds.push(measured);
-      say(`${entry.name}, round ${round + 1}: ${Math.round(measured.perSecond)} a second`);
+      say(`${entry.name}, round ${round + 1}: ${describe(measured)}`);
     }
   }
   const results = await Promise.all(entries.map((entry) => summarise(stack, entry.workload, entry)));

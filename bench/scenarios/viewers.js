@@ -7,16 +7,16 @@ import { atRate, faultsOf } from '../harness/paced.js';
 import { BROADCAST, serverNamed } from '../harness/servers.js';
 import { newUser, signUp } from '../harness/sign-up-driver.js';
 import { median } from '../harness/statistics.js';
+import { SIGN_UPS_PER_SECOND } from '../harness/workloads.js';
 
-export const HEAP_MB = 384;
-export const SIGN_UPS_PER_SECOND = 50;
+const HEAP_MB = 384;
 /** After a lone change. Its garbage is collected meanwhile, and a server that paces its rounds has rested. */
 const REST_MS = 500;
 
 export const AUDIENCES = [
-  { name: 'anonymous', label: 'Anonymous' },
-  { name: 'signed-in', label: 'Signed in', signedIn: true },
-  { name: 'half-own', label: 'Signed in, half on viewerChanged', signedIn: true, halfOwn: true },
+  { name: 'anonymous', label: 'Signed out' },
+  { name: 'page', label: 'With `viewerRegistration`', signedIn: true, withOwnField: true },
+  { name: 'half-own', label: 'Half on `viewerChanged`', signedIn: true, halfOwn: true },
 ];
 
 export async function viewers(stack, options) {
@@ -32,24 +32,10 @@ export async function viewers(stack, options) {
       }),
       stack.deploy(BROADCAST, { flags, env: { ACTIVITY_ID: id, PLACES: remaining } }),
     ]);
-    const served = !kind.halfOwn || (await hasViewerChanged(deployments[0]));
-    if (!served) options.say(`viewers, ${kind.name}: left out, because this version has no viewerChanged`);
-    results.push({
-      audience: kind.name,
-      contenders: served ? await compareOn(stack, deployments, kind, options) : [],
-    });
+    results.push({ audience: kind.name, contenders: await compareOn(stack, deployments, kind, options) });
     await Promise.all(deployments.map((deployment) => deployment.stop()));
   }
   return results;
-}
-
-async function hasViewerChanged({ processes }) {
-  const client = createClient(processes[0].origin);
-  const { __type } = await client.post(
-    JSON.stringify({ query: '{ __type(name: "Subscription") { fields { name } } }' }),
-  );
-  client.close();
-  return __type.fields.some(({ name }) => name === 'viewerChanged');
 }
 
 async function compareOn(stack, deployments, kind, { streams, rounds, seconds, warmUpSeconds, smoke, say }) {
@@ -119,7 +105,7 @@ async function stage(stack, deployment, crowd) {
   }
 
   async function end() {
-    if (crowd.halfOwn) await audience.toldOwn(audience.firstUser.id, await takePlace(audience.firstUser));
+    if (crowd.signedIn) await audience.toldOwn(audience.firstUser.id, await takePlace(audience.firstUser));
     const rssMb = instance.rssMb();
     // A sign-up that failed may have taken its place all the same.
     const tally = await audience.close(places - taken - faultsOf(tallies).failed);
