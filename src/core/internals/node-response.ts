@@ -4,6 +4,7 @@ import { postgresNow } from '../support/clock.js';
 const STATUS_LINES: Record<number, string | undefined> = {
   200: 'HTTP/1.1 200 OK\r\n',
   304: 'HTTP/1.1 304 Not Modified\r\n',
+  503: 'HTTP/1.1 503 Service Unavailable\r\n',
 };
 
 let ending = { second: 0, date: '', text: '' };

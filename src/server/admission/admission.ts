@@ -3,6 +3,7 @@ import Denque from 'denque';
 import type { GraphQLError } from 'graphql';
 import { type Lane, unavailable } from '../../core/index.js';
 import type { GraphQLRequest } from '../http/request.js';
+import { prepareRefusal } from '../http/response.js';
 import type { Settings } from '../settings.js';
 import { HeavyOperations } from '../limits/heavy.js';
 import { maxOf } from '../limits/limits.js';
@@ -19,6 +20,14 @@ const MAX_ACCEPTING_MS = 100;
 /** Small operations that may start between two looks at the clock, each of which costs as much as one of them. */
 const SMALL_PER_LOOK = 16;
 const SLICE_MS = { min: 4, max: 50 };
+/**
+ * A counter's group of 500 writes takes several ticks, however long those are. Writes that started faster than that
+ * would be verified and parsed, only to be refused by the counter's queue.
+ */
+const MAX_WRITES_PER_TICK = 64;
+
+/** Made once, as making one costs half as much as reading its request. Each has its own `retryAfterMs`, to spread the retries. */
+const OVERLOADED = Array.from({ length: 64 }, () => prepareRefusal(unavailable('This instance is overloaded.')));
 
 /** Neither lane may fill the whole queue. */
 const LANE_SHARE = 0.75;
@@ -193,15 +202,17 @@ export class Admission {
     let small = 0;
     for (const lane of lanes) {
       const endMs = nowMs + sliceMs;
+      let room = lane === this.#lanes.write ? MAX_WRITES_PER_TICK : Infinity;
       for (let ticket = lane.tickets.peekFront(); ticket; ticket = lane.tickets.peekFront()) {
         const expired = ticket.refuse && nowMs - ticket.queuedAtMs > MAX_WAIT_MS;
-        if (!expired && (nowMs > endMs || this.#isFull(lane))) break;
+        if (!expired && (room === 0 || nowMs > endMs || this.#isFull(lane))) break;
         lane.tickets.shift();
         if (expired || ticket.request.incoming.socket.destroyed) {
           this.#forget(ticket);
           if (expired) ticket.refuse!(this.#overloaded());
           continue;
         }
+        room--;
         if (this.#run(ticket, lane) && ++small % SMALL_PER_LOOK !== 0) continue;
         // Lets the request's promises run, so that the slice counts their time too.
         await new Promise((resolve) => nextTick(resolve));
@@ -236,7 +247,6 @@ export class Admission {
   }
 
   #overloaded(): GraphQLError {
-    this.#shed++;
-    return unavailable('This instance is overloaded.');
+    return OVERLOADED[this.#shed++ % OVERLOADED.length]!;
   }
 }

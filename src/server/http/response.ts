@@ -103,10 +103,19 @@ export function responseOf(
   return { ...withHttp(result, cacheControl, failed ? 500 : 200, lenient), changesAt };
 }
 
+const preparedRefusals = new WeakMap<GraphQLError, GraphQLResponse>();
+
 /** For a result with one error. */
 export function refusalOf(result: ExecutionResult): GraphQLResponse {
-  const status = STATUS_BY_CODE[String(result.errors![0]!.extensions.code)] ?? 500;
-  return { ...withHttp(result, 'no-store', status, false), refused: true };
+  const error = result.errors![0]!;
+  const status = STATUS_BY_CODE[String(error.extensions.code)] ?? 500;
+  return preparedRefusals.get(error) ?? { ...withHttp(result, 'no-store', status, false), refused: true };
+}
+
+/** For an error that a flood of requests is refused with: its response is made once. */
+export function prepareRefusal(error: GraphQLError): GraphQLError {
+  preparedRefusals.set(error, refusalOf({ errors: [error] }));
+  return error;
 }
 
 /** Always a 200: a client that saw an error's status would not look for what the other operations did. */
