@@ -1,12 +1,14 @@
 // Requests that arrive at a fixed rate, far above what the server can answer. wrk sends one only after an answer.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createClient } from './client.js';
 import { percentile } from './statistics.js';
 import { hangUp, openMany, openSocket, parseResponse } from './wire.js';
 
 /** Twice as long as Breakwater lets a request wait. */
 const DRAIN_MS = 10_000;
 const LOOK_EVERY_MS = 20;
-const ACCEPT_MS = 0.03;
+/** Well within the kernel's queue of connections that a server has not yet accepted. */
+const OPENED_AT_ONCE = 2000;
 /** Arrivals sent in one turn of the event loop. Without a bound, a driver that is behind would stop reading. */
 const MOST_AT_ONCE = 500;
 
@@ -24,10 +26,12 @@ export async function flood(
   origin,
   { request, isRight, perSecond, seconds, settleSeconds, connections, around },
 ) {
-  const tally = { sent: 0, right: 0, refused: 0, wrong: 0, failed: 0 };
+  const tally = { sent: 0, users: 0, right: 0, refusals: {}, wrong: 0, failed: 0 };
   const all = new Set();
   const idle = [];
   const servedMs = [];
+  /** Requests that were refused before they ran. They are sent again, as a crowd does, before any new one. */
+  const retries = [];
   let [waiting, counting, ended] = [0, false, false];
 
   function fault(kind, sample) {
@@ -40,8 +44,10 @@ export async function flood(
     if (status === '200' && isRight(body.trimEnd())) {
       tally.right++;
       if (counting) servedMs.push(tookMs);
-    } else if (isRefusal(response)) tally.refused++;
-    else fault(status === '200' && !body.includes('"errors"') ? 'wrong' : 'failed', `${status} ${body}`);
+    } else if (isRefusal(response)) {
+      const [, reason] = /"message":"([^"]*)/.exec(body);
+      tally.refusals[reason] = (tally.refusals[reason] ?? 0) + 1;
+    } else fault(status === '200' && !body.includes('"errors"') ? 'wrong' : 'failed', `${status} ${body}`);
   }
 
   /** Resolves once the connection is open, or has failed. One that the server closes is replaced. */
@@ -51,6 +57,7 @@ export async function flood(
       function onText(text) {
         const response = parseResponse((connection.unread += text));
         if (!response) return;
+        if (response.status === '503') retries.push(connection.text);
         count(response, performance.now() - connection.sentAt);
         Object.assign(connection, { unread: '', sentAt: undefined });
         waiting--;
@@ -78,13 +85,18 @@ export async function flood(
     const connection = idle.pop();
     if (!connection) return;
     connection.sentAt = performance.now();
-    connection.socket.write(request(tally.sent++), 'latin1');
+    connection.text = retries.pop() ?? request(tally.users++);
+    connection.socket.write(connection.text, 'latin1');
+    tally.sent++;
     waiting++;
   }
 
-  await openMany(connections, open);
-  // A connection is open before the server has accepted it.
-  await sleep(connections * ACCEPT_MS);
+  for (let opened = 0; opened < connections; opened += OPENED_AT_ONCE) {
+    await openMany(Math.min(OPENED_AT_ONCE, connections - opened), open);
+    // Connections are accepted in order, so this is answered only when all of those have been.
+    const last = createClient(origin);
+    await last.post('{"query":"{__typename}"}').finally(last.close);
+  }
   let began, countedFrom, stoppedAt;
   await around(async () => {
     countedFrom = began = performance.now();

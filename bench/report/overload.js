@@ -9,7 +9,7 @@ const LEAST_SENT = 0.98 * TIMES_CAPACITY;
 export const summary = (overload, pace) => [
   markdownTable(overload, {
     ...(overload.some(({ workload }) => workload !== 'signup') && { Workload: (row) => row.workload }),
-    'Sent to': (row) => ROUTES[row.route],
+    'Sent to': (row) => ROUTES[row.route].label,
     Capacity: (row) => whole(row.capacity),
     Sent: (row) => times(row.timesSent),
     Served: (row) => percent(row.share),

@@ -1,7 +1,4 @@
 // How much of its capacity an instance still serves when it is sent ten times that.
-//
-// The driver could not send ten times what a whole core serves, from the one core that is left. So the instance is held
-// to a share of its core, both while its capacity is measured and in the flood. Serving and refusing slow down alike.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { flood } from '../harness/flood.js';
 import { runOnce } from '../harness/measure.js';
@@ -16,17 +13,22 @@ import { workloadNamed } from '../harness/workloads.js';
 import { advance } from '../harness/wrk.js';
 
 export const TIMES_CAPACITY = 10;
-export const CORE_SHARE = 0.2;
-/** Groups grow with the crowd, so fewer would understate what an instance can serve. It is also nginx's cap. */
-const UNDER_WAY = 1000;
 /** Of each run, in which the queues fill. */
 const SETTLE_SHARE = 0.3;
-/** More than an instance serves on its share of a core. */
-const MOST_CAPACITY = 4000;
+/** More than an instance serves in a second, on a whole core. */
+const MOST_CAPACITY = 12_000;
 /** A smoke run's moment may pass with no answer at all, and should still send a flood. */
 const LEAST_CAPACITY = 50;
 
-export const ROUTES = { direct: 'The instance', nginx: 'nginx, which caps the writes under way' };
+/**
+ * Capacity is measured with `underWay` requests at a time, since groups grow with the crowd. That is also nginx's cap.
+ * The driver, nginx and Postgres cannot handle ten times a whole core's sign-ups on the one core that is left. So behind
+ * nginx the instance is held to a share of its core, both while its capacity is measured and in the flood.
+ */
+export const ROUTES = {
+  nginx: { label: 'nginx, with a cap', coreShare: 0.25, underWay: 250 },
+  direct: { label: 'The instance', coreShare: 1, underWay: 1000 },
+};
 
 export async function overload(stack, options) {
   const breakwater = serverNamed('breakwater');
@@ -68,35 +70,41 @@ async function overloadOn(stack, deployment, workload, options) {
   const { rounds, seconds, warmUpSeconds, floodConnections, say } = options;
   const { database, processes } = deployment;
   const [instance] = processes;
-  const underWay = Math.min(UNDER_WAY, Math.ceil(floodConnections / 2));
-  const nginx = await startNginx(stack, instance.origin, underWay);
+  const nginx = await startNginx(stack, instance.origin, ROUTES.nginx.underWay);
   const runs = [await runOnce(stack, deployment, workload, { ...options, seconds: warmUpSeconds })];
 
-  async function send(origin, perSecond, length, connections) {
+  async function send(origin, coreShare, perSecond, length, connections) {
     const run = await flood(origin, {
-      ...arrivals(stack, deployment, workload, Math.ceil(perSecond * length)),
+      ...arrivals(stack, deployment, workload, Math.ceil(MOST_CAPACITY * coreShare * length) + connections),
       perSecond,
       seconds: length,
       settleSeconds: length * SETTLE_SHARE,
       connections,
-      around: (sending) => throttled(instance.pid, CORE_SHARE, sending),
+      around: (sending) => (coreShare < 1 ? throttled(instance.pid, coreShare, sending) : sending()),
     });
-    advance(deployment, workload.users, run.sent);
+    advance(deployment, workload.users, run.users);
     runs.push(run);
     await database.settle(100);
     return run;
   }
 
-  const floods = { direct: [], nginx: [] };
+  const floods = { nginx: [], direct: [] };
   for (let round = 0; round < rounds; round++) {
     for (const [route, origin, connections] of [
       ['direct', instance.origin, floodConnections],
-      ['nginx', nginx.origin, Math.min(3 * underWay, floodConnections)],
+      ['nginx', nginx.origin, Math.min(8 * ROUTES.nginx.underWay, floodConnections)],
     ]) {
+      const { coreShare, underWay } = ROUTES[route];
       // Anew before each flood, so that the share compares two neighbours in time.
-      const calm = await send(instance.origin, MOST_CAPACITY, seconds / 2, underWay);
+      const calm = await send(
+        instance.origin,
+        coreShare,
+        MOST_CAPACITY * coreShare,
+        seconds / 2,
+        Math.min(underWay, floodConnections),
+      );
       const capacity = Math.max(calm.servedPerSecond, LEAST_CAPACITY);
-      const run = await send(origin, capacity * TIMES_CAPACITY, seconds, connections);
+      const run = await send(origin, coreShare, capacity * TIMES_CAPACITY, seconds, connections);
       const [share, timesSent] = [run.servedPerSecond / capacity, run.sentPerSecond / capacity];
       floods[route].push({ ...run, capacity, share, timesSent, rssMb: instance.rssMb() });
       say(
