@@ -5,7 +5,9 @@ const MAX_EXTENSIONS = 3;
 const MAX_ORDERS = 20;
 
 const ORDER = `query ($id: ID!) {
-  node(id: $id) { ... on Order { id userId status quantity unitPriceCents currency reference } }
+  node(id: $id) {
+    ... on Order { id userId status quantity unitPriceCents currency reference cancelledAt sku { calledOffAt } }
+  }
 }`;
 const EXTEND = `mutation ($key: String!, $id: ID!, $seconds: Int!) {
   extendOrder(idempotencyKey: $key, id: $id, seconds: $seconds) { replayed order { status } }
@@ -17,7 +19,7 @@ const CANCEL = `mutation ($key: String!, $id: ID!, $restock: Boolean! = true) {
   cancelOrder(idempotencyKey: $key, id: $id, restock: $restock) { outcome order { reference } }
 }`;
 
-/** `service` wraps the payment service's own client: `create(payment)`, `get(id)` and `refund(id)`. */
+/** `service` wraps the payment service's own client: `create(payment)`, `get(id)` and `refund(id, part)`. */
 export function createShop(breakwater, service) {
   const ordersOf = (ids) => Promise.all(ids.map((id) => breakwater(ORDER, { id })));
 
@@ -84,5 +86,16 @@ export function createShop(breakwater, service) {
         await breakwater(CANCEL, { key: crypto.randomUUID(), id: order.id, restock: !goodsKept });
   }
 
-  return { beginPayment, onNotice };
+  /** Refunds the paid orders of a sale that is called off. It takes Breakwater's events, which may come twice. */
+  async function onEvent({ type, subjectId }) {
+    if (type !== 'order.cancelled') return;
+    const [order] = await ordersOf([subjectId]);
+    // An order that was cancelled before its sale was called off was settled then.
+    if (!order?.reference || !order.sku.calledOffAt || !(order.cancelledAt >= order.sku.calledOffAt)) return;
+    // Only this order's price goes back, because the rest of its cart may be for a sale that goes on.
+    const amountCents = order.quantity * order.unitPriceCents;
+    if (amountCents > 0) await service.refund(order.reference, { orderId: order.id, amountCents });
+  }
+
+  return { beginPayment, onNotice, onEvent };
 }

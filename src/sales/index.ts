@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { type Feature } from '../server/public.js';
 import { defineSalesFeature } from './shared/feature.js';
 import { activities } from './activities/index.js';
+import { callOffs } from './call-offs/index.js';
 import { catalog } from './catalog/index.js';
 import { codes } from './codes/index.js';
 import { operatorConsole } from './console/index.js';
@@ -12,7 +13,6 @@ import { events } from './events/index.js';
 import { csvExports } from './exports/index.js';
 import { inventory } from './inventory/index.js';
 import { migrations } from './migrations/index.js';
-import * as callOffs from './model/call-offs.js';
 import { nodePayload } from './node-payload/index.js';
 import { orders } from './orders/index.js';
 import { questions } from './questions/index.js';
@@ -33,7 +33,6 @@ const base = defineSalesFeature({
   typeDefs: readFileSync(new URL('../../schema.graphql', import.meta.url), 'utf8'),
   resolvers: { DateTime },
   migrations,
-  entities: callOffs,
   // Deleting a large sale calls this.
   functions: ['invalidate_all()'],
 });
@@ -49,6 +48,7 @@ const features: readonly Feature[] = [
   waitlists,
   questions,
   codes,
+  callOffs,
   nodePayload,
   events,
   webhooks,

@@ -5,7 +5,8 @@ import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { breakwaterAt } from '../../examples/payments/breakwater.js';
 import { createShop } from '../../examples/payments/shop.js';
-import { FULL_DRILLS, type Json, suite, tokenFor } from '../support/index.js';
+import { eventually, FULL_DRILLS, type Json, suite, tokenFor } from '../support/index.js';
+import { call } from '../sales/admin/support.js';
 import { keptCents, mockPaymentService, type Move } from '../sales/payment-service.js';
 import { type Service, startService } from '../sales/service.js';
 
@@ -28,6 +29,8 @@ const WEIGHTS = {
   rivalOrders: 3,
   rivalCancels: 2,
   buyerCancels: 1,
+  callOff: 1,
+  deliverEvent: 2,
   deliver: 6,
   deliverAgain: 4,
   forgetKeys: 1,
@@ -89,12 +92,14 @@ async function play(service: Service, { seesRefunds, events }: Json) {
     void shop.beginPayment(buyerId, cart).catch((error) => {
       if (error !== CRASH && !/cannot be paid for/.test(error.message)) failures.push(error);
     });
-  const deliver = (paymentId?: string) =>
+  /** A payment's id stands for its notice, and an order's for its event. Each comes again after a crash. */
+  const deliver = (id?: string) =>
     void (
-      paymentId &&
-      shop
-        .onNotice({ paymentId })
-        .catch((error) => (error === CRASH ? notices.push(paymentId) : failures.push(error)))
+      id &&
+      (orderIds.includes(id)
+        ? shop.onEvent({ type: 'order.cancelled', subjectId: id })
+        : shop.onNotice({ paymentId: id })
+      ).catch((error) => (error === CRASH ? notices.push(id) : failures.push(error)))
     );
   async function finish() {
     for (let n = 0; calls.waiting.length + notices.length > 0; n++) {
@@ -110,6 +115,8 @@ async function play(service: Service, { seesRefunds, events }: Json) {
     if (kind === 'begin') return begin(oneOf(carts));
     if (kind === 'deliver') return deliver(notices.splice(pick % notices.length, 1)[0]);
     if (kind === 'deliverAgain') return deliver(checkout?.id);
+    if (kind === 'deliverEvent') return deliver(oneOf(orderIds));
+    if (kind === 'callOff') return pick % 3 === 0 && call(service.admin, 'callOff', { id: oneOf(skuIds) });
     if (kind === 'crashBeforeCall') return calls.release(pick, 'before');
     if (kind === 'crashAfterCall') return calls.release(pick, 'after');
     if (kind === 'buyerCancels') return pick % 3 === 0 && buyer.cancelOrder({ id: oneOf(orderIds) });
@@ -129,6 +136,11 @@ async function play(service: Service, { seesRefunds, events }: Json) {
 
   /** Whenever no notice is outstanding, each payment's money is exactly the price of the orders that it confirmed. */
   async function assertBalanced() {
+    await eventually(
+      async () =>
+        (await service.db.query('select from call_off where sale_id = any($1)', [skuIds])).length === 0,
+    );
+    notices.push(...orderIds);
     await finish();
     assert.equal(failures, []);
     const confirmed = await service.db.query(

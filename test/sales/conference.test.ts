@@ -1,8 +1,8 @@
-/** The statements behind a shared capacity and a sale's requirements. The unit tests have the rules' finer points. */
+/** The statements behind a shared capacity, a sale's requirements, and calling it off. The unit tests have the rules' finer points. */
 import * as assert from 'uvu/assert';
 import { eventually, suite } from '../support/index.js';
 import { answersOf, asked, attempt, call } from './admin/support.js';
-import { assertRefused, FUTURE, type Service, startService, tally } from './service.js';
+import { assertRefused, FUTURE, type Service, startService, tally, UNKNOWN_ID } from './service.js';
 
 const test = suite('a shared capacity and requirements, on two instances');
 let service: Service;
@@ -137,6 +137,65 @@ test('a workshop needs a paid ticket and a role, except for whom an admin names'
   );
   assert.equal(added.registration, speaker);
   assertRefused(await attempt(as('ann'), 'register', { activityId, for: speaker }), 'for', 'FORBIDDEN');
+});
+
+const callOff = (id: string) => call(service.admin, 'callOff', { id }, 'node { id }');
+const untilCancelled = () =>
+  eventually(async () => (await service.db.query('select from call_off')).length === 0);
+
+test('a product that is called off closes at once, and all are cancelled even while one order is locked', async () => {
+  const { skuIds, productId } = await service.newSkus([{ stock: 3, waitlist: 'IN_ORDER' }, {}]);
+  const [skuId, other] = skuIds;
+  const [paid, held, locked] = (await crowd(3, (user) => order(user, { skuId }))).map(
+    (each) => each.order.id,
+  );
+  await service.till.confirmOrder({ id: paid, reference: 'pay 1' });
+  const { entry } = await join('waiter', { id: skuId });
+  const late = (await order('late', { skuId: other })).order.id;
+  await service.lapse(late);
+  const client = await service.db.connect();
+  await client.query(`begin; select from sku_order where id = '${locked}' for update`);
+
+  assert.equal([(await callOff(other)).outcome, (await callOff(other)).outcome], ['OK', 'CLOSED']);
+  assert.equal(await callOff(productId), { outcome: 'OK', node: { id: productId } });
+  const refused = await Promise.all([
+    callOff(productId),
+    order('eve', { skuId }),
+    join('eve', { id: skuId }),
+    service.till.confirmOrder({ id: held }),
+    service.till.confirmOrder({ id: late, revive: true }),
+    service.admin.addSku({ productId, input: { name: 'Red', priceCents: 1, stock: 1 } }),
+  ]);
+  assert.equal(tally(refused), { CLOSED: 6 });
+  await eventually(async () => (await service.read('WaitlistEntry', entry.id, 'status')).status === 'LEFT');
+  assert.equal(await service.read('Order', paid, 'status reference'), {
+    status: 'CANCELLED',
+    reference: 'pay 1',
+  });
+  assert.equal(await service.stockOf(skuId), { stock: 2, held: 1, sold: 0 });
+  await client.query('commit');
+  await untilCancelled();
+  assert.equal(
+    [await holders(skuIds), await service.read('Order', late, 'status')],
+    ['', { status: 'EXPIRED' }],
+  );
+});
+
+test('an activity that is called off in a rush keeps nobody, and gives back its codes', async () => {
+  const id = await service.newActivity({ capacity: 30, requires: { code: true } });
+  await call(service.admin, 'setCodes', { id, codes: ['rained-off'], uses: 30 });
+  const register = (user: string) => call(as(user), 'register', { activityId: id, code: 'rained-off' });
+  await register('ann');
+  await crowd(20, (user, n) => (n === 10 ? callOff(id) : register(user)));
+  await untilCancelled();
+  assert.equal(
+    [await service.read('Activity', id, 'status remaining'), await used(id)],
+    [{ status: 'CLOSED', remaining: 30 }, 0],
+  );
+  assert.equal(
+    [(await callOff(UNKNOWN_ID)).outcome, (await callOff('nonsense')).outcome],
+    ['NOT_FOUND', 'NOT_FOUND'],
+  );
 });
 
 test('bad input names its field, also in a cart', async () => {

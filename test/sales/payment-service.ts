@@ -12,6 +12,8 @@ export interface Checkout {
   session: 'open' | 'complete' | 'expired';
   intent: 'requires_payment_method' | 'processing' | 'succeeded' | 'canceled';
   refund?: { status: 'pending' | 'succeeded'; goodsKept: boolean };
+  /** The partial refunds in cents, by the order that each names in its metadata. */
+  parts: Record<string, number>;
 }
 
 /** What a buyer, a bank or the shop's staff can do, and the session and intent in which they can do it. */
@@ -25,8 +27,10 @@ const MOVES = {
 } as const;
 export type Move = keyof typeof MOVES;
 
-export const keptCents = ({ intent, refund, amountCents }: Checkout) =>
-  intent === 'succeeded' && !refund ? amountCents : 0;
+export const keptCents = ({ intent, refund, amountCents, parts }: Checkout) =>
+  intent === 'succeeded' && !refund
+    ? Object.values(parts).reduce((kept, cents) => kept - cents, amountCents)
+    : 0;
 
 /** Without `seesRefunds`, the client reads the PaymentIntent alone, so a refunded payment stays `paid`. */
 export function mockPaymentService({ seesRefunds = true, notify = (_id: string) => {} } = {}) {
@@ -38,6 +42,15 @@ export function mockPaymentService({ seesRefunds = true, notify = (_id: string) 
     if (checkout.refund) return;
     checkout.refund = { status: 'pending', goodsKept };
     notify(id);
+  }
+
+  function refundPart(id: string, { orderId, amountCents }: { orderId: string; amountCents: number }) {
+    const checkout = checkouts.get(id)!;
+    if (checkout.refund || orderId in checkout.parts) return;
+    if (amountCents > keptCents(checkout)) throw new Error('The refund is more than is left of the charge.');
+    checkout.parts[orderId] = amountCents;
+    if (keptCents(checkout) === 0) refund(id);
+    else notify(id);
   }
 
   function statusOf({ session, intent, refund }: Checkout) {
@@ -71,11 +84,12 @@ export function mockPaymentService({ seesRefunds = true, notify = (_id: string) 
     client: {
       create(payment: Pick<Checkout, 'amountCents' | 'currency' | 'orderIds'>) {
         const id = `cs_${randomUUID()}`;
-        checkouts.set(id, { ...payment, id, session: 'open', intent: 'requires_payment_method' });
+        checkouts.set(id, { ...payment, id, session: 'open', intent: 'requires_payment_method', parts: {} });
         return get(id);
       },
       get,
-      refund: async (id: string) => refund(id),
+      refund: async (id: string, part?: Parameters<typeof refundPart>[1]) =>
+        part ? refundPart(id, part) : refund(id),
     },
   };
 }

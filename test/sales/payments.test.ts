@@ -2,7 +2,8 @@
 import * as assert from 'uvu/assert';
 import { breakwaterAt } from '../../examples/payments/breakwater.js';
 import { createShop } from '../../examples/payments/shop.js';
-import { gate, type Json, suite, tokenFor } from '../support/index.js';
+import { eventually, gate, type Json, suite, tokenFor } from '../support/index.js';
+import { call } from './admin/support.js';
 import { keptCents, mockPaymentService, type Move } from './payment-service.js';
 import { type Service, startService } from './service.js';
 
@@ -234,6 +235,33 @@ test('refunded by hand while a slow copy of its notice confirms it: the cart is 
   await notify(payment);
   await finish();
   assert.equal(await state(), ENDED);
+});
+
+/** Calls a SKU off, and gives the shop each event of its orders from the feed, twice at once. */
+async function callOff(shop: Json, id: string) {
+  await call(service.admin, 'callOff', { id });
+  const sql = `select type, subject_id as "subjectId" from sale_event where sale_id = $1 order by number`;
+  await eventually(async () => (await service.db.query(sql, [id])).at(-1)?.type === 'order.cancelled');
+  for (const event of await service.db.query(sql, [id]))
+    await Promise.all([shop.onEvent(event), shop.onEvent(event)]);
+}
+
+test('called off: each paid order is refunded once, and the rest of its cart stands', async () => {
+  const { shop, skuIds, payment, notify, state } = await checkOut();
+  await notify(payment, 'pay');
+  await callOff(shop, skuIds[0]!);
+  await notify(payment);
+  assert.equal((await state()).sort(), ['2,0,0', 500, 'CANCELLED', 'CONFIRMED']);
+  await callOff(shop, skuIds[1]!);
+  await notify(payment);
+  assert.equal(await state(), ENDED);
+});
+
+test('called off: a payment that comes afterwards buys nothing, and is refunded', async () => {
+  const { shop, skuIds, payment, notify, state } = await checkOut();
+  await callOff(shop, skuIds[0]!);
+  await notify(payment, 'pay');
+  assert.equal((await state()).sort(), [0, '2,0,0', 'CANCELLED', 'HELD']);
 });
 
 test.run();
