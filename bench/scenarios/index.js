@@ -26,7 +26,7 @@ export const SCENARIOS = {
   library: { run: library, pace: { rounds: 3, seconds: 1, warmUpSeconds: 2 } },
   release: {
     run: release,
-    pace: { rounds: 5, seconds: 0.7, warmUpSeconds: 2, workloads: RELEASE },
+    pace: { rounds: 5, seconds: 0.7, warmUpSeconds: 3, workloads: RELEASE },
     readsCpu: true,
   },
   payments: { run: payments, pace: { seconds: 5 } },

@@ -179,4 +179,37 @@ test('with its cache, a crowd that polls through an opening hardly reaches the o
     assert.equal(await ask(page, headers), { viewerRegistration });
 });
 
+test('with its cap, nginx refuses further POSTs as an instance would, and passes the rest', async () => {
+  const db = await createDatabase();
+  const id = await addActivity(db);
+  const instance = await startInstance({ ...documentedSettings, HOST: '127.0.0.1', DATABASE_URL: db.url });
+  const { browser } = await startNginx([new URL(instance.url).port], undefined, { mostPosts: 2 });
+  const send = await browser();
+  const signUp = async (user: string) =>
+    send(
+      '/graphql',
+      { authorization: `Bearer ${await tokenFor(user)}` },
+      JSON.stringify({ query: registerMutation(id) }),
+    );
+
+  const blocker = await db.connect();
+  await blocker.query('begin; select from activity_seats for update');
+  const signUps = ['ada', 'bob', 'cy'].map(signUp);
+  const refused = await Promise.race(signUps);
+  assert.is(refused.status, 503);
+  assert.equal(JSON.parse(await text(refused.stream)).errors[0].extensions, {
+    code: 'UNAVAILABLE',
+    retryAfterMs: 1000,
+  });
+
+  assert.is((await send(pathFor({ query: titleQuery(id) }))).status, 200);
+  const watch = JSON.stringify({ query: `subscription { activityChanged(id: "${id}") { remaining } }` });
+  const viewer = await send('/graphql', { accept: 'text/event-stream' }, watch);
+  assert.is(viewer.status, 200);
+  viewer.stream.close();
+
+  await blocker.query('rollback');
+  assert.equal((await Promise.all(signUps)).map(({ status }) => status).sort(), [200, 200, 503]);
+});
+
 test.run();

@@ -21,7 +21,7 @@ export const documentedSettings = Object.fromEntries(
 );
 
 /** Changes only the addresses, and where files are. */
-export async function startNginx(ports: string[], port?: number, { caches = false } = {}) {
+export async function startNginx(ports: string[], port?: number, { caches = false, mostPosts = 0 } = {}) {
   const program = requireTool('nginx', '/usr/sbin/nginx');
   const folder = tempFolder('nginx');
   const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=localhost
@@ -34,13 +34,19 @@ export async function startNginx(ports: string[], port?: number, { caches = fals
   // When it is started by root, its workers run as another user.
   chmodSync(folder, 0o711);
   const cache = caches ? block('nginx', 2).replace('/var/cache/nginx', folder) : '';
+  const [zone = '', refusal = ''] = mostPosts
+    ? block('nginx', 3)
+        .replace(/(?<=limit_conn posts )\d+/, `${mostPosts}`)
+        .split(/^# In the server block.*/m)
+    : [];
   const upstreams = [...ports];
   const configuration = block('nginx')
     .replace(/10\.0\.0\.\d+:4000/g, () => `127.0.0.1:${upstreams.shift() ?? ports[0]}`)
     .replace('listen 443', `listen 127.0.0.1:${port}`)
     .replaceAll('/etc/nginx/tls', folder)
     .replace('http {', `http { access_log off; ${files.join(' ')}\n`)
-    .replace('upstream breakwater', (upstream) => cache + upstream);
+    .replace('upstream breakwater', (upstream) => cache + zone + upstream)
+    .replace('location /metrics', (location) => refusal + location);
   writeFileSync(`${folder}/nginx.conf`, configuration);
   const flags = [
     '-p',

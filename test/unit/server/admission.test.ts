@@ -1,0 +1,55 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
+import * as assert from 'uvu/assert';
+import { Admission } from '../../../src/server/admission/admission.js';
+import { refusalOf } from '../../../src/server/http/response.js';
+import { readSettings } from '../../../src/server/settings.js';
+import { suite } from '../../support/suite.js';
+
+const test = suite('admission');
+
+const admissionWith = (env = {}) => new Admission(readSettings(env), new AbortController().signal);
+const write = () => ({
+  body: 'mutation',
+  headersLength: 100,
+  startedAtMs: performance.now(),
+  incoming: { url: '/graphql', socket: {} },
+});
+
+test('a burst of writes starts in order, at most 64 in a tick', async () => {
+  const admission = admissionWith();
+  const started: number[] = [];
+  for (let index = 0; index < 300; index++)
+    admission.submit(write(), assert.unreachable, async (permit) => {
+      permit.noteKept();
+      started.push(index);
+    });
+  while (started.length < 300) {
+    const before = started.length;
+    await nextTick();
+    assert.ok(started.length - before <= 64, `${started.length - before} in one tick`);
+  }
+  assert.equal(started, [...started.keys()]);
+});
+
+test('refusals in a flood are 503s that spread the retries, and each is counted', () => {
+  const admission = admissionWith({ MAX_WAITING_REQUESTS: '1' });
+  const responses = [];
+  for (let index = 0; index < 9; index++)
+    admission.submit(
+      write(),
+      (error) => responses.push(refusalOf({ errors: [error] })),
+      async () => {},
+    );
+  const waitsMs = responses.map(({ status, headers, body }) => {
+    const { code, retryAfterMs } = JSON.parse(body).errors[0].extensions;
+    assert.equal(
+      [status, code, headers['retry-after']],
+      [503, 'UNAVAILABLE', `${Math.ceil(retryAfterMs / 1000)}`],
+    );
+    return retryAfterMs;
+  });
+  assert.is(admission.shed, 8);
+  assert.ok(new Set(waitsMs).size > 4);
+});
+
+test.run();
