@@ -16,6 +16,9 @@ const pages = [
   ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : [])),
 ];
 
+/** Their operations need other data, and test/package runs them. */
+const HAVE_OWN_TESTS = /^examples|^docs\/sales\.md$/;
+
 function blocks(...languages) {
   const found = pages.flatMap((page) =>
     Array.from(
@@ -25,7 +28,7 @@ function blocks(...languages) {
   );
   const wanted = found.filter(
     ({ language, page }) =>
-      languages.includes(language) && (language !== 'graphql' || !page.startsWith('examples')),
+      languages.includes(language) && (language !== 'graphql' || !HAVE_OWN_TESTS.test(page)),
   );
   assert.ok(wanted.length > 0);
   return wanted;

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { findPeople } from '../../../src/sales/lists/people.js';
 import { eventually, suite } from '../../support/index.js';
-import { assertRefused, FUTURE, type Service, startService } from '../service.js';
+import { assertRefused, FUTURE, type Service, startService } from '../../sales/service.js';
 
 const test = suite('searching for people');
 let service: Service;

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
 import { eventually, sharedRedis, suite } from '../../support/index.js';
-import { assertRefused, FUTURE, type Service, startService, UNKNOWN_ID } from '../service.js';
-import { answersOf, asked, attempt, call } from './support.js';
+import { assertRefused, FUTURE, type Service, startService, UNKNOWN_ID } from '../../sales/service.js';
+import { answersOf, asked, attempt, call } from '../../sales/admin/support.js';
 
 const test = suite("an admin's rules for a sale");
 let service: Service, admin, guest;
