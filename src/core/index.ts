@@ -1,6 +1,6 @@
 // For the layers above: the public names, and what only the adapters, the server and the test kit need.
 export * from './public.js';
-export { type EndRevalidation, FinishedResponses } from './cache/finished-responses.js';
+export type { EndRevalidation, FinishedResponses } from './cache/finished-responses.js';
 export {
   type Declared,
   type DeclaredLoader,
@@ -11,6 +11,7 @@ export {
 } from './cache/loader.js';
 export { registerLoaders } from './cache/registered-loader.js';
 export { withDirectives } from './directives/apply.js';
+export { PER_REQUEST_EXTENSION, runsPerRequest } from './directives/per-request.js';
 export { wrapSchema } from './directives/wrap-schema.js';
 export { Engine } from './engine/engine.js';
 export { isUnavailable, withoutStack } from './errors.js';
@@ -34,18 +35,18 @@ export { DivertibleRequest } from './internals/node-request.js';
 export { writeWhole } from './internals/node-response.js';
 export { ON_WAIT, REQUEST_SPAN } from './operation/context.js';
 export { FirstFields } from './operation/first-field.js';
-export { callerOf, findOperation, Operation } from './operation/operation.js';
+export { MIN_EVENT_GAP_MS, onChange } from './operation/live.js';
+export { callerOf, contextWith, findOperation, Operation } from './operation/operation.js';
 export {
   asksForNoCache,
   awaitFinished,
   findKept,
   findOwn,
   isSharedState,
-  keep,
-  PRIVATE,
   type Publication,
   publish,
   responseKeyOf,
+  validityOf,
 } from './operation/publish.js';
 export { beginOperation } from './operation/start.js';
 export { Trace, TRACE_HEADER } from './operation/trace.js';

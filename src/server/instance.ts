@@ -107,14 +107,15 @@ export function createInstance({
   const documents = new Documents();
   const admission = new Admission(settings, stopped);
   const unread = new Unread();
+  const executor = meteredExecutor(admission, documents);
   const parts = {
     engine,
     ...given,
     schema: withDirectives(schema, engine),
     traffic,
     documents,
-    executor: meteredExecutor(admission, documents),
-    keptAnswers: new KeptAnswers(breakwater, engine, settings.PRIVATE_RESPONSE_CACHE_MB * MB),
+    executor,
+    keptAnswers: new KeptAnswers(engine, executor),
     admission,
     unread,
     persistedQueries: createPersistedQueries(breakwater.shared, documents),

@@ -263,22 +263,18 @@ test('what a signed-in caller is sent as events, or in a batch that read the cal
   }
 });
 
-test("a returning caller's private answer is kept for that token alone, until what it read changes", async () => {
-  const query = `{ activity(id: "${id}") { viewerRegistration { userId } } }`;
+test("a private page shows its caller's own write at once, and never another's", async () => {
+  const query = `{ activity(id: "${id}") { title viewerRegistration { userId } } }`;
   const [ada, bob] = [await tokenFor('returning ada'), await tokenFor('returning bob')];
   async function ask(token) {
     const { text, headers } = await post({ query }, {}, token);
     assert.equal([headers['cache-control'], headers.etag], ['private, no-cache', undefined]);
-    return [
-      JSON.parse(text).data.activity.viewerRegistration?.userId,
-      headers['x-request-id'] ? 'executed' : 'kept',
-    ];
+    return JSON.parse(text).data.activity.viewerRegistration?.userId;
   }
-  await eventually(async () => assert.equal(await ask(ada), [undefined, 'kept']));
+  for (const same of [ada, ada, ada]) assert.is(await ask(same), undefined);
   await post({ query: registerMutation(id) }, {}, ada);
-  assert.equal(await ask(ada), ['returning ada', 'executed']);
-  await eventually(async () => assert.equal(await ask(ada), ['returning ada', 'kept']));
-  for (const other of [bob, bob, bob, undefined, undefined]) assert.is((await ask(other))[0], undefined);
+  assert.is(await ask(ada), 'returning ada');
+  for (const other of [bob, bob, undefined]) assert.is(await ask(other), undefined);
 });
 
 test.run();

@@ -13,6 +13,7 @@ import {
   findOwn,
   type FinishedResponse,
   isPromise,
+  type Publication,
   publish,
   responseKeyOf,
   TRACE_HEADER,
@@ -23,25 +24,23 @@ import { isStream } from './use-operations.js';
 type Own = FinishedResponse | undefined;
 type Headers = Record<string, string>;
 
-/** The host's own headers win. */
-function withHeaders(result: ExecutionResult, cacheControl: string, etag?: string): ExecutionResult {
-  const headers = { 'cache-control': cacheControl, ...(etag && { etag }) };
-  const http = result.extensions?.http as { headers?: Headers } | undefined;
-  const extensions = { ...result.extensions, http: { ...http, headers: { ...headers, ...http?.headers } } };
-  return { ...result, extensions };
-}
-
 const REVALIDATION = Symbol('breakwater.revalidation');
 
 type ServerContext = BreakwaterServerContext & { [REVALIDATION]?: EndRevalidation };
 
 /** Gives each answer its cache headers, and with `finishedResponses` serves the kept ones before parsing. */
 export function useResponses(engine: Engine): Plugin<object, ServerContext> {
-  const { responses, ownResponses, options } = engine;
+  const { responses, keepsPerUser, options, services } = engine;
+
+  function headersOf({ cacheControl, changesAt }: Publication, etag: string | undefined): Headers {
+    const headers: Headers = { 'cache-control': untilChange(cacheControl, changesAt, services.clock.now()) };
+    if (etag) headers.etag = etag;
+    return headers;
+  }
 
   /** The host's context is not built yet. If `user` needs it, the answer is looked for again before executing. */
   function findOwnEarly(key: string, context: object, request: Request): Own | Promise<Own> {
-    if (!ownResponses) return undefined;
+    if (!keepsPerUser || !responses!.varies(key)) return undefined;
     const find = (user: Parameters<typeof callerOf>[0]): Own => findOwn(engine, callerOf(user), key);
     try {
       const user = options.user(Object.assign(context, { request }) as never);
@@ -62,21 +61,17 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
       );
       return andThen(kept, (found) => {
         if (!found) return void (context[REVALIDATION] = responses.beginRevalidation(key));
-        setResult(
-          withHeaders(
-            JSON.parse(found.body) as ExecutionResult,
-            untilChange(found.cacheControl, found.changesAt, engine.services.clock.now()),
-            found.etag,
-          ),
-        );
+        const { data, extensions } = JSON.parse(found.body) as ExecutionResult;
+        setResult({ data, extensions: { ...extensions, http: { headers: headersOf(found, found.etag) } } });
       });
     },
 
     onExecute({ args: { contextValue: context }, setResultAndStopExecution }) {
-      const operation = (options.partition ? responses : ownResponses) && findOperation(context);
+      const operation = (options.partition || keepsPerUser) && findOperation(context);
       const { responseKey, params, request } = context as Partial<typeof context> & ServerContext;
       if (!operation || !params || asksForNoCache(request?.headers.get('cache-control'))) return;
-      const kept = findKept(operation, responseKey ?? responseKeyOf(params));
+      const key = responseKey ?? responseKeyOf(params);
+      const kept = findKept(operation, key, options.partition ? undefined : 'own');
       if (kept) setResultAndStopExecution(kept);
     },
 
@@ -84,15 +79,13 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
       const operation = findOperation(context);
       if (!operation || !result || isStream(result)) return context[REVALIDATION]?.();
       const key = responses && (context.responseKey ?? responseKeyOf(context.params));
-      const { cacheControl, changesAt, finished } = publish(operation, result, key);
+      const publication = publish(operation, result, key);
+      const { finished } = publication;
       context[REVALIDATION]?.(finished);
-      setResult(
-        withHeaders(
-          result,
-          untilChange(cacheControl, changesAt, engine.services.clock.now()),
-          finished?.etag,
-        ),
-      );
+      const http = result.extensions?.http as { headers?: Headers } | undefined;
+      // The host's own headers win.
+      const headers = { ...headersOf(publication, finished?.etag), ...http?.headers };
+      setResult({ ...result, extensions: { ...result.extensions, http: { ...http, headers } } });
     },
 
     onResponse({ request, response, setResponse, fetchAPI }) {

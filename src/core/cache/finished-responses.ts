@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { KnownChanges } from '../freshness/known-changes.js';
-import type { Snapshot } from '../freshness/snapshot.js';
+import { NO_SNAPSHOT, type Snapshot } from '../freshness/snapshot.js';
 import type { Clock } from '../support/clock.js';
 import { deferred } from '../support/waiting.js';
 import type { Audit, Served } from './audit.js';
+import { type Hits, HotAnswers } from './hot-answers.js';
 
 /** V8 hashes longer strings by their length alone, so a map of them can be made to crawl. */
 const MAX_KEY_LENGTH = 16_000;
@@ -13,6 +14,8 @@ const TAG_BYTES = 100;
 const SERVED_BYTES = 400;
 const REGULARS_SHARE = 0.7;
 const REVALIDATION_WAIT_MS = 500;
+/** After a try at a template that gave none. It doubles each time. */
+const RETRY_MS = { first: 100, most: 60_000 };
 
 /** The whole answer to a public query. */
 export interface FinishedResponse {
@@ -21,7 +24,13 @@ export interface FinishedResponse {
   readonly byteLength: number;
   readonly etag: string;
   readonly cacheControl: string;
+  /** When the clock makes it wrong. */
   readonly changesAt: number;
+}
+
+/** The public bytes of an answer that has holes. Only the executor that made it knows the rest of its form. */
+export interface KeptTemplate {
+  readonly byteLength: number;
 }
 
 export interface Validity {
@@ -30,18 +39,52 @@ export interface Validity {
   tags: readonly string[];
   expiresAt: number;
   /** When it becomes wrong by the clock, rather than merely old. */
-  readonly changesAt: number;
+  changesAt: number;
   /** What it was made from, for the audit: a hot page's values are not asked for again. */
   served: readonly Served[];
 }
 
-interface Kept extends FinishedResponse, Validity {
+const NEVER_VALID: Validity = { stamp: NO_SNAPSHOT, tags: [], expiresAt: 0, changesAt: 0, served: [] };
+
+/** What is known of a request whose answer differs between callers. */
+interface Varying {
+  /** Short, so that the keys of users' own answers need not repeat the request. */
+  readonly serial: number;
+  retryAt: number;
+  retryMs: number;
+}
+
+/** What is kept under a key: a whole response, or with `varying`, a template or only the note that one is needed. */
+class Kept implements FinishedResponse, Validity {
+  body = '';
+  byteLength = 0;
+  etag = '';
+  cacheControl = '';
+  template: KeptTemplate | undefined = undefined;
+  varying: Varying | undefined = undefined;
+  hits: Hits = { count: 0, countedAt: -Infinity };
   /** The request that is making its successor. */
-  revalidation: { stamp: Snapshot; made: Promise<Kept | undefined> } | undefined;
+  revalidation: { stamp: Snapshot; made: Promise<Kept | undefined> } | undefined = undefined;
+  stamp: Snapshot;
+  readonly tags: readonly string[];
+  readonly expiresAt: number;
+  readonly changesAt: number;
+  readonly served: readonly Served[];
+
+  constructor({ stamp, tags, expiresAt, changesAt, served }: Validity) {
+    this.stamp = stamp;
+    this.tags = tags;
+    this.expiresAt = expiresAt;
+    this.changesAt = changesAt;
+    this.served = served;
+  }
 }
 
 /** Ends a revalidation, with what it made. */
 export type EndRevalidation = (made?: FinishedResponse) => void;
+
+/** Keeps the template that a request has made, or notes that it could make none. */
+export type EndTemplate = (made?: { template: KeptTemplate; validity: Validity }) => void;
 
 const newSegment = (bytes: number): LRUCache<string, Kept> =>
   new LRUCache({
@@ -53,107 +96,217 @@ const newSegment = (bytes: number): LRUCache<string, Kept> =>
       kept.served.reduce((sum, { entry }) => sum + entry.jsonLength + SERVED_BYTES, OVERHEAD_BYTES),
   });
 
+function wholeOf(body: string, cacheControl: string, validity: Validity): Kept {
+  const kept = new Kept(validity);
+  kept.body = body;
+  kept.byteLength = Buffer.byteLength(body);
+  kept.cacheControl = cacheControl;
+  return kept;
+}
+
 /**
- * Whole answers, under the same rule as values. One is a regular only once it has been asked for again. Newcomers
- * have all the room that regulars leave: in a fixed share, pages that are asked for in turn would push each other out
- * before any came round again, while the rest stood empty.
+ * Kept answers, under the same rule of freshness as values. An answer begins as a newcomer, and becomes a regular when
+ * it is asked for again. Newcomers have all the room that regulars leave: in a fixed share, pages that are asked for in
+ * turn would push each other out before any came round again, while the rest stood empty.
  */
 export class FinishedResponses {
   #hits = 0;
+  #serials = 0;
   readonly #newcomers: LRUCache<string, Kept>;
   readonly #regulars: LRUCache<string, Kept>;
+  /** Users' own answers have room of their own, so that a crowd's pages do not push out the public ones. */
+  readonly #own: LRUCache<string, Kept>;
+  readonly #hot: HotAnswers<Kept>;
 
   constructor(
     private readonly changes: KnownChanges,
     private readonly clock: Clock,
     private readonly audit: Audit,
     private readonly maxBytes = 32 * 1024 * 1024,
-    /** Each is one user's, and is offered only when that user has come back. It is a regular at once, with no ETag. */
-    private readonly isPrivate = false,
   ) {
     this.#newcomers = newSegment(maxBytes);
-    this.#regulars = newSegment(isPrivate ? maxBytes : maxBytes * REGULARS_SHARE);
+    this.#regulars = newSegment(maxBytes * REGULARS_SHARE);
+    this.#own = newSegment(maxBytes);
+    this.#hot = new HotAnswers(clock);
   }
 
   get stats(): { entries: number; bytes: number; hits: number } {
-    const [a, b] = [this.#newcomers, this.#regulars];
-    return { entries: a.size + b.size, bytes: a.calculatedSize + b.calculatedSize, hits: this.#hits };
+    const [a, b, c] = [this.#newcomers, this.#regulars, this.#own];
+    const bytes = a.calculatedSize + b.calculatedSize + c.calculatedSize;
+    return { entries: a.size + b.size + c.size, bytes, hits: this.#hits };
   }
 
+  /** Whether a whole response is kept, current or not. */
   has(key: string): boolean {
-    return this.#regulars.has(key) || this.#newcomers.has(key);
+    const kept = this.#peek(key);
+    return kept !== undefined && !kept.varying;
+  }
+
+  /** Whether the answer to this request is known to differ between callers. */
+  varies(key: string): boolean {
+    return this.#peek(key)?.varying !== undefined;
   }
 
   /** Current as of the last poll. Unless it will be marked stale, the caller must know that poll to be recent. */
   find(key: string, stale = false): FinishedResponse | undefined {
-    const kept = this.#regulars.get(key) ?? this.#promote(key);
-    if (!kept || this.clock.now() >= (stale ? kept.changesAt : kept.expiresAt)) return undefined;
-    if (!this.changes.renew(kept, kept.tags)) return undefined;
+    const kept = this.#get(key);
+    return kept && !kept.varying && this.#serves(key, kept, stale) ? kept : undefined;
+  }
+
+  /** As `find`. */
+  findTemplate(key: string, stale: boolean): KeptTemplate | undefined {
+    const kept = this.#get(key);
+    return kept?.template && this.#serves(key, kept, stale) ? kept.template : undefined;
+  }
+
+  /** As `find`, for an answer that `keepOwn` has kept. */
+  findOwn(key: string, owner: string): FinishedResponse | undefined {
+    const serial = this.#get(key)?.varying?.serial;
+    const kept = serial === undefined ? undefined : this.#own.get(serial + owner);
+    if (!kept || this.clock.now() >= kept.expiresAt || !this.changes.renew(kept, kept.tags)) return undefined;
     this.#hits++;
-    if (!stale && this.audit.isDue()) this.audit.check(kept.served, kept.stamp);
     return kept;
+  }
+
+  keep(key: string, body: string, cacheControl: string, validity: Validity): FinishedResponse {
+    const kept = wholeOf(body, cacheControl, validity);
+    kept.etag = `"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
+    this.#replace(key, kept);
+    return kept;
+  }
+
+  /** For a host whose executor cannot fill holes. `owner` names the caller, and does not begin with a digit. */
+  keepOwn(key: string, owner: string, body: string, cacheControl: string, validity: Validity): void {
+    this.noteVarying(key);
+    const serial = this.#peek(key)?.varying?.serial;
+    // The values would take more room than the answer. They are audited as they are loaded for it.
+    if (serial !== undefined && this.changes.isCurrent(validity.stamp, validity.tags))
+      this.#own.set(serial + owner, wholeOf(body, cacheControl, { ...validity, served: [] }));
+  }
+
+  /** A template is made only for a request that comes again, so the first one just leaves this note. */
+  noteVarying(key: string): void {
+    if (this.varies(key)) return;
+    const note = new Kept(NEVER_VALID);
+    note.varying = { serial: ++this.#serials, retryAt: -Infinity, retryMs: RETRY_MS.first };
+    this.#put(key, note);
+  }
+
+  /** After a miss: whether this is the one request that is to remake a hot answer, and so must not look again. */
+  claim(key: string): boolean {
+    const kept = this.#regulars.peek(key);
+    return kept !== undefined && !kept.varying && this.#hot.claim(kept);
   }
 
   /** After a miss: lets others who ask for an outdated response wait for this request, and not all execute. */
   beginRevalidation(key: string): EndRevalidation | undefined {
     const kept = this.#regulars.peek(key);
-    if (!kept) return undefined;
+    return kept && !kept.varying ? (this.#revalidate(kept) as EndRevalidation) : undefined;
+  }
+
+  /** As `beginRevalidation`. Undefined if no template is needed, or if the last try failed a moment ago. */
+  beginTemplate(key: string): EndTemplate | undefined {
+    const kept = this.#regulars.peek(key);
+    const varying = kept?.varying;
+    if (!varying || this.clock.monotonic() < varying.retryAt) return undefined;
+    const end = this.#revalidate(kept);
+    return (made) => {
+      if (!made) {
+        varying.retryAt = this.clock.monotonic() + varying.retryMs;
+        varying.retryMs = Math.min(varying.retryMs * 2, RETRY_MS.most);
+        return end();
+      }
+      const successor = new Kept(made.validity);
+      successor.template = made.template;
+      successor.byteLength = made.template.byteLength;
+      successor.varying = varying;
+      varying.retryMs = RETRY_MS.first;
+      this.#replace(key, successor);
+      end(successor);
+    };
+  }
+
+  joinRevalidation(key: string): Promise<FinishedResponse | undefined> | undefined {
+    return this.varies(key) ? undefined : this.#join(key);
+  }
+
+  joinTemplate(key: string): Promise<KeptTemplate | undefined> | undefined {
+    return this.varies(key) ? this.#join(key)?.then((made) => made?.template) : undefined;
+  }
+
+  /** For each poll, once its changes are known. `before` is the snapshot of the one before it. */
+  holdPoll(before: Snapshot): Promise<void> | undefined {
+    return this.#hot.holdPoll((key) => {
+      const kept = this.#regulars.peek(key);
+      const wasCurrent = kept?.stamp.epoch === before.epoch && kept.stamp.clock >= before.clock;
+      return wasCurrent && !this.changes.isCurrent(kept.stamp, kept.tags) ? kept : undefined;
+    });
+  }
+
+  #serves(key: string, kept: Kept, stale: boolean): boolean {
+    if (this.clock.now() >= (stale ? kept.changesAt : kept.expiresAt)) return false;
+    if (!this.changes.renew(kept, kept.tags) && !this.#hot.mayServeOutdated(kept)) return false;
+    this.#hits++;
+    this.#hot.noteHit(key, kept);
+    if (!stale && this.audit.isDue()) this.audit.check(kept.served, kept.stamp);
+    return true;
+  }
+
+  #revalidate(kept: Kept): (made?: Kept) => void {
+    this.#hot.claim(kept);
     const { promise, resolve } = deferred<Kept | undefined>();
     const revalidation = (kept.revalidation = { stamp: this.changes.snapshot, made: promise });
-    const end: EndRevalidation = (made) => {
+    const end = (made?: Kept): void => {
       clearTimeout(timer);
       if (kept.revalidation === revalidation) kept.revalidation = undefined;
-      resolve(made as Kept | undefined);
+      this.#hot.release(kept);
+      resolve(made);
     };
     const timer = setTimeout(end, REVALIDATION_WAIT_MS);
     return end;
   }
 
-  /** Like a flight, a revalidation is joined only if it began after the latest change to what it reads. */
-  joinRevalidation(key: string): Promise<FinishedResponse | undefined> | undefined {
-    const { revalidation, tags } = this.#regulars.peek(key) ?? {};
-    if (!revalidation || !tags || !this.changes.isCurrent(revalidation.stamp, tags)) return undefined;
+  /** Like a load in flight, a revalidation is joined only if it began after the latest change to what it reads. */
+  #join(key: string): Promise<Kept | undefined> | undefined {
+    const kept = this.#regulars.peek(key);
+    const revalidation = kept?.revalidation;
+    if (!revalidation || !this.changes.isCurrent(revalidation.stamp, kept.tags)) return undefined;
+    const askedAt = this.changes.snapshot;
     return revalidation.made.then((made) => {
-      // That check holds only if it has read the same things as last time.
-      const usable =
-        made?.tags.every((tag, index) => tag === tags[index]) && this.clock.now() < made.expiresAt;
-      if (usable) this.#hits++;
-      return usable ? made : undefined;
+      if (!made || this.clock.now() >= made.expiresAt) return undefined;
+      // The check above covers only what the last answer read.
+      const hasSameTags = made.tags.every((tag, index) => tag === kept.tags[index]);
+      if (!hasSameTags && !this.changes.wasCurrent(made.stamp, made.tags, askedAt)) return undefined;
+      this.#hits++;
+      this.#hot.noteHit(key, kept);
+      return made;
     });
   }
 
-  keep(
-    key: string,
-    body: string,
-    cacheControl: string,
-    { stamp, tags, expiresAt, changesAt, served }: Validity,
-  ): FinishedResponse {
-    const etag = this.isPrivate
-      ? ''
-      : `"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
-    const kept = {
-      body,
-      byteLength: Buffer.byteLength(body),
-      etag,
-      cacheControl,
-      stamp,
-      tags,
-      expiresAt,
-      changesAt,
-      // Those of a crowd's own pages would take more room than the pages. They are audited as they are made.
-      served: this.isPrivate ? [] : served,
-      revalidation: undefined,
-    };
-    // A slow request's answer must not replace a newer one.
-    if (key && key.length <= MAX_KEY_LENGTH && this.changes.isCurrent(stamp, tags)) {
-      (this.isPrivate || this.#regulars.has(key) ? this.#regulars : this.#newcomers).set(key, kept);
-      while (this.#newcomers.calculatedSize + this.#regulars.calculatedSize > this.maxBytes)
-        this.#newcomers.pop();
-    }
-    return kept;
+  /** A slow request's answer must not replace a newer one. */
+  #replace(key: string, kept: Kept): void {
+    if (this.changes.isCurrent(kept.stamp, kept.tags)) this.#put(key, kept);
   }
 
-  #promote(key: string): Kept | undefined {
+  #put(key: string, kept: Kept): void {
+    if (!key || key.length > MAX_KEY_LENGTH) return;
+    const regular = this.#regulars.peek(key);
+    (regular ? this.#regulars : this.#newcomers).set(key, kept);
+    while (this.#newcomers.calculatedSize + this.#regulars.calculatedSize > this.maxBytes)
+      this.#newcomers.pop();
+    if (!regular) return;
+    kept.hits = regular.hits;
+    this.#hot.release(regular);
+  }
+
+  #peek(key: string): Kept | undefined {
+    return this.#regulars.peek(key) ?? this.#newcomers.peek(key);
+  }
+
+  /** Promotes a newcomer. */
+  #get(key: string): Kept | undefined {
+    const regular = this.#regulars.get(key);
+    if (regular) return regular;
     const kept = this.#newcomers.peek(key);
     if (kept) {
       this.#newcomers.delete(key);

@@ -23,6 +23,7 @@ import {
 import { authOn, checkAuthLocations, refuseUnenforced } from './auth.js';
 import { clearingSuspects, suspected } from './idle-cache.js';
 import { idempotentResolver, type Resolver } from './idempotent-field.js';
+import { PER_REQUEST_EXTENSION, runsPerRequest } from './per-request.js';
 import { type Entity, resolvesReferences, wrapReferenceResolver } from './references.js';
 
 /** Marks a field as done: another plugin may hand back a schema made from ours. */
@@ -85,12 +86,19 @@ function applyDirectives(schema: GraphQLSchema, engine: Engine): GraphQLSchema {
           : type === schema.getSubscriptionType()?.name
             ? 'subscription'
             : 'other';
+      const { cache, auth, rateLimit } = directives;
+      const isPerRequest =
+        runsPerRequest(field) ||
+        auth !== undefined ||
+        // A subscription is counted when it opens, and not for each event.
+        (rateLimit !== undefined && kind === 'other' && engine.options.rateLimit !== false) ||
+        (cache ? cache.scope === 'PRIVATE' : field.resolve !== undefined);
       return {
         ...field,
         ...resolversFor(engine, field, coordinate, kind, directives),
         description:
           [field.description, describe(directives).join(' ')].filter(Boolean).join('\n\n') || undefined,
-        extensions: { ...field.extensions, [APPLIED]: true },
+        extensions: { ...field.extensions, [APPLIED]: true, [PER_REQUEST_EXTENSION]: isPerRequest },
       };
     },
   });

@@ -51,8 +51,8 @@ export class Engine {
   readonly tenants: Tenants;
   readonly warnOnce: WarnOnce;
   readonly responses: FinishedResponses | undefined;
-  /** Those that read the caller. Apart, so that a crowd's own pages do not push out the public ones. */
-  readonly ownResponses: FinishedResponses | undefined;
+  /** Whether `responses` also keeps an answer that read the caller, for that caller. */
+  readonly keepsPerUser: boolean;
   /** Each schema that it was given, with its directives applied. */
   readonly schemas = new WeakMap<GraphQLSchema, GraphQLSchema>();
   readonly idempotency: Idempotency;
@@ -88,9 +88,8 @@ export class Engine {
     this.audit = new Audit(auditRate, { ...services, load: this.readPath.uncached });
     const { maxBytes, perUser = false } = typeof finished === 'object' ? (finished ?? {}) : {};
     this.responses = finished ? new FinishedResponses(changes, clock, this.audit, maxBytes) : undefined;
-    this.ownResponses = perUser
-      ? new FinishedResponses(changes, clock, this.audit, maxBytes, true)
-      : undefined;
+    this.keepsPerUser = perUser;
+    follower.hold = this.responses?.holdPoll.bind(this.responses);
     this.idempotency = new Idempotency(store, follower, clock);
     this.limiter = new RateLimiter(store, clock);
     this.watchers = new Watchers(follower);

@@ -30,6 +30,11 @@ interface Events {
 export class Follower extends EventEmitter<Events> {
   readonly changes = new KnownChanges();
   readonly counts = { changes: 0, gaps: 0 };
+  /**
+   * Is called once a poll's changes are known, with the snapshot of the poll before. Until what it gives has resolved,
+   * the poll confirms nothing and nobody who waits for it goes on.
+   */
+  hold: ((before: Snapshot) => Promise<void> | undefined) | undefined;
   /** `lagging`: a wait for a poll ran out. `down`: a poll failed. A good poll ends both. */
   #state: 'following' | 'lagging' | 'down' | 'stopped' = 'following';
   #pollsBegun = 0;
@@ -135,5 +140,7 @@ export class Follower extends EventEmitter<Events> {
     for (const xids of poll.changes.values()) this.counts.changes += xids.length;
     if (gap && this.#lastGood.number > 0) this.counts.gaps++;
     this.emit('polled', changes, gap);
+    const held = gap ? undefined : this.hold?.(known);
+    if (held) await held;
   }
 }

@@ -100,6 +100,20 @@ export class Operation implements Remembered {
     this.#freshness = freshness === 'stale' && !this.isMarked ? 'unusable' : freshness;
   }
 
+  /** Whether a resolver under `@cache` has added a name to its context, which others under that policy would find. */
+  get hasAddedToContext(): boolean {
+    return this.#contexts.some(
+      ({ base, context }) => Reflect.ownKeys(context).length !== Reflect.ownKeys(base).length,
+    );
+  }
+
+  /** An operation of the same tenant that shares no load and no context with this one. */
+  another(caller: Caller | null, freshness: Freshness): Operation {
+    const operation = new Operation(this.engine, caller, this.tenants, freshness, undefined, this.isMarked);
+    operation.spans = this.spans;
+    return operation;
+  }
+
   /** What goes into the context that resolvers without `@cache` get. */
   additions(): Additions {
     return {

@@ -1,9 +1,11 @@
 import type { ExecutionResult } from 'graphql';
-import type { FinishedResponse, FinishedResponses } from '../cache/finished-responses.js';
+import type { FinishedResponse, Validity } from '../cache/finished-responses.js';
 import type { Engine } from '../engine/engine.js';
 import type { Caller } from '../engine/options.js';
 import type { Freshness } from '../freshness/follower.js';
 import type { Operation } from './operation.js';
+
+const PRIVATE = 'private, no-cache';
 
 export interface Publication {
   cacheControl: string;
@@ -18,82 +20,75 @@ export interface Publication {
  * Under an empty key it gets its ETag, and is not kept.
  */
 export function publish(operation: Operation, result: ExecutionResult, key: string | undefined): Publication {
-  const { engine, dependencies, tenants, trace, wrote, kept } = operation;
+  const { engine, dependencies, tenants, caller, trace, wrote, kept } = operation;
   if (kept) return { cacheControl: kept.cacheControl, changesAt: kept.changesAt, finished: kept };
   const { lookedAtCaller, freshUntil, changesAt } = dependencies;
   if (result.errors?.length || dependencies.stale || dependencies.loadFailed || trace || wrote) {
     return { cacheControl: lookedAtCaller ? 'private, no-store' : 'no-store' };
   }
+  const { responses, options } = engine;
+  const { prefix } = tenants.shared;
   if (lookedAtCaller) {
-    const { caller } = operation;
-    if (!engine.ownResponses || !caller || !key) return { cacheControl: PRIVATE };
-    const finished = keep(engine.ownResponses, ownKey(caller, key), operation, result, PRIVATE);
-    return { cacheControl: PRIVATE, finished };
+    if (engine.keepsPerUser && caller && key && !result.extensions) {
+      const validity = validityOf(operation);
+      if (validity) responses!.keepOwn(prefix + key, ownerOf(caller), bodyOf(result), PRIVATE, validity);
+    }
+    return { cacheControl: PRIVATE };
   }
   if (dependencies.uncached) return { cacheControl: 'no-cache' };
 
-  const { responses, options } = engine;
   // A shared cache cannot tell one partition's request from another's.
-  const { prefix } = tenants.shared;
-  const cdnMs = prefix ? 0 : (options.cdnMaxAgeSeconds ?? 0) * 1000;
-  const forCdn = cdnMs > 0 && freshUntil < Infinity;
-  const cacheControl = forCdn
-    ? `public, max-age=0, s-maxage=${cdnMs / 1000}, must-revalidate`
-    : prefix
-      ? PRIVATE
+  const cdnSeconds = freshUntil < Infinity ? (options.cdnMaxAgeSeconds ?? 0) : 0;
+  const cacheControl = prefix
+    ? PRIVATE
+    : cdnSeconds > 0
+      ? `public, max-age=0, s-maxage=${cdnSeconds}, must-revalidate`
       : 'no-cache';
-  if (!responses || key === undefined) return { cacheControl, changesAt };
-  return { cacheControl, changesAt, finished: keep(responses, key, operation, result, cacheControl) };
+  const validity = responses && key !== undefined && !result.extensions && validityOf(operation);
+  if (!validity) return { cacheControl, changesAt };
+  const finished = responses.keep(key && prefix + key, bodyOf(result), cacheControl, validity);
+  return { cacheControl, changesAt, finished };
 }
 
-export const PRIVATE = 'private, no-cache';
+const bodyOf = ({ data }: ExecutionResult): string => JSON.stringify({ data });
 
-/** The same user may come back with other roles. Id and roles are named apart, since JSON leaves getters out. */
-const ownKey = (caller: Caller, key: string): string =>
-  JSON.stringify([caller.id, caller.roles, caller]) + key;
-
-/** The answer that is kept for this caller, if it is confirmed current. */
-export const findOwn = (
-  { ownResponses, services }: Engine,
-  caller: Caller | null,
-  key: string,
-  prefix = '',
-): FinishedResponse | undefined =>
-  caller && services.follower.isConfirmed ? ownResponses?.find(prefix + ownKey(caller, key)) : undefined;
-
-/** Keeps a result that has no error, if all that it read can be watched. */
-export function keep(
-  responses: FinishedResponses,
-  key: string,
-  { engine, dependencies, tenants }: Operation,
-  { data, extensions }: ExecutionResult,
-  cacheControl: string,
-): FinishedResponse | undefined {
+/** What outdates the operation's answer. Undefined unless all that it read can be watched, and it is still current. */
+export function validityOf({ engine, dependencies }: Operation): Validity | undefined {
   const { stamp, tags, freshUntil, changesAt, unkeepable, uncached, served } = dependencies;
   const expiresAt = Math.min(freshUntil, changesAt);
-  if (
-    unkeepable ||
-    uncached ||
-    extensions ||
-    freshUntil === Infinity ||
-    engine.services.clock.now() >= expiresAt
-  )
+  if (unkeepable || uncached || freshUntil === Infinity || engine.services.clock.now() >= expiresAt)
     return undefined;
-  return responses.keep(key && tenants.shared.prefix + key, JSON.stringify({ data }), cacheControl, {
-    stamp,
-    tags: [...tags],
-    expiresAt,
-    changesAt,
-    served,
-  });
+  return { stamp, tags: [...tags], expiresAt, changesAt, served };
 }
 
-/** With a `partition`, a kept answer can be looked for only once the operation has begun, in place of executing. */
-export function findKept(operation: Operation, key: string | undefined): ExecutionResult | undefined {
-  const { engine, tenants, freshness, trace } = operation;
-  if (!key || trace || freshness !== 'confirmed') return undefined;
-  const { prefix } = tenants.shared;
-  operation.kept = engine.responses?.find(prefix + key) ?? findOwn(engine, operation.caller, key, prefix);
+/** The same user may come back with other roles. Id and roles are named apart, since JSON leaves getters out. */
+const ownerOf = (caller: Caller): string => JSON.stringify([caller.id, caller.roles, caller]);
+
+/** Under `perUser`: the answer that is kept for this caller, if it is confirmed current. */
+export const findOwn = (
+  { keepsPerUser, responses, services }: Engine,
+  caller: Caller | null,
+  key: string,
+): FinishedResponse | undefined =>
+  keepsPerUser && caller && services.follower.isConfirmed
+    ? responses!.findOwn(key, ownerOf(caller))
+    : undefined;
+
+/**
+ * Looks for a kept answer once the operation has begun, in place of executing it. With a `partition` that is the first
+ * moment at which one can be looked for. `only: 'own'` is for a request that has already missed the public ones.
+ */
+export function findKept(
+  operation: Operation,
+  requestKey: string | undefined,
+  only?: 'own',
+): ExecutionResult | undefined {
+  const { engine, tenants, caller, freshness, trace } = operation;
+  const { responses } = engine;
+  if (!responses || !requestKey || trace || freshness !== 'confirmed') return undefined;
+  const key = tenants.shared.prefix + requestKey;
+  operation.kept = (only ? undefined : responses.find(key)) ?? findOwn(engine, caller, key);
+  if (!operation.kept) responses.claim(key);
   return operation.kept && (JSON.parse(operation.kept.body) as ExecutionResult);
 }
 
@@ -107,7 +102,7 @@ export const isSharedState = (
   !(trace || dependencies.lookedAtCaller || dependencies.uncached) &&
   Object.keys(extensions).every((name) => name === 'cache');
 
-/** None until the document is known: a later plugin may find it by an id that Breakwater knows nothing of. */
+/** There is no key until the document is known: a later plugin may find it by an id that Breakwater knows nothing of. */
 export const responseKeyOf = ({
   query,
   operationName,
@@ -120,30 +115,29 @@ export const responseKeyOf = ({
   typeof query === 'string' ? JSON.stringify([query, operationName, variables]) : undefined;
 
 export const asksForNoCache = (cacheControl: string | null | undefined): boolean =>
-  /(^|,)\s*no-cache\s*(,|$)/i.test(cacheControl ?? '');
+  cacheControl ? /(^|,)\s*no-cache\s*(,|$)/i.test(cacheControl) : false;
 
 /** A finished response that could not be confirmed has no ETag. */
 type Found = Omit<FinishedResponse, 'etag'> & { etag?: string };
 
 /**
- * The response that is kept under this key. It is when the process is busiest that polls are late, so waiting
- * for one beats executing. In an outage the response may be all that is left: its values were not asked for.
+ * The response that is kept under this key, after a wait for the poll if that is late. Polls are late when the process
+ * is busiest, so waiting beats executing. In an outage the response may be all that is left, because nobody has asked
+ * for its values since it was made.
  */
 export function awaitFinished(engine: Engine, key: string): Found | undefined | Promise<Found | undefined> {
   const { responses, services } = engine;
-  if (!responses || services.follower.pollAgeMs === Infinity) return undefined;
+  const { follower } = services;
+  if (follower.isConfirmed) return responses?.find(key);
+  if (!responses || follower.pollAgeMs === Infinity) return undefined;
   const find = (freshness: Freshness): Found | undefined => {
     const finished = freshness === 'unusable' ? undefined : responses.find(key, freshness === 'stale');
     if (!finished || freshness === 'confirmed') return finished;
     engine.staleAnswers++;
     const body = `${finished.body.slice(0, -1)},"extensions":{"cache":{"stale":true}}}`;
-    return {
-      body,
-      byteLength: Buffer.byteLength(body),
-      cacheControl: 'no-store',
-      changesAt: finished.changesAt,
-    };
+    const { changesAt } = finished;
+    return { body, byteLength: Buffer.byteLength(body), cacheControl: 'no-store', changesAt };
   };
-  const freshness = services.follower.freshness();
+  const freshness = follower.freshness();
   return typeof freshness === 'string' ? find(freshness) : freshness.then(find);
 }

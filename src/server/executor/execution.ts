@@ -19,11 +19,21 @@ import { ignore, itemsOf } from './lists.js';
 import type { Field, Plan, Shape } from './plan.js';
 
 type Path = GraphQLResolveInfo['path'];
-type Key = string | number;
+export type Key = string | number;
+
+/** An operation that is ready to run. */
+export interface Inputs {
+  plan: Plan;
+  /** The root's. */
+  fields: Field[];
+  variables: Record<string, unknown>;
+  context: unknown;
+  rootValue: unknown;
+}
 
 /** An object or a list of the result, while it is being filled. */
-class Container {
-  /** Its keys that have no value yet, and one more while they are being started. */
+export class Container {
+  /** How many keys have no value yet, plus one while keys are still being started. */
   pending = 1;
   starting = true;
   /** A required key has failed, so it becomes null. */
@@ -38,7 +48,7 @@ class Container {
   ) {}
 }
 
-const pathOf = (parent: Container, key: Key, field: Field): Path => ({
+export const pathOf = (parent: Container, key: Key, field: Field): Path => ({
   prev: parent.path,
   key,
   typename: typeof key === 'string' ? field.parentType.name : undefined,
@@ -56,17 +66,22 @@ export class Execution {
   /** Null once a required field at the root has failed. */
   data: Record<string, unknown> | null = null;
   readonly mutates: boolean;
+  protected readonly plan: Plan;
+  protected readonly rootValue: unknown;
+  readonly #variables: Inputs['variables'];
+  readonly #context: unknown;
   #ended = false;
   #putOff: PutOff | undefined;
   #onEnd: (() => void) | undefined;
 
   constructor(
-    private readonly plan: Plan,
-    private readonly variables: Record<string, unknown>,
-    private readonly context: unknown,
-    private readonly rootValue: unknown,
+    { plan, variables, context, rootValue }: Inputs,
     readonly meter: Meter,
   ) {
+    this.plan = plan;
+    this.#variables = variables;
+    this.#context = context;
+    this.rootValue = rootValue;
     this.mutates = plan.operation.operation === OperationTypeNode.MUTATION;
   }
 
@@ -74,8 +89,12 @@ export class Execution {
   run(all: Field[], fields = all): Promise<void> | undefined {
     this.#ended = false;
     this.data ??= newObject(all);
-    this.#startFields(new Container(this.data, undefined, undefined, false), fields, this.rootValue);
+    this.startRoot(new Container(this.data, undefined, undefined, false), fields);
     return this.#ended ? undefined : new Promise((resolve) => (this.#onEnd = resolve));
+  }
+
+  protected startRoot(root: Container, fields: Field[]): void {
+    this.#startFields(root, fields, this.rootValue);
   }
 
   #startFields(object: Container, fields: Field[], source: unknown, from = 0): void {
@@ -85,32 +104,39 @@ export class Execution {
         if (meter.stoppedBy) break;
         return this.#putOffFields(object, fields, source, index);
       }
-      const field = fields[index]!;
-      const { key, definition, shape, calls } = field;
-      let weight = calls ? calls.weight : 1;
-      meter.fuel -= weight;
-      meter.values++;
-      meter.length += key.length;
-      object.pending++;
-      // Now, so that keys are in the order of the query.
-      object.value[key] = null;
-      let value: unknown;
-      let info: GraphQLResolveInfo | undefined;
-      try {
-        const args = field.readArguments(this.variables);
-        if (field.isPage) weight = Math.max(weight, weightOfPage(args.first));
-        if (definition.resolve)
-          value = definition.resolve(source, args, this.context, (info = this.#info(object, field)));
-        else if (Object(source) === source) value = (source as Record<string, unknown>)[definition.name];
-        if (typeof value === 'function' && !definition.resolve)
-          value = value.call(source, args, this.context, (info = this.#info(object, field)));
-        this.#complete(object, key, field, shape, value, info, weight);
-      } catch (error) {
-        this.#fail(object, key, field, shape, error);
-      }
+      this.startField(object, fields[index]!, source);
     }
     object.starting = false;
-    this.#settle(object);
+    this.settle(object);
+  }
+
+  protected startField(object: Container, field: Field, source: unknown): void {
+    const { meter } = this;
+    const { key, definition, shape, calls } = field;
+    let weight = calls ? calls.weight : 1;
+    meter.fuel -= weight;
+    meter.values++;
+    meter.length += key.length;
+    object.pending++;
+    // The key is set before its value is known, so that keys are in the order of the query.
+    object.value[key] = null;
+    let value: unknown;
+    let info: GraphQLResolveInfo | undefined;
+    try {
+      const args = field.readArguments(this.#variables);
+      if (field.isPage) weight = Math.max(weight, weightOfPage(args.first));
+      if (definition.resolve) value = this.resolve(field, source, args, (info = this.#info(object, field)));
+      else if (Object(source) === source) value = (source as Record<string, unknown>)[definition.name];
+      if (typeof value === 'function' && !definition.resolve)
+        value = value.call(source, args, this.#context, (info = this.#info(object, field)));
+      this.#complete(object, key, field, shape, value, info, weight);
+    } catch (error) {
+      this.#fail(object, key, field, shape, error);
+    }
+  }
+
+  protected resolve({ definition }: Field, source: unknown, args: object, info: GraphQLResolveInfo): unknown {
+    return definition.resolve!(source, args, this.#context, info);
   }
 
   /** A mutation's own fields and its payloads' are never put off or skipped, so that its caller learns what happened. */
@@ -119,14 +145,14 @@ export class Execution {
   }
 
   #putOffFields(object: Container, fields: Field[], source: unknown, from: number): void {
-    this.#later(() => this.#startFields(object, fields, source, from));
+    this.later(() => this.#startFields(object, fields, source, from));
   }
 
-  #later(work: () => void): void {
+  protected later(work: () => void): void {
     (this.#putOff ??= new PutOff(this.meter)).add(work);
   }
 
-  /** Unless it throws, it sees to it that the key gets its value or fails, now or later. */
+  /** Gives the key its value or fails it, now or later. If this throws, the caller must fail the key. */
   #complete(
     parent: Container,
     key: Key,
@@ -150,7 +176,7 @@ export class Execution {
     const { leaf, item, object, abstract } = shape;
     if (value == null) {
       if (shape.required) throw new Error(`Cannot return null for non-nullable field ${nameOf(field)}.`);
-      return this.#settle(parent);
+      return this.settle(parent);
     }
     if (leaf) {
       const serialized = leaf.serialize(value);
@@ -159,7 +185,7 @@ export class Execution {
       if (typeof serialized === 'string') this.meter.countText(serialized.length);
       else if (typeof serialized === 'object') this.meter.countText(lengthOf(serialized));
       parent.value[key] = serialized;
-      return this.#settle(parent);
+      return this.settle(parent);
     }
     if (object && !object.isTypeOf) return this.#openObject(parent, key, field, shape, object, value);
 
@@ -167,7 +193,7 @@ export class Execution {
     if (item) return this.#openList(parent, key, field, shape, value, info);
     const open = (type: GraphQLObjectType): void =>
       this.#after(
-        type.isTypeOf ? type.isTypeOf(value, this.context, info) : true,
+        type.isTypeOf ? type.isTypeOf(value, this.#context, info) : true,
         parent,
         key,
         field,
@@ -179,7 +205,7 @@ export class Execution {
         },
       );
     if (object) return open(object);
-    const name = (abstract!.resolveType ?? defaultTypeResolver)(value, this.context, info, abstract!);
+    const name = (abstract!.resolveType ?? defaultTypeResolver)(value, this.#context, info, abstract!);
     this.#after(name, parent, key, field, shape, (found) =>
       open(this.#possibleType(abstract!, found, field)),
     );
@@ -280,7 +306,7 @@ export class Execution {
         this.#fail(list, index, field, shape, error);
       }
     }
-    this.#settle(list);
+    this.settle(list);
   }
 
   #putOffItems(
@@ -291,7 +317,7 @@ export class Execution {
     info: GraphQLResolveInfo,
     from: number,
   ): void {
-    this.#later(() => this.#startItems(list, field, shape, items, info, from));
+    this.later(() => this.#startItems(list, field, shape, items, info, from));
   }
 
   #possibleType(abstract: GraphQLAbstractType, name: unknown, field: Field): GraphQLObjectType {
@@ -306,10 +332,10 @@ export class Execution {
   #fail(parent: Container, key: Key, field: Field, shape: Shape, error: unknown): void {
     // Nobody will see this error, and one failed load can fail thousands of fields.
     if (isAbandoned(parent)) return;
-    if (this.meter.stoppedBy && !this.#isOutcome(parent)) return this.#settle(parent);
+    if (this.meter.stoppedBy && !this.#isOutcome(parent)) return this.settle(parent);
     this.meter.fuel -= VALUES_PER_ERROR;
     const path = responsePathAsArray(pathOf(parent, key, field));
-    // It gets the stack of the error that it wraps.
+    // The located error takes the stack of the error that it wraps, so it needs none of its own.
     const located = withoutStack(() => locatedError(error, field.nodes, path));
     this.#propagate(parent, key, shape.required, located);
   }
@@ -319,9 +345,9 @@ export class Execution {
     if (required) parent.failure ??= error;
     else parent.value[key] = null;
     if (!required && !isAbandoned(parent)) this.#report(error);
-    // One that fails as it starts waits for the siblings that have started, whose errors are then told too.
+    // A container that fails while its keys are being started waits for those that have begun, and reports their errors too.
     if (required && !parent.starting) this.#close(parent);
-    else this.#settle(parent);
+    else this.settle(parent);
   }
 
   #report(error: GraphQLError): void {
@@ -329,7 +355,7 @@ export class Execution {
     this.meter.countError(error);
   }
 
-  #settle(container: Container): void {
+  protected settle(container: Container): void {
     if (--container.pending === 0) this.#close(container);
   }
 
@@ -338,7 +364,7 @@ export class Execution {
     if (container.abandoned) return;
     container.abandoned = failure !== undefined;
     if (parent)
-      return failure ? this.#propagate(parent, path!.key, container.required, failure) : this.#settle(parent);
+      return failure ? this.#propagate(parent, path!.key, container.required, failure) : this.settle(parent);
     if (failure) this.#report(failure);
     if (failure) this.data = null;
     this.#ended = true;
@@ -357,14 +383,14 @@ export class Execution {
       fragments,
       rootValue: this.rootValue,
       operation,
-      variableValues: this.variables,
+      variableValues: this.#variables,
     });
   }
 }
 
 const nameOf = ({ parentType, definition }: Field): string => `${parentType.name}.${definition.name}`;
 /** An object without a prototype is slower to fill and to write, so only the one alias that needs it gets it. */
-const newObject = (fields: Field[]): Record<string, unknown> =>
+export const newObject = (fields: Field[]): Record<string, unknown> =>
   fields.some(({ key }) => key === '__proto__') ? (Object.create(null) as Record<string, unknown>) : {};
 const isAbandoned = (container: Container | undefined): boolean =>
   container !== undefined && (container.abandoned || isAbandoned(container.parent));

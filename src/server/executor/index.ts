@@ -1,4 +1,4 @@
-// graphql-js's `execute` and `subscribe`, for a document that is valid and names the operation. Only quicker.
+// graphql-js's `execute` and `subscribe`, for a document that is valid and names the operation. They are quicker, and metered.
 import { mapAsyncIterator, type MaybePromise } from '@whatwg-node/promise-helpers';
 import {
   type DocumentNode,
@@ -12,10 +12,10 @@ import { isAsyncIterable } from 'graphql-yoga';
 import { sourceEventStream } from '../../core/index.js';
 import { cutShort } from '../limits/answer.js';
 import { Meter } from '../limits/meter.js';
-import { Execution } from './execution.js';
+import { Execution, type Inputs } from './execution.js';
 import { type Field, Prepared } from './plan.js';
 
-/** By document too: a plugin's copy of one can have the same operation node, and other fragments. */
+/** Keyed by document first, because a plugin's copy of a document can share its operation node and have other fragments. */
 const preparedOf = new WeakMap<DocumentNode, Map<OperationDefinitionNode, Prepared>>();
 
 function prepare({ schema, document, operationName }: ExecutionArgs): Prepared {
@@ -28,26 +28,32 @@ function prepare({ schema, document, operationName }: ExecutionArgs): Prepared {
   return prepared;
 }
 
-export function execute(args: ExecutionArgs, meter = new Meter()): MaybePromise<ExecutionResult> {
-  const { schema, contextValue, rootValue } = args;
+/** The operation's plan and variables, or the result that says why it cannot run. */
+export function inputsOf(args: ExecutionArgs): Inputs | ExecutionResult {
+  const { schema, contextValue: context, rootValue } = args;
   const prepared = prepare(args);
   const { operation } = prepared;
-  const { errors, coerced } = prepared.readVariables(args.variableValues ?? {});
+  const { errors, coerced: variables } = prepared.readVariables(args.variableValues ?? {});
   if (errors) return { errors };
 
-  const plan = prepared.planFor(coerced);
-  let fields: Field[];
+  const plan = prepared.planFor(variables);
   try {
     const type = schema.getRootType(operation.operation);
     if (!type)
       throw new GraphQLError(`Schema is not configured to execute ${operation.operation} operation.`, {
         nodes: operation,
       });
-    fields = plan.rootFields(type);
+    return { plan, fields: plan.rootFields(type), variables, context, rootValue };
   } catch (error) {
     return { errors: [error as GraphQLError], data: null };
   }
-  const execution = new Execution(plan, coerced, contextValue, rootValue, meter);
+}
+
+export function execute(args: ExecutionArgs, meter = new Meter()): MaybePromise<ExecutionResult> {
+  const inputs = inputsOf(args);
+  if (!('plan' in inputs)) return inputs;
+  const { fields } = inputs;
+  const execution = new Execution(inputs, meter);
   const isSerial = execution.mutates && fields.length > 1;
   const running = isSerial ? runSerially(execution, fields) : execution.run(fields);
   return running ? running.then(() => resultOf(execution)) : resultOf(execution);
@@ -60,7 +66,7 @@ async function runSerially(execution: Execution, fields: Field[]): Promise<void>
   }
 }
 
-function resultOf({ errors, data, meter, mutates }: Execution): ExecutionResult {
+export function resultOf({ errors, data, meter, mutates }: Execution): ExecutionResult {
   meter.check();
   if (meter.stoppedBy) return cutShort({ errors, data }, meter.stoppedBy, mutates);
   return errors.length > 0 ? { errors, data } : { data };

@@ -25,7 +25,7 @@ import {
   TypeNameMetaFieldDef,
   visit,
 } from 'graphql';
-import { asVariableValues } from '../../core/index.js';
+import { asVariableValues, runsPerRequest } from '../../core/index.js';
 import { fragmentsOf } from '../documents/shape.js';
 import { ListCalls } from './list-calls.js';
 import {
@@ -36,11 +36,11 @@ import {
   variablesReader,
 } from './values.js';
 
-/** Of one operation, for the values that its `@skip` and `@include` are given. Any more are planned each time. */
+/** An operation has a plan for each set of values that its `@skip` and `@include` get. Further ones are made each time. */
 const MAX_KEPT_PLANS = 4;
 const META_FIELDS = [TypeNameMetaFieldDef, SchemaMetaFieldDef, TypeMetaFieldDef];
 
-/** An output type, with the questions about it answered. It has one of the last four. */
+/** An output type, unwrapped once. Exactly one of the last four properties is set. */
 export interface Shape {
   required: boolean;
   leaf: GraphQLLeafType | undefined;
@@ -52,6 +52,12 @@ export interface Shape {
 /** All that is selected under one key of an object. */
 export interface Field {
   key: string;
+  /** Its position among the fields that are selected with it. */
+  index: number;
+  /** The field whose value it is selected on. */
+  parent: Field | undefined;
+  /** Its directives say that its value is never kept for another request. */
+  isHole: boolean;
   nodes: FieldNode[];
   parentType: GraphQLObjectType;
   definition: GraphQLField<unknown, unknown>;
@@ -91,16 +97,17 @@ export class Plan {
   }
 
   rootFields(type: GraphQLObjectType): Field[] {
-    return (this.#root ??= this.#collect(type, [this.operation]));
+    return (this.#root ??= this.#collect(type, undefined));
   }
 
   subfields(field: Field, type: GraphQLObjectType): Field[] {
     let fields = field.subfields?.get(type);
-    if (!fields) (field.subfields ??= new Map()).set(type, (fields = this.#collect(type, field.nodes)));
+    if (!fields) (field.subfields ??= new Map()).set(type, (fields = this.#collect(type, field)));
     return fields;
   }
 
-  #collect(parentType: GraphQLObjectType, parents: { selectionSet?: SelectionSetNode }[]): Field[] {
+  #collect(parentType: GraphQLObjectType, parent: Field | undefined): Field[] {
+    const parents: { selectionSet?: SelectionSetNode }[] = parent?.nodes ?? [this.operation];
     const byKey = new Map<string, Field>();
     const spread = new Set<string>();
     const lists = new Set<object>();
@@ -117,6 +124,9 @@ export class Plan {
           const makesList = shape.item && definition.resolve;
           byKey.set(key, {
             key,
+            index: byKey.size,
+            parent,
+            isHole: runsPerRequest(definition),
             nodes: [node],
             parentType,
             definition,

@@ -1,6 +1,11 @@
 // What a feature declares holds for its own resolvers, and changes nothing for any other feature's.
 import { type GraphQLSchema, isAbstractType, isObjectType } from 'graphql';
-import { findOperation, IS_REFUSAL_EXTENSION, TRANSACTION_CONTEXT_EXTENSION } from '../../core/index.js';
+import {
+  findOperation,
+  IS_REFUSAL_EXTENSION,
+  PER_REQUEST_EXTENSION,
+  TRANSACTION_CONTEXT_EXTENSION,
+} from '../../core/index.js';
 import type { Feature } from './feature.js';
 
 /** The answer that is being made is neither kept nor shared. */
@@ -31,7 +36,11 @@ export function applyDeclarations(schema: GraphQLSchema, feature: Feature): void
       };
       for (const field of fields) field.extensions = { ...field.extensions, ...declared };
     } else if (!finishedResponses) {
-      for (const field of fields) field.resolve &&= unkept(field.resolve, 2);
+      for (const field of fields) {
+        if (!field.resolve) continue;
+        field.resolve = unkept(field.resolve, 2);
+        field.extensions = { ...field.extensions, [PER_REQUEST_EXTENSION]: true };
+      }
       if (isAbstractType(type) && '__resolveType' in own) type.resolveType &&= unkept(type.resolveType, 1);
       if (isObjectType(type) && '__isTypeOf' in own) type.isTypeOf &&= unkept(type.isTypeOf, 1);
     }

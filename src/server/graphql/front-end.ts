@@ -66,8 +66,8 @@ export function begin(
   request.mutates ||= mutates;
 
   if (type === OperationTypeNode.SUBSCRIPTION)
-    parts.subscriptions.open(request, params, args.document, context, (event) =>
-      conclude(parts, event, context),
+    parts.subscriptions.open(request, params, args.document, context, (event, of = context) =>
+      conclude(parts, event, of as Context),
     );
   const { token, noCache, wantsTrace } = request;
   return andThen(

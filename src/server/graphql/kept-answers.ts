@@ -1,71 +1,73 @@
-import type { ExecutionResult } from 'graphql';
+import type { MaybePromise } from '@whatwg-node/promise-helpers';
+import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import type { GraphQLParams } from 'graphql-yoga';
 import {
+  andThen,
   awaitFinished,
-  type BreakwaterHandle,
   type Engine,
   findKept,
   findOperation,
-  FinishedResponses,
-  keep,
-  PRIVATE,
+  type FinishedResponses,
   type Publication,
   publish,
+  validityOf,
 } from '../../core/index.js';
+import { fill } from '../holes/fill.js';
+import { makeTemplate } from '../holes/make-template.js';
+import type { Template } from '../holes/template.js';
 import type { GraphQLRequest } from '../http/request.js';
 import type { GraphQLResponse } from '../http/response.js';
+import { Meter } from '../limits/meter.js';
+import { type Context, METER, REQUEST } from './context.js';
+import type { Executor } from './metered.js';
 import { teaches } from './persisted-queries.js';
 
 type Found = GraphQLResponse | undefined;
+type Args = ExecutionArgs & { contextValue: Context };
 
-/** By the token, not the user: another of the user's tokens may have other roles. Signed out is one caller. */
-const ownKey = ({ token, responseKey }: GraphQLRequest): string => `${token?.serial ?? 0} ${responseKey}`;
-
-/** The library's finished responses, kept under the text of the request. */
+/** The answers that the server keeps under the text of their request: whole ones, and templates with holes. */
 export class KeptAnswers {
-  /** Those that read the caller. Apart, so that a crowd's own pages do not push out the public ones. */
-  readonly #own: FinishedResponses | undefined;
-  /** With a `partition`, which comes from the context, the request's text alone names no answer. */
-  readonly #comesFirst: boolean;
+  /** Undefined with a `partition`, which comes from the context: the request's text alone then names no answer. */
+  readonly #byText: FinishedResponses | undefined;
 
   constructor(
-    private readonly breakwater: BreakwaterHandle,
     private readonly engine: Engine,
-    maxPrivateBytes: number,
+    private readonly executor: Executor,
   ) {
-    const { follower, clock } = engine.services;
-    this.#comesFirst = !engine.options.partition;
-    this.#own = this.#comesFirst
-      ? engine.responses &&
-        new FinishedResponses(follower.changes, clock, engine.audit, maxPrivateBytes, true)
-      : undefined;
+    this.#byText = engine.options.partition ? undefined : engine.responses;
   }
 
+  /** A whole answer, without waiting. */
   find(request: GraphQLRequest): Found {
-    const { responseKey, wantsExecution, returns, permit } = request;
-    if (!responseKey || wantsExecution || !this.#comesFirst) return undefined;
-    let found = this.breakwater.finished(responseKey);
-    if (!found && returns && this.engine.services.follower.isConfirmed)
-      found = this.#own?.find(ownKey(request));
+    const { responseKey, wantsExecution, permit } = request;
+    const responses = this.#byText;
+    if (!responses || !responseKey || wantsExecution || !this.engine.services.follower.isConfirmed)
+      return undefined;
+    const found = responses.find(responseKey);
     if (found) permit?.noteKept();
+    else request.remakes = responses.claim(responseKey);
     return found;
   }
 
   /** Like `find`, but waits for a late poll, or for another request that is making the answer anew. */
   wait(request: GraphQLRequest): Found | Promise<Found> {
-    const { responseKey: key, wantsExecution } = request;
-    if (!key || wantsExecution || !this.#comesFirst || !this.engine.responses?.has(key)) return undefined;
-    const orJoin = (found: Found): Found | Promise<Found> => found ?? this.breakwater.finishing(key);
-    const found = this.find(request) ?? awaitFinished(this.engine, key);
-    return found instanceof Promise ? found.then(orJoin) : orJoin(found);
+    const { responseKey: key, wantsExecution, remakes, permit } = request;
+    const responses = this.#byText;
+    if (!key || wantsExecution || remakes || !responses?.has(key)) return undefined;
+    return andThen(awaitFinished(this.engine, key), (found) => {
+      if (found) permit?.noteKept();
+      return (
+        found ?? (this.engine.services.follower.isConfirmed ? responses.joinRevalidation(key) : undefined)
+      );
+    });
   }
 
-  /** With a `partition`: the answer that is kept for an operation that has begun. */
+  /** With a `partition`: the whole answer that is kept for an operation that has begun. */
   findInPartition(
     { responseKey, wantsExecution }: GraphQLRequest,
     context: object,
   ): ExecutionResult | undefined {
-    return this.#comesFirst || wantsExecution ? undefined : findKept(findOperation(context)!, responseKey);
+    return this.#byText || wantsExecution ? undefined : findKept(findOperation(context)!, responseKey);
   }
 
   /** Gives the function that says who may keep the operation's result, and keeps it if all may. */
@@ -74,21 +76,70 @@ export class KeptAnswers {
     params: GraphQLParams,
     context: object,
   ): (result: ExecutionResult) => Publication {
-    // A request that teaches a persisted query must get that far each time.
+    // A request that teaches a persisted query must get as far as the lesson each time, so its answer is not kept.
     const key = teaches(params) ? '' : request.responseKey;
-    const endRevalidation =
-      key && !request.wantsExecution && this.#comesFirst
-        ? this.engine.responses?.beginRevalidation(key)
-        : undefined;
+    const endRevalidation = key && !request.wantsExecution ? this.#byText?.beginRevalidation(key) : undefined;
     return (result) => {
       const operation = findOperation(context);
-      const publication: Publication = operation
-        ? publish(operation, result, key)
-        : { cacheControl: 'no-store' };
+      const publication = operation ? publish(operation, result, key) : { cacheControl: 'no-store' };
       endRevalidation?.(publication.finished);
-      // Not on a first visit: most of a crowd do not come back before the page has changed.
-      if (publication.cacheControl !== PRIVATE || !key || !request.returns || !this.#own) return publication;
-      return { ...publication, finished: keep(this.#own, ownKey(request), operation!, result, PRIVATE) };
+      return publication;
     };
   }
+
+  /**
+   * Answers a query that has begun, in the cheapest way that is right: from a template, from one that is being made,
+   * from one that this request makes, or by executing all of it.
+   */
+  query(args: Args): MaybePromise<ExecutionResult> {
+    const context: Context = args.contextValue;
+    const request = context[REQUEST];
+    const { responses } = this.engine;
+    const { tenants, freshness } = findOperation(context)!;
+    if (!responses || !request.responseKey || request.wantsExecution || freshness === 'unusable')
+      return this.executor.execute(args);
+
+    const key = tenants.shared.prefix + request.responseKey;
+    const template = responses.findTemplate(key, freshness === 'stale');
+    if (template) return this.#fill(args, template as Template, freshness === 'stale');
+    if (freshness === 'stale') return this.executor.execute(args);
+    const whole = this.findInPartition(request, context);
+    if (whole) return whole;
+
+    const making = responses.joinTemplate(key) ?? this.#make(args, responses, key);
+    return andThen(making, (made) =>
+      made ? this.#fill(args, made as Template, false) : this.#execute(args, responses, key),
+    );
+  }
+
+  #make(args: Args, responses: FinishedResponses, key: string): Promise<Template | undefined> | undefined {
+    const end = responses.beginTemplate(key);
+    if (!end) return undefined;
+    return makeTemplate(args, meterOf(args)).then((made) => {
+      if (made.kind !== 'template') return void end();
+      const { template, operation } = made;
+      const validity = validityOf(operation);
+      end(validity && { template, validity });
+      return template;
+    });
+  }
+
+  #fill(args: Args, template: Template, isStale: boolean): MaybePromise<ExecutionResult> {
+    const operation = findOperation(args.contextValue as Context)!;
+    const { dependencies } = operation;
+    // The operation knows only what its holes read, so nothing may keep its answer on that evidence.
+    dependencies.uncached = true;
+    dependencies.stale = isStale;
+    return fill(args, template, meterOf(args), operation);
+  }
+
+  #execute(args: Args, responses: FinishedResponses, key: string): MaybePromise<ExecutionResult> {
+    return andThen(this.executor.execute(args), (result) => {
+      const { lookedAtCaller, uncached } = findOperation(args.contextValue as Context)!.dependencies;
+      if (lookedAtCaller || uncached) responses.noteVarying(key);
+      return result;
+    });
+  }
 }
+
+const meterOf = ({ contextValue }: Args): Meter => ((contextValue as Context)[METER] ??= new Meter());

@@ -3,6 +3,7 @@ import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import { andThen, findOperation, type Operation } from '../../core/index.js';
 import { execute, subscribe } from '../executor/index.js';
+import { type Admitted, eventsWithHoles } from '../holes/events.js';
 import type { Admission } from '../admission/admission.js';
 import { withinDeadline } from '../limits/deadline.js';
 import type { Meter } from '../limits/meter.js';
@@ -12,9 +13,11 @@ import { type Context, METER, REQUEST, type Results } from './context.js';
 export interface Executor {
   execute(args: ExecutionArgs): MaybePromise<ExecutionResult>;
   subscribe(args: ExecutionArgs): MaybePromise<Results>;
+  /** An event may also be a `TemplateEvent`, which no plugin could read. */
+  subscribeWithHoles(args: ExecutionArgs): MaybePromise<Results>;
 }
 
-/** For a document that a plugin has made, perhaps for this caller alone. Kept answers and feeds go by the request's text. */
+/** A plugin may have made the document for this caller alone, and kept answers and feeds go by the request's text. */
 export function keepToCaller({ dependencies }: Operation): void {
   dependencies.lookedAtCaller = dependencies.uncached = true;
 }
@@ -29,12 +32,12 @@ export function meteredExecutor(admission: Admission, documents: Documents): Exe
     return andThen(result, (made) => (keepToCaller(operation), made));
   }
 
-  function runEvent(args: ExecutionArgs): Promise<ExecutionResult> {
-    const context = args.contextValue as Context;
+  /** Runs `work` for a subscription, in its turn and under a deadline. */
+  function admitted<T>(context: Context, work: (meter: Meter) => MaybePromise<T>): Promise<T> {
     const request = context[REQUEST];
     return admission.runEvent(request, async (permit) => {
       const meter = (context[METER] = permit.meter(request.cost, false));
-      const result = await withinDeadline(run(args, meter), request.settings);
+      const result = await withinDeadline(work(meter), request.settings);
       // As after a failed load, a live subscription runs again in a second, so its last state still arrives.
       if (meter.stoppedBy === 'memory') findOperation(context)!.dependencies.loadFailed = true;
       return result;
@@ -43,6 +46,8 @@ export function meteredExecutor(admission: Admission, documents: Documents): Exe
 
   return {
     execute: (args) => run(args, (args.contextValue as Context)[METER]),
-    subscribe: (args) => subscribe(args, runEvent),
+    subscribe: (args) =>
+      subscribe(args, (event) => admitted(event.contextValue as Context, (meter) => run(event, meter))),
+    subscribeWithHoles: (args) => subscribe(args, eventsWithHoles(args, admitted as Admitted, run)),
   };
 }

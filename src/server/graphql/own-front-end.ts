@@ -3,6 +3,7 @@ import type { MaybePromise } from '@whatwg-node/promise-helpers';
 import { type ExecutionResult, OperationTypeNode } from 'graphql';
 import { type GraphQLParams, isAsyncIterable, type YogaInitialContext } from 'graphql-yoga';
 import { andThen } from '../../core/index.js';
+import { Filled } from '../holes/fill.js';
 import { lazyFetchRequest } from '../http/fetch-request.js';
 import { checked, queryOf, readParams } from '../http/params.js';
 import type { GraphQLRequest } from '../http/request.js';
@@ -34,7 +35,10 @@ export function createOwnFrontEnd(parts: Parts): OwnFrontEnd {
     const keep = keptAnswers.begin(request, given, context);
     const responseTo = (raw: ExecutionResult): GraphQLResponse => {
       const result = conclude(parts, raw, context);
-      return responseOf(request, result, keep(result));
+      const publication = keep(result);
+      if (!(result instanceof Filled)) return responseOf(request, result, publication);
+      const body = result.json;
+      return { body, byteLength: Buffer.byteLength(body), cacheControl: publication.cacheControl };
     };
     try {
       const found = persistedQueries.find(checked(given));
@@ -63,9 +67,11 @@ export function createOwnFrontEnd(parts: Parts): OwnFrontEnd {
     context.waitUntil = waitUntil;
     const args = { schema, document, operationName, variableValues: variables, contextValue: context };
     return andThen(begin(parts, known, args, params), () =>
-      known.type === OperationTypeNode.SUBSCRIPTION
-        ? executor.subscribe(args)
-        : (keptAnswers.findInPartition(request, context) ?? executor.execute(args)),
+      known.type === OperationTypeNode.QUERY
+        ? keptAnswers.query(args)
+        : known.type === OperationTypeNode.MUTATION
+          ? executor.execute(args)
+          : executor.subscribeWithHoles(args),
     );
   }
 

@@ -3,31 +3,27 @@ import { setImmediate as endOfTick, setTimeout as sleep } from 'node:timers/prom
 import { findOperation } from '../../core/index.js';
 import { outOfMemory } from '../limits/memory.js';
 import type { Unread } from '../limits/unread.js';
-import type { Holdings } from './holdings.js';
+import { type Holdings, TAG_BYTES } from './holdings.js';
+import { Member } from './member.js';
+import { sharingWith, type State } from './state.js';
 import type { Subscriber } from './subscriber.js';
 
 /** About 2 ms of writes. A sign-up needs several ticks of the event loop, and waits for a slice in each. */
 const SLICE = 100;
-/** A tag's text, and its entries in the subscription's set and among the watchers. */
-const TAG_BYTES = 400;
+/** To pass over a member, or to queue its holes, takes a fraction of the time of a write. */
+const OFFER_WITHOUT_WRITE = 0.125;
 
-interface State {
-  serial: number;
-  event: Buffer;
-}
-
-/** Subscribers who ask the same and whose answer is public. Only the leader executes; the others' executions rest. */
+/** Subscribers who ask the same. Only the leader executes the public fields; the others' executions rest. */
 interface Feed {
   leader: Subscriber;
-  members: Set<Subscriber>;
+  members: Map<Subscriber, Member>;
   latest: State;
-  /** Every member has `latest`, or will get it. */
-  agreed: boolean;
 }
 
 /**
- * Sends subscribers their events. Each begins with an execution of its own, and joins a feed when an event proves
- * public. One that does not is for its subscriber alone, and sends the rest of the feed back to their own.
+ * Sends subscribers their events. Each begins with an execution of its own, and joins a feed when an event proves to be
+ * public, or a template. Any other event is for its subscriber alone, and sends the rest of the feed back to their own
+ * executions.
  */
 export class Feeds {
   readonly #byKey = new Map<string, Feed>();
@@ -42,82 +38,83 @@ export class Feeds {
     while (await this.#sendNext(subscriber, tookOver)) tookOver = false;
   }
 
-  /** Gives whether the subscriber's own execution goes on. */
-  async #sendNext(subscriber: Subscriber, tookOver: boolean): Promise<boolean> {
-    const next = await subscriber.next();
-    if (!next || subscriber.ended) return false;
-    const { event, isShared, serial } = next;
-    const feed = this.#byKey.get(subscriber.key);
-    if (isShared && feed && feed.leader !== subscriber) {
-      this.#join(feed, subscriber, { serial, event });
-      return false;
-    }
-    const tags = findOperation(subscriber.context)?.dependencies.tags.size ?? 0;
-    if (!this.holdings.set(subscriber, tags * TAG_BYTES + (isShared ? event.byteLength : 0))) {
-      subscriber.end(outOfMemory('subscriptions'));
-      return false;
-    }
-    if (isShared) {
-      // A new leader's execution has to catch up with what the feed has already said.
-      const repeats = tookOver && feed?.agreed && feed.latest.event.equals(event);
-      const state = { serial, event };
-      if (!repeats) await this.#round(feed ?? this.#open(subscriber, state), state);
-    } else {
-      const { outgoing } = subscriber;
-      if (feed?.leader === subscriber) this.#disband(feed);
-      // Not every source's events may be skipped, so the next is asked for only once the socket has room.
-      if (!this.unread.writeEvent(outgoing, event))
-        await once(outgoing, 'drain').catch(() => subscriber.end());
-    }
-    return true;
-  }
-
   leave(subscriber: Subscriber): void {
     this.holdings.set(subscriber, 0);
     const feed = this.#byKey.get(subscriber.key);
+    feed?.members.get(subscriber)?.leave();
     if (!feed?.members.delete(subscriber) || feed.leader !== subscriber) return;
-    const [heir] = feed.members;
+    const [heir] = feed.members.keys();
     if (heir) void this.run((feed.leader = heir), true);
     else this.#byKey.delete(subscriber.key);
   }
 
-  #open(leader: Subscriber, latest: State): Feed {
-    const feed = { leader, members: new Set([leader]), latest, agreed: true };
-    this.#byKey.set(leader.key, feed);
-    return feed;
+  /** Gives whether the subscriber's own execution goes on. */
+  async #sendNext(subscriber: Subscriber, tookOver: boolean): Promise<boolean> {
+    const next = await subscriber.next();
+    if (!next || subscriber.ended) return false;
+    const { state, isShared } = next;
+    const feed = this.#byKey.get(subscriber.key);
+    if (isShared && feed && feed.leader !== subscriber) {
+      this.#follow(feed, subscriber, state);
+      return false;
+    }
+    const bytes = state.tags.length * TAG_BYTES + (isShared ? state.content.byteLength : 0);
+    if (!this.holdings.set(subscriber, bytes)) {
+      subscriber.end(outOfMemory('subscriptions'));
+      return false;
+    }
+    if (!isShared) {
+      const { outgoing } = subscriber;
+      if (feed?.leader === subscriber) this.#disband(feed);
+      // Not every source's events may be skipped, so the next is asked for only once the socket has room.
+      if (!this.unread.writeEvent(outgoing, state.content as Buffer))
+        await once(outgoing, 'drain').catch(() => subscriber.end());
+    } else if (feed) {
+      feed.latest = sharingWith(state, feed.latest);
+      // A new leader's first execution only catches up with the feed, and mostly repeats what that has said.
+      await this.#round(feed, tookOver);
+    } else {
+      const opened = { leader: subscriber, members: new Map<Subscriber, Member>(), latest: state };
+      this.#byKey.set(subscriber.key, opened);
+      this.#join(opened, subscriber, state);
+    }
+    return true;
   }
 
-  #join(feed: Feed, subscriber: Subscriber, own: State): void {
-    feed.members.add(subscriber);
-    // A follower watches nothing. If its own execution goes on, it runs at once: the leader may have left a change untold.
+  #follow(feed: Feed, subscriber: Subscriber, own: State): void {
+    // A follower's execution watches nothing. If it ever goes on, it runs at once: the leader may have left a change untold.
     const { dependencies } = findOperation(subscriber.context)!;
     dependencies.tags.clear();
     dependencies.changesAt = 0;
     this.holdings.set(subscriber, 0);
-    const { latest } = feed;
-    if (own.serial < latest.serial) return this.#offer(feed, subscriber);
     // The feed may be between two rounds, and a subscription starts from the current state.
-    const same = own.event.equals(latest.event);
-    feed.agreed &&= same;
-    subscriber.serial = own.serial;
-    this.unread.writeEvent(subscriber.outgoing, same ? latest.event : own.event);
+    const { latest } = feed;
+    this.#join(feed, subscriber, own.serial < latest.serial ? latest : sharingWith(own, latest));
+  }
+
+  #join({ members }: Feed, subscriber: Subscriber, first: State): void {
+    const member = new Member(subscriber, first, this.holdings, this.unread);
+    members.set(subscriber, member);
+    member.offer(first);
   }
 
   #disband({ leader, members }: Feed): void {
     this.#byKey.delete(leader.key);
-    const others = [...members].filter((member) => member !== leader);
+    const all = [...members];
     members.clear();
-    for (const member of others) void this.run(member);
+    for (const [subscriber, member] of all) {
+      member.leave();
+      if (subscriber !== leader) void this.run(subscriber);
+    }
   }
 
-  /** Then rests for as long as it wrote, so that rounds take half of the event loop at most. */
-  async #round(feed: Feed, state: State): Promise<void> {
-    feed.latest = state;
-    feed.agreed = true;
-    let [count, spentMs, beganMs] = [0, 0, performance.now()];
-    for (const member of feed.members) {
-      this.#offer(feed, member);
-      if (++count % SLICE !== 0) continue;
+  /** Offers each member the latest state. Then it rests for as long as that took, so rounds take half of the event loop at most. */
+  async #round(feed: Feed, unlessSame: boolean): Promise<void> {
+    let [work, spentMs, beganMs] = [0, 0, performance.now()];
+    for (const member of feed.members.values()) {
+      work += member.offer(feed.latest, unlessSame) ? 1 : OFFER_WITHOUT_WRITE;
+      if (work < SLICE) continue;
+      work = 0;
       // Node sends what was written to a response in the next tick.
       await new Promise((resolve) => process.nextTick(resolve));
       spentMs += performance.now() - beganMs;
@@ -125,22 +122,5 @@ export class Feeds {
       beganMs = performance.now();
     }
     if (spentMs > 0) await sleep(spentMs);
-  }
-
-  /** A full socket is skipped, and gets whatever is newest once it has room. */
-  #offer(feed: Feed, member: Subscriber): void {
-    const { outgoing } = member;
-    if (member.awaitsDrain || member.serial >= feed.latest.serial) return;
-    if (outgoing.writableNeedDrain) {
-      member.awaitsDrain = true;
-      outgoing.once('drain', () => {
-        member.awaitsDrain = false;
-        const current = this.#byKey.get(member.key);
-        if (current?.members.has(member)) this.#offer(current, member);
-      });
-    } else {
-      member.serial = feed.latest.serial;
-      this.unread.writeEvent(outgoing, feed.latest.event);
-    }
   }
 }

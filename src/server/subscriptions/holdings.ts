@@ -1,5 +1,7 @@
 import { MEMORY_BYTES } from '../limits/memory.js';
 
+/** A watched tag's text, and its entries in the subscription's set and among the watchers. */
+export const TAG_BYTES = 400;
 /** This much of anything is covered by the limit on the number of subscriptions. */
 const FREE_BYTES = 8 * 1024;
 /** Anything larger may fill only half of the room, so that ordinary pages can still subscribe. */

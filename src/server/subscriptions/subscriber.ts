@@ -1,40 +1,37 @@
 import type { ServerResponse } from 'node:http';
 import type { ExecutionResult, GraphQLError } from 'graphql';
 import { findOperation, isSharedState } from '../../core/index.js';
+import { TemplateEvent } from '../holes/events.js';
 import { endEvents, eventOf, keepPinging } from '../http/events.js';
 import { textOf } from '../http/response.js';
+import { encode, type State } from './state.js';
 
-/** Masks, limits and reports a result. */
-export type Conclude = (result: ExecutionResult) => ExecutionResult;
+/** Masks, marks and reports a result. `context` is that of the run that made it, if that is not the subscription's own. */
+export type Conclude = (result: ExecutionResult, context?: object) => ExecutionResult;
 
 interface Next {
-  event: Buffer;
-  /** It is the state for everyone who asks the same. */
+  state: State;
+  /** It is the state for everyone who asks the same. Only such a state can be a template. */
   isShared: boolean;
-  serial: number;
 }
 
 /** One client's subscription: its own execution, and the response that its events go to. */
 export class Subscriber {
-  /** Of the newest state that it has been sent. */
-  serial = 0;
   ended = false;
-  /** Its socket is full, and someone waits to write to it. */
-  awaitsDrain = false;
   #source: AsyncIterator<ExecutionResult> | undefined;
   #started = false;
   #reason: GraphQLError | undefined;
 
   constructor(
     readonly outgoing: ServerResponse,
-    /** The same for all that ask the same, and from `attach` on only within a partition. */
+    /** Names its feed: the document and variables, and once it has been attached, the partition too. */
     public key: string,
     readonly context: object,
-    private readonly conclude: Conclude,
+    readonly conclude: Conclude,
     private readonly onEnd: (subscriber: Subscriber) => void,
   ) {}
 
-  /** A source that comes too late is closed. */
+  /** A source that comes after the subscription has ended is closed at once. */
   attach(results: AsyncIterable<ExecutionResult>): void {
     this.key = (findOperation(this.context)?.tenants.shared.prefix ?? '') + this.key;
     this.#source = results[Symbol.asyncIterator]();
@@ -53,15 +50,16 @@ export class Subscriber {
     try {
       const step = this.ended ? undefined : await this.#source!.next();
       if (step && !step.done && !this.ended) {
-        const result = this.conclude(step.value);
-        const operation = findOperation(this.context);
+        const { value } = step;
+        const result = this.conclude(value);
+        const operation = findOperation(this.context)!;
+        const { serial, stamp, tags, served } = operation.dependencies;
         // Only a kept answer needs these, and they would keep every value that was read until the next event.
-        if (operation) operation.dependencies.served.length = 0;
-        return {
-          event: Buffer.from(eventOf(textOf(result))),
-          isShared: operation !== undefined && isSharedState(operation, result),
-          serial: operation?.dependencies.serial ?? 0,
-        };
+        served.length = 0;
+        const isTemplate = value instanceof TemplateEvent;
+        const content = isTemplate ? value.template : encode(textOf(result));
+        const isShared = isTemplate || isSharedState(operation, result);
+        return { state: { serial, content, stamp, tags: [...tags] }, isShared };
       }
       this.end();
     } catch (error) {
@@ -70,7 +68,7 @@ export class Subscriber {
     return undefined;
   }
 
-  /** With a last event that says why, if there is a reason. It does not wait for a source that is stuck. */
+  /** Ends it, with a last event that gives the reason if there is one. It does not wait for a source that is stuck. */
   end(reason?: GraphQLError): void {
     if (this.ended) return;
     this.ended = true;

@@ -197,7 +197,10 @@ test('Cache-Control follows from what was read, and a matching ETag makes a 304'
     a.yoga.fetch(`http://localhost/graphql?query=${encodeURIComponent(query)}`, { headers });
   const control = async (query) => (await get(query)).headers.get('cache-control');
   assert.is(await control('{ ids }'), 'public, max-age=0, s-maxage=5, must-revalidate');
-  assert.is(await control(`{ isPast(timeMs: ${Date.now() + 4000}) }`), 'no-cache');
+  assert.match(
+    await control(`{ isPast(timeMs: ${Date.now() + 4000}) }`),
+    /^public, max-age=0, s-maxage=[0-3],/,
+  );
   assert.is(await control('{ uncachedNote(id: 1) { id } }'), 'no-cache');
   assert.is(await control('{ note(id: 1) { mine } }'), 'private, no-cache');
   const etag = (await get('{ ids }')).headers.get('etag');
