@@ -30,8 +30,6 @@ export class GraphQLRequest {
   /** The text that decides its answer, or nothing if no kept answer can be it. */
   responseKey = '';
   token: VerifiedToken | undefined = undefined;
-  /** Its token was known, so its user has been here before. */
-  returns = false;
   /** It is the one request that makes a hot finished response anew, so it must not be given the old one. */
   remakes = false;
   id: string | undefined = undefined;
