@@ -49,7 +49,7 @@ export class Heartbeat {
       );
       this.#sentThroughMs = samples.at(-1)?.atMs ?? this.#sentThroughMs;
     } catch {
-      // The failure is already logged and counted. These samples are sent with the next heartbeat.
+      // An outage is logged where it is detected. These samples are sent with the next heartbeat.
     }
   }
 }

@@ -78,7 +78,7 @@ export function startReporter(instance: Instance): Reporter {
 function shared(read: () => Promise<void>): () => Promise<boolean> {
   let reading: Promise<boolean> | undefined;
   return () => {
-    // A failure is already logged and counted.
+    // The report says that the reading failed, and an outage is logged where it is detected.
     reading ??= read()
       .then(
         () => true,

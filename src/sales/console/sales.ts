@@ -31,7 +31,8 @@ function salesSql(ids: string[]): Sql {
         from activity join activity_seats on activity_id = id where id in ${chosen(sql`activity`)}
       union all
       select sku.id, product.name || ', ' || sku.name, total, stock, held, sold, waiting, ${PHASE}, paused, opens_at
-        from sku join sku_stock on sku_id = sku.id join product on product.id = product_id
+        from sku join sku_stock on sku_id = sku.id
+          join (select id, name from product) as product on product.id = product_id
         where sku.id in ${chosen(sql`sku`)}
     ) as sales order by abs(extract(epoch from opens_at - now())), title`;
 }
