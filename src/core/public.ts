@@ -15,7 +15,6 @@ export { badInput, forbidden, rateLimited, SetupError, unauthenticated, unavaila
 export { trackTableSql } from './sql/change-log.js';
 export type { TrackedTable } from './sql/triggers.js';
 export type { Command, Commands } from './idempotency/command.js';
-export type { GroupCommand } from './idempotency/group-command.js';
 export { type Decision, type ClaimHandler, Requeue } from './idempotency/claim-handler.js';
 export { defineLock, type Lock } from './idempotency/locks.js';
 export { inGroups, inTurn, type Turn } from './idempotency/queueing.js';

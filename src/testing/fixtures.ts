@@ -25,7 +25,7 @@ export interface Fixtures<
   C extends Record<string, Command> = Record<string, Command>,
 > {
   loaders?: { [N in keyof L]?: LoaderFixture<L[N]> };
-  /** A `GroupCommand` goes by its `name`, and a handler by the mutation's. Each gets one claim at a time. */
+  /** A claim handler's fixture goes by the mutation's name, and gets one claim at a time. */
   commands?: { [N in keyof C]?: (input: Parameters<C[N]>[0]) => unknown } & Record<
     string,
     (input: never) => unknown

@@ -48,9 +48,8 @@ export class MemoryRecordStore implements RecordStore {
     return settlement;
   }
 
-  settleInGroup(write: Write, handler: AnyClaimHandler, claim: unknown): Promise<Settlement> {
+  settleInGroup(write: Write, _handler: AnyClaimHandler, claim: unknown): Promise<Settlement> {
     // A handler serves several mutations, so its name would not tell them apart.
-    const { name } = handler.oneCounter ? handler : write.field;
-    return this.settle(write, () => this.parts.runClaim(name, claim));
+    return this.settle(write, () => this.parts.runClaim(write.field.name, claim));
   }
 }

@@ -8,11 +8,11 @@ import {
   indexBy,
   inGroups,
   live,
-  sql,
   trackTableSql,
   upgradeSql,
 } from '../../src/core/index.js';
 import { createDatabase, eventually, gate, onCleanup, sharedRedis } from '../support/index.js';
+import { likes } from './idempotency/likes.js';
 
 const Note = new EntitySchema<{ id: number; title: string; likes: number }>({
   name: 'Note',
@@ -37,21 +37,6 @@ export async function notesDatabase() {
   await database.query([...TABLES, `insert into note (title) values ('A'), ('B')`].join(';'));
   return database;
 }
-
-const MAX_LIKES = 3;
-
-const like = {
-  name: 'like',
-  target: (claim) => claim.id,
-  lock: (id) => sql`select * from note where id = ${id} for update`,
-  read: (id) => sql`select likes from note where id = ${id}`,
-  decide: (state, claims) =>
-    claims.map(({ id }, index) => ({ outcome: state.likes + index < MAX_LIKES ? 'OK' : 'FULL', id })),
-  write: (id, accepted) => [
-    sql`update note set likes = likes + ${accepted.length} where id = ${id}`,
-    sql`insert into note_like select ${id}, unnest(${accepted.map(({ claim }) => claim.userId)}::text[])`,
-  ],
-};
 
 const typeDefs = (policy) => /* GraphQL */ `
   type Note { id: ID! title: String! likes: Int! mine: String @cache(ttlSeconds: 60) }
@@ -156,7 +141,7 @@ export async function startLibrary(
         if (title === 'throw') throw new Error('secret detail');
         return [title, verdict].includes('refuse') ? { outcome: 'REFUSED' } : { outcome: 'OK', id };
       },
-      like: inGroups(like, ({ id }, { caller }) => ({ id, userId: caller().id })),
+      like: inGroups(likes, ({ id }, { caller }) => ({ id: Number(id), userId: caller().id })),
       async rename(_parent, { id, title }) {
         await orm.em.fork().nativeUpdate(Note, { id }, { title });
         return { outcome: 'OK', replayed: false, id };

@@ -7,7 +7,15 @@ import { get } from 'node:http';
 import { Migration } from '@mikro-orm/migrations';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
-import { defineLoader, indexBy, inGroups, live, sql, trackTableSql } from '../../src/core/index.js';
+import {
+  defineLoader,
+  defineLock,
+  indexBy,
+  inGroups,
+  live,
+  sql,
+  trackTableSql,
+} from '../../src/core/index.js';
 import { defineFeature } from '../../src/server/index.js';
 import { createDatabase, eventually, onCleanup, sharedRedis, suite, tokenFor } from '../support/index.js';
 import { serveHere } from './in-process.js';
@@ -20,8 +28,11 @@ const USERS = ['1', '2'];
 const STOCK = 5;
 const LIMIT = 3;
 
+const itemLock = defineLock({ table: 'item', by: 'id', key: 'integer' });
+
 const shop = (role) =>
   defineFeature({
+    isRefusal: ({ outcome }) => outcome !== 'OK',
     name: 'shop',
     migrations: [
       {
@@ -80,14 +91,19 @@ const shop = (role) =>
         take: inGroups(
           {
             name: 'take',
-            target: ({ id }) => id,
-            lock: (id) => sql`select from item where id = ${id} for update`,
-            read: (id) => sql`select label, stock from item where id = ${id}`,
-            decide: ({ label, stock }, claims) =>
-              claims.map(({ id }, index) => ({ outcome: index < stock ? 'OK' : 'SOLD_OUT', id, label })),
-            write: (id, accepted) => [
-              sql`update item set stock = stock - ${accepted.length} where id = ${id}`,
-            ],
+            locks: ({ id }) => [itemLock(id)],
+            read: () => sql`select json_object_agg(id, item) as items from item`,
+            decide: ({ items }, claims) => {
+              const taken = [];
+              const results = claims.map(({ id }) => {
+                const isLeft = items[id].stock-- > 0;
+                if (isLeft) taken.push(id);
+                return { outcome: isLeft ? 'OK' : 'SOLD_OUT', id, label: items[id].label };
+              });
+              const update = sql`update item set stock = stock - cardinality(array_positions(${taken}::int[], id))
+                where id = any(${taken}::int[])`;
+              return { results, write: () => [update] };
+            },
           },
           ({ id }) => ({ id }),
         ),

@@ -1,5 +1,5 @@
 // Which of a mutation's results are rolled back, and what happens where that is only a guess.
-import { getNullableType, GraphQLError, isEnumType, isInterfaceType, isObjectType } from 'graphql';
+import { GraphQLError } from 'graphql';
 import type { Engine } from '../engine/engine.js';
 import { SetupError } from '../errors.js';
 import { type IsRefusal, outcomeOf, refusalRule } from '../idempotency/command.js';
@@ -20,10 +20,10 @@ export function refusalsOf(
   const declared = own ?? options.isRefusal;
   if (declared) return { isRefusal: refusalRule(declared) };
 
-  // A refused claim's SQL is never sent, so no look at the transaction would find this mistake later.
-  if (handler && cannotBeOk(field))
+  // A group writes for many claims at once, so nothing can show afterwards that one's CREATED meant success.
+  if (handler)
     throw new SetupError(
-      `${coordinate}: its outcome is never OK, so every claim would be refused. ${REMEDY}`,
+      `${coordinate}: inGroups needs isRefusal, as an option or in a feature, to tell which of its results are refusals.`,
     );
   return {
     isRefusal: refusalRule(),
@@ -36,12 +36,4 @@ export function refusalsOf(
       return new GraphQLError(message, { extensions: { code: 'INTERNAL_SERVER_ERROR' } });
     },
   };
-}
-
-function cannotBeOk(field: FieldConfig): boolean {
-  const payload = getNullableType(field.type);
-  if (!isObjectType(payload) && !isInterfaceType(payload)) return false;
-  const { outcome } = payload.getFields();
-  const type = getNullableType(outcome?.type);
-  return isEnumType(type) && !outcome!.resolve && !type.getValues().some(({ value }) => value === 'OK');
 }

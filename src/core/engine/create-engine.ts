@@ -55,8 +55,10 @@ export function createEngine(
       partition = null as string | null,
     ) {
       await services.starting();
-      const by = records.handlers.within(tenantOf(partition), handler);
-      const arrival = { by, claim, locks: by.locks(claim), counted: { statements: 0 } };
+      const arrival = {
+        ...records.handlers.route(tenantOf(partition), handler, claim),
+        counted: { statements: 0 },
+      };
       const { kind, result } = (await records.scheduler.join(arrival)) as { kind: string; result: Result };
       if (kind === 'made') await follower.confirm({ urgent: true });
       return result;

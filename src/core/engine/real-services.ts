@@ -10,8 +10,7 @@ import { Follower, OUT_OF_REACH } from '../freshness/follower.js';
 import { LogReader } from '../change-log/log-reader.js';
 import { pruneLog } from '../change-log/prune.js';
 import { verifyTracking } from '../change-log/verify.js';
-import { refusalRule } from '../idempotency/command.js';
-import { PostgresRecordStore } from '../idempotency/postgres-record-store.js';
+import { PostgresRecordStore } from '../idempotency/postgres/postgres-record-store.js';
 import { pruneRecords } from '../idempotency/records.js';
 import { Database } from '../postgres/database.js';
 import { verifyConnection } from '../postgres/verify-connection.js';
@@ -84,7 +83,7 @@ export class RealServices implements Services {
       .on('down', (err) => logger.error({ err }, 'Postgres is out of reach'))
       .on('up', () => logger.info({}, 'Postgres answers again'));
     this.database = new Database(driver, this.follower, logger, options.prepare);
-    this.records = new PostgresRecordStore(this.database, clock, refusalRule(options.isRefusal));
+    this.records = new PostgresRecordStore(this.database, clock, options.isRefusal);
     this.follower.on('down', () => this.records.scheduler.refuseAll(OUT_OF_REACH));
     this.filters = new Filters(
       this.follower,

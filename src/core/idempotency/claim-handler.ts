@@ -1,6 +1,4 @@
 import type { Sql } from 'sql-template-tag';
-import type { Tenant } from '../postgres/tenant.js';
-import type { IsRefusal } from './command.js';
 import type { Lock } from './locks.js';
 
 /**
@@ -21,8 +19,8 @@ export interface ClaimHandler<Claim, State, Result> {
   /** `state` is that row as JSON, or null, and may cover more claims than these. It must have no effects. */
   decide(state: State, claims: Claim[]): Decision<Claim, Result>;
   /**
-   * Whether a refusal must wait for the lock. One that comes with time alone must: a retry could otherwise be
-   * told "closed" while its original, which was in time, is still committing.
+   * Whether a refusal stands only when it is made under the lock. Say so of one that time alone brings: a retry
+   * could otherwise be told "closed" while its original, which was in time, is still committing.
    */
   needsLock?(refusal: Result): boolean;
   /**
@@ -47,19 +45,4 @@ export class Requeue<Claim> {
   constructor(readonly claim: Claim) {}
 }
 
-export interface AnyClaimHandler extends Omit<
-  ClaimHandler<unknown, unknown, unknown>,
-  'decide' | 'handOver'
-> {
-  /** Its statements cover one counter, so it gets a transaction for each. */
-  oneCounter?: true;
-  decide(state: unknown, claims: unknown[], isRefusal: IsRefusal): Decision<unknown, unknown>;
-  handOver?(claim: unknown): AnyClaimHandler | undefined;
-}
-
-/** A handler within one partition. Claims share a transaction only if they have the same one of these. */
-export interface ScopedHandler extends AnyClaimHandler {
-  tenant: Tenant;
-  isRefusal: IsRefusal;
-  handOver?(claim: unknown): ScopedHandler | undefined;
-}
+export type AnyClaimHandler = ClaimHandler<unknown, unknown, unknown>;

@@ -15,7 +15,7 @@ export const KEY_ARGUMENT = 'idempotencyKey';
 
 type Definition = GraphQLArgument | GraphQLInputField;
 
-/** In a rush everyone asks for the same thing. */
+/** In a rush most calls have the same arguments, so the last call's hash is kept. */
 let last = { call: '', hash: '' };
 
 /**
@@ -28,7 +28,7 @@ export function fingerprint(
   args: object,
   keyPath = KEY_ARGUMENT,
 ): string {
-  // A key that lies deeper stays in: it is the same for all calls that are compared.
+  // A key inside an input object is hashed with it. That is harmless: only calls with one key are compared.
   const given = definitions.filter(({ name }) => name !== keyPath);
   const call = `${field}(${canonicalFields(given, args)})`;
   if (call !== last.call) last = { call, hash: createHash('sha256').update(call).digest('base64url') };

@@ -16,7 +16,7 @@ const OUTCOME_MS = 10 * 60 * 1000;
 export interface IdempotentResult {
   result: unknown;
   replayed: boolean;
-  /** Of cached values, for the payload. A refusal wrote nothing, so it has not caught up. */
+  /** How fresh the cache is for the payload. After a refusal the instance has not caught up, as nothing was written. */
   freshness: Freshness | 'behind';
 }
 

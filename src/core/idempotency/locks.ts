@@ -1,6 +1,7 @@
 import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
 import type { KeyType } from '../cache/keys.js';
 import { SetupError } from '../errors.js';
+import type { Tenant } from '../postgres/tenant.js';
 import { quoteName } from '../sql/names.js';
 
 /** A table whose rows are locked by a unique column. */
@@ -14,17 +15,10 @@ export interface LockedTable {
 
 /** The lock on one row. */
 export interface Lock {
-  /** The same for all who mean this row. It names the row's queue. */
+  /** Equal for all locks on this row. It names the row's queue. */
   readonly name: string;
   readonly id: string;
-  readonly of: LockedTable | OwnStatement;
-}
-
-/** A lock that its command takes with SQL of its own, and so can only be waited for, and only alone. */
-export interface OwnStatement {
-  table: string;
-  rank?: undefined;
-  statement: Sql;
+  readonly of: LockedTable;
 }
 
 /** Why a lock was not had: another transaction has it, or there is no such row. */
@@ -53,6 +47,12 @@ export const subjectOf = ({ of, id }: Lock): string => `${of.table} ${id}`;
 export const inLockOrder = (a: Lock, b: Lock): number =>
   (a.of.rank ?? 0) - (b.of.rank ?? 0) || (a.name < b.name ? -1 : a.name > b.name ? 1 : 0);
 
+/** Sorts a write's locks, and names them by tenant: tenants may share ids, and must not share a queue. */
+export function locksWithin({ prefix }: Tenant, locks: Lock[]): Lock[] {
+  const own = prefix ? locks.map((lock) => ({ ...lock, name: prefix + lock.name })) : locks;
+  return own.length > 1 ? own.toSorted(inLockOrder) : own;
+}
+
 export interface Locking {
   statement: Sql;
   missing(rows: object[]): Missing;
@@ -60,13 +60,6 @@ export interface Locking {
 
 /** One statement that waits for the first `waitFor` of these locks, in order, and skips any other that is busy. */
 export function locking(locks: readonly Lock[], waitFor: number): Locking {
-  const [first] = locks;
-  if (first && 'statement' in first.of) {
-    return {
-      statement: first.of.statement,
-      missing: (rows) => new Map(rows.length === 0 ? [[first.name, 'absent']] : []),
-    };
-  }
   const parts: Sql[] = [];
   for (let from = 0, to = 1; from < locks.length; to++) {
     if (to !== waitFor && locks[to]?.of === locks[from]!.of) continue;
@@ -86,9 +79,9 @@ export function locking(locks: readonly Lock[], waitFor: number): Locking {
   };
 }
 
-/** A probe for each id, which keeps their order whatever the plan. Gives only those that it did not get. */
+/** Locks each row in a subquery of its own, which keeps their order whatever the plan. Gives the rows it missed. */
 function lockRows(locks: readonly Lock[], offset: number, wait: boolean): Sql {
-  const { table, by, key } = locks[0]!.of as LockedTable;
+  const { table, by, key } = locks[0]!.of;
   const row = raw(`select true from ${quoteName(table)} where ${quoteName(by)} = asked.id`);
   return sql`select (${offset}::int + position - 1)::int as index, exists(${row}) as present
     from unnest(${locks.map(({ id }) => id)}::${raw(SQL_TYPES[key])}[]) with ordinality asked (id, position)

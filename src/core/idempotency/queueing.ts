@@ -1,7 +1,6 @@
 // How a schema says that a mutation waits in a counter's queue.
 import type { GraphQLResolveInfo } from 'graphql';
 import { SetupError } from '../errors.js';
-import { type GroupCommand, handlerOf } from './group-command.js';
 import type { AnyClaimHandler, ClaimHandler } from './claim-handler.js';
 import type { Lock } from './locks.js';
 
@@ -20,7 +19,7 @@ export type Entry =
   | { handler: AnyClaimHandler; claim: unknown }
   | { handler?: undefined; turn?: Turn; run: (inTransaction: (context: object) => object) => unknown };
 
-/** `@idempotent` puts a function under this in the context. It joins the queue under the request's key. */
+/** The context's key for a `Join`, which `@idempotent` binds to the request's idempotency key. */
 export const JOIN = Symbol('breakwater.join');
 
 export type Join = (entry: Entry) => Promise<unknown>;
@@ -36,7 +35,7 @@ interface Field<Args, Context, Result> {
   extensions: object;
 }
 
-// An extension and not a mark on the function, which schema tools bind and plugins wrap.
+// A mark on the resolver itself would be lost, because schema tools bind resolvers and plugins wrap them.
 const EXTENSION = 'breakwaterQueueing';
 
 function joinOf(context: unknown): Join {
@@ -52,11 +51,12 @@ function joinOf(context: unknown): Join {
  * The resolver of an `@idempotent` mutation that is settled in groups. Calling it joins the queue, so whatever
  * wraps it runs first, for a replay too. `toClaim` may throw to refuse input.
  */
-export function inGroups<Args, Context, Target extends string | null, Claim, State, Result>(
-  command: ClaimHandler<Claim, State, Result> | GroupCommand<Target, Claim, State, Result>,
+export function inGroups<Args, Context, Claim, State, Result>(
+  handler: ClaimHandler<Claim, State, Result>,
   toClaim: (args: Args, context: Context) => Claim,
 ): { resolve: (parent: unknown, args: Args, context: Context) => Promise<Result>; extensions: object } {
-  const handler = ('target' in command ? handlerOf(command) : command) as AnyClaimHandler;
+  if (typeof handler?.locks !== 'function')
+    throw new SetupError('inGroups needs a claim handler: an object with name, locks, read and decide.');
   return {
     resolve: (_parent, args, context) =>
       joinOf(context)({ handler, claim: toClaim(args, context) }) as Promise<Result>,

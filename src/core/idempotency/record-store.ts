@@ -15,7 +15,7 @@ export interface Attempt {
   isKeyless?: boolean;
 }
 
-/** What a key's one effect was asked for with, and what it returned. */
+/** What is stored for a used key: the fingerprint of the call's arguments, and its result. */
 export interface Receipt {
   fingerprint: string;
   result: unknown;
@@ -25,6 +25,12 @@ export type Settlement =
   | { kind: 'made'; result: unknown }
   | { kind: 'refused'; result: unknown }
   | { kind: 'found'; receipt: Receipt };
+
+/** What a duplicate of this attempt is told. */
+export const asRetry = ({ fingerprint }: Attempt, settlement: Settlement): Settlement =>
+  settlement.kind === 'made'
+    ? { kind: 'found', receipt: { fingerprint, result: settlement.result } }
+    : settlement;
 
 /** Under this name a mutation's `extensions` may have an `isRefusal` of its own, in place of the option. */
 export const IS_REFUSAL_EXTENSION = 'breakwaterIsRefusal';
@@ -72,7 +78,7 @@ export const keysTag = (userId: string): string => `idempotency_record.user_id:$
 /** A key belongs to one user. Quoted, so that no text in either can pass for another pair. */
 export const identityOf = ({ userId, key }: Attempt): string => JSON.stringify([userId, key]);
 
-/** No caller's key is empty, so a partition's records can be taken neither for another's nor for those of none. */
+/** A tenant's record has tenant, user and key in `userId`, and an empty `key`, which no caller can send. */
 export const recordKey = (
   { partition }: Tenant,
   userId: string,

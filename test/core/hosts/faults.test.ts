@@ -5,6 +5,7 @@ import * as assert from 'uvu/assert';
 import { defineLoader, forbidden, indexBy, inGroups, sql } from '../../../src/core/index.js';
 import { suite } from '../../support/index.js';
 import { bikeEntity, shopDatabase, startHost } from './host.js';
+import { adding } from './mutations.js';
 
 const test = suite('what hosts do');
 let database;
@@ -169,20 +170,7 @@ test('a service that uses orm.em writes inside the transaction', async () => {
   assert.equal(await names(), ['Red', 'Blue', 'New']);
 });
 
-const inOneGroup = (result) =>
-  inGroups(
-    {
-      name: 'add',
-      target: () => '1',
-      lock: () => sql`select from bike where id = 1 for update`,
-      read: () => sql`select 1 as one`,
-      decide: (_state, claims) => claims.map(result),
-      write: (_id, accepted) => [
-        sql`insert into bike (tenant, name) select 'a', 'New' from generate_series(1, ${accepted.length})`,
-      ],
-    },
-    () => ({}),
-  );
+const inOneGroup = (result) => inGroups(adding(result), () => ({}));
 const inTransaction =
   (result) =>
   async (_parent, _args, { em }) => (await insert(em), result());
@@ -299,7 +287,7 @@ test('useOnResolve fires once for a field, before Breakwater or after it', async
     const onResolve = useOnResolve(({ info }) => void fired.push(info.fieldName));
     const host = await withMutation(
       inOneGroup(() => ({ outcome: 'FULL' })),
-      { plugins: (own) => order(own, onResolve) },
+      { plugins: (own) => order(own, onResolve), isRefusal: () => true },
     );
     await host.name(1);
     await host.act();

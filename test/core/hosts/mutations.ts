@@ -1,5 +1,5 @@
 /** A host with one `@idempotent` mutation, and the three kinds of resolver that it may have. */
-import { defineLock, inGroups, inTurn, sql } from '../../../src/core/index.js';
+import { defineLock, inGroups, inTurn, IS_REFUSAL_EXTENSION, sql } from '../../../src/core/index.js';
 import { startHost } from './host.js';
 
 export const ACT = `type Payload { outcome: String replayed: Boolean }
@@ -31,15 +31,21 @@ const bikeLock = defineLock({ table: 'bike', by: 'id', key: 'integer' });
 
 export const atFirstBike = (resolve) => inTurn(() => ({ locks: [bikeLock('1')] }), resolve);
 
-export const addingCommand = (outcome = 'OK') => ({
+/** A claim handler that adds a bike for each claim. */
+export const adding = (result = () => ({ outcome: 'OK' })) => ({
   name: 'add',
-  target: () => '1',
-  lock: () => sql`select from bike where id = 1 for update`,
+  locks: () => [bikeLock('1')],
   read: () => sql`select 1 as one`,
-  decide: (_state, claims) => claims.map(() => ({ outcome })),
-  write: (_id, accepted) => [
-    sql`insert into bike (tenant, name) select 'a', 'New' from generate_series(1, ${accepted.length})`,
-  ],
+  decide: (_state, claims) => ({
+    results: claims.map(result),
+    write: () => [
+      sql`insert into bike (tenant, name) select 'a', 'New' from generate_series(1, ${claims.length})`,
+    ],
+  }),
 });
 
-export const addingInGroups = (outcome?) => inGroups(addingCommand(outcome), () => ({}));
+/** It has a rule of its own, as a feature would give it, by which no result is a refusal. */
+export function addingInGroups() {
+  const field = inGroups(adding(), () => ({}));
+  return { ...field, extensions: { ...field.extensions, [IS_REFUSAL_EXTENSION]: () => false } };
+}

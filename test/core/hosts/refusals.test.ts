@@ -1,9 +1,9 @@
 /** Without `isRefusal`, any outcome but OK is rolled back. Nobody may be told of a write that is gone. */
 import * as assert from 'uvu/assert';
-import { trackTableSql } from '../../../src/core/index.js';
+import { inGroups, trackTableSql } from '../../../src/core/index.js';
 import { suite } from '../../support/index.js';
 import { shopDatabase } from './host.js';
-import { ACT, addBike, addingInGroups, atFirstBike, hostWith, MADE, takeAdded } from './mutations.js';
+import { ACT, addBike, adding, atFirstBike, hostWith, MADE, takeAdded } from './mutations.js';
 
 const test = suite('refusals');
 let database;
@@ -113,12 +113,32 @@ test('with isRefusal, a refusal that wrote is rolled back and sent', async () =>
   assert.equal([await host.act(), await takeAdded(database)], [{ outcome: 'FULL', replayed: false }, 0]);
 });
 
-test('a mutation in groups whose outcomes do not include OK needs isRefusal to start', async () => {
-  const typeDefs = `${ACT.replace('outcome: String', 'outcome: Outcome!')} enum Outcome { CREATED FULL }`;
-  const start = (options) => hostWith(database, addingInGroups('CREATED'), { typeDefs, ...options });
-  assert.match(await start({}).then(() => 'started', String), /SetupError: Mutation.act: .*isRefusal/);
-  const host = await start({ isRefusal: ({ outcome }) => outcome === 'FULL' });
+test('a mutation in groups needs isRefusal to start, whatever its outcomes may be', async () => {
+  const act = inGroups(
+    adding(() => ({ outcome: 'CREATED' })),
+    () => ({}),
+  );
+  const ofEnum = (values) =>
+    `${ACT.replace('outcome: String', 'outcome: Outcome!')} enum Outcome { ${values} }`;
+  for (const typeDefs of [ACT, ofEnum('CREATED FULL'), ofEnum('OK CREATED FULL')]) {
+    const started = hostWith(database, act, { typeDefs }).then(() => 'started', String);
+    assert.match(await started, /SetupError: Mutation.act: inGroups needs isRefusal/);
+  }
+  const host = await hostWith(database, act, { isRefusal: ({ outcome }) => outcome === 'FULL' });
   assert.equal([await host.act(), await takeAdded(database)], [{ outcome: 'CREATED', replayed: false }, 1]);
+});
+
+test("without isRefusal, a job's claim is accepted as OK, and any other outcome is an error", async () => {
+  const { breakwater } = await hostWith(database, () => null);
+  const settle = (outcome) =>
+    breakwater
+      .settle(
+        adding(() => ({ outcome })),
+        {},
+      )
+      .catch(String);
+  assert.match(await settle('CREATED'), /outcome CREATED. Pass isRefusal/);
+  assert.equal([await settle('OK'), await takeAdded(database)], [{ outcome: 'OK' }, 1]);
 });
 
 test.run();

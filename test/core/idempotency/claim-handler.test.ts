@@ -71,6 +71,7 @@ async function start(database) {
   const breakwater = useBreakwater({
     orm: await openOrm(database.url, 10),
     user: () => 'ada',
+    isRefusal: ({ outcome = 'OK' }) => outcome !== 'OK',
     logger: silent,
   });
   onCleanup(() => breakwater.stop());

@@ -105,7 +105,7 @@ test('members that wait for a lock give up in time, and are told which', async (
   aheadMs = 6000;
   for (const { errors } of await answers) {
     assert.is(errors[0].extensions.code, 'UNAVAILABLE');
-    assert.match(errors[0].message, 'a lock on like 1');
+    assert.match(errors[0].message, 'a lock on note 1');
   }
   assert.equal(await likers(), []);
 });

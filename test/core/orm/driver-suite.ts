@@ -4,6 +4,7 @@ import * as assert from 'uvu/assert';
 import { driverOf } from '../../../src/adapters/index.js';
 import {
   defineLoader,
+  defineLock,
   directiveTypeDefs,
   indexBy,
   upgradeSql,
@@ -29,15 +30,18 @@ const typeDefs = /* GraphQL */ `
   }
 `;
 
+const noteLock = defineLock({ table: 'note', by: 'id', key: 'integer' });
+
 const shout = {
   name: 'shout',
-  target: ({ id }) => String(id),
-  lock: (id) => sql`select from note where id = ${id} for update`,
-  read: (id) => sql`select title from note where id = ${id}`,
-  decide: (_state, claims) => claims.map(() => ({ outcome: 'OK' })),
-  write: (id, accepted) => [
-    sql`update note set title = title || repeat('!', ${accepted.length}) where id = ${id}`,
-  ],
+  locks: ({ id }) => [noteLock(String(id))],
+  read: () => sql`select 1 as one`,
+  decide: (_state, claims) => ({
+    results: claims.map(() => ({ outcome: 'OK' })),
+    write: () => [
+      sql`update note set title = title || repeat('!', ${claims.length}) where id = ${claims[0].id}`,
+    ],
+  }),
 };
 
 /** `load` gives the module `@mikro-orm/postgresql`, and the library as it is beside that. */
@@ -89,7 +93,7 @@ export function testDriver(version: 6 | 7, load: () => Promise<object>): void {
           if (refuse === 'FLUSHED') await orm.em.flush();
           return { outcome: refuse ? 'REFUSED' : 'OK' };
         },
-        shout: library.inGroups(shout, ({ id }) => ({ id })),
+        ...(isRefusal && { shout: library.inGroups(shout, ({ id }) => ({ id })) }),
       },
     };
     const breakwater = library.useBreakwater({

@@ -62,8 +62,9 @@ for (const [sdl, message] of [
 }
 
 test('a grouped resolver without @idempotent stops the start', () => {
-  const resolvers = { Mutation: { b: inGroups({ name: 'b' }, () => ({})) } };
+  const resolvers = { Mutation: { b: inGroups({ name: 'b', locks: () => [] }, () => ({})) } };
   assert.throws(() => start(mutation('b: Int'), resolvers), /Mutation.b: inGroups needs @idempotent/);
+  assert.throws(() => inGroups({ name: 'b', target: () => '1' }, () => ({})), /needs a claim handler/);
 });
 
 test('a wrong loader is named, with what was expected and what came', () => {

@@ -5,7 +5,7 @@ import { FairSlots } from '../../../src/core/protection/fair-slots.js';
 
 const member = (lock: string, handler = 'seats', urgent = false) => ({
   locks: [{ name: lock }],
-  by: { name: handler },
+  by: { party: { name: handler } },
   urgent,
   attempt: {},
 });
@@ -24,7 +24,6 @@ test('no counter and no handler can fill the queues, and an urgent write gets in
     fill(queues, () => member('hot')),
     6000,
   );
-  assert.equal([queues.isFull({ name: 'hot' }), queues.isFull({ name: 'other' })], [true, false]);
   assert.ok(queues.hasRoom(queues.of(member('hot')), member('hot', 'pause', true)));
   assert.ok(queues.hasRoom(queues.of(member('hot')), { ...member('hot'), attempt: undefined }), 'A sweep');
   assert.is(
@@ -36,7 +35,7 @@ test('no counter and no handler can fill the queues, and an urgent write gets in
     3000,
   );
   queues.drop(() => true);
-  assert.equal([queues.waiting, queues.ready.size], [0, 0]);
+  assert.equal([queues.waiting, queues.byName.size], [0, 0]);
 });
 
 test("parties take turns at the slots, and one's backlog does not shut out another", async () => {

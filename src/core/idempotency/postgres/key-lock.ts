@@ -1,7 +1,7 @@
 // A resolver may call a service, which no rollback undoes. So two requests with one key must not both be in it.
 import sql, { type Sql } from 'sql-template-tag';
-import { unavailable } from '../errors.js';
-import { type Attempt, identityOf, type Settlement } from './record-store.js';
+import { unavailable } from '../../errors.js';
+import { asRetry, type Attempt, identityOf, type Settlement } from '../record-store.js';
 
 /**
  * An expression: whether this transaction now holds the key. It does not wait, or the duplicates of one slow
@@ -33,11 +33,8 @@ export class Originals {
       if (isLate()) throw stillRunning();
     }
     const settling = settle().finally(() => this.#running.delete(identity));
-    const asFound = (settlement: Settlement): Settlement | undefined => {
-      if (settlement.kind === 'refused') return undefined;
-      if (settlement.kind === 'found') return settlement;
-      return { kind: 'found', receipt: { fingerprint: attempt.fingerprint, result: settlement.result } };
-    };
+    const asFound = (settlement: Settlement): Settlement | undefined =>
+      settlement.kind === 'refused' ? undefined : asRetry(attempt, settlement);
     this.#running.set(
       identity,
       settling.then(asFound, () => undefined),

@@ -1,23 +1,23 @@
 import sql from 'sql-template-tag';
-import { isUnavailable } from '../errors.js';
-import type { Database, Session, Transaction, WorkOptions } from '../postgres/database.js';
-import { isSurelyRolledBack } from '../postgres/faults.js';
-import { LockTimeout, refuseIfLocked } from '../postgres/lock-timeout.js';
-import { hasWrittenSince, ROW_COUNTS } from '../postgres/written.js';
-import { MAX_WAIT_MS, type Party } from '../protection/gate.js';
-import { inThisContext } from '../support/async-context.js';
-import type { Clock } from '../support/clock.js';
-import { backOff } from '../support/waiting.js';
-import type { IsRefusal } from './command.js';
-import type { AnyClaimHandler } from './claim-handler.js';
+import { isUnavailable } from '../../errors.js';
+import type { Database, Session, Transaction, WorkOptions } from '../../postgres/database.js';
+import { isSurelyRolledBack } from '../../postgres/faults.js';
+import { LockTimeout } from '../../postgres/lock-timeout.js';
+import { hasWrittenSince, ROW_COUNTS } from '../../postgres/written.js';
+import { MAX_WAIT_MS, type Party } from '../../protection/gate.js';
+import { inThisContext } from '../../support/async-context.js';
+import type { Clock } from '../../support/clock.js';
+import { backOff } from '../../support/waiting.js';
+import type { IsRefusal } from '../command.js';
+import type { AnyClaimHandler } from '../claim-handler.js';
 import { KeyTaken, Originals, stillRunning, takeKey } from './key-lock.js';
-import { locking } from './locks.js';
-import type { Alone } from './queue/member.js';
-import { Scheduler } from './queue/scheduler.js';
-import type { Turn } from './queueing.js';
-import type { Attempt, Effect, Receipt, RecordStore, Settlement, Write } from './record-store.js';
-import { insertRecords, receiptsOf } from './records.js';
-import { locksWithin, ScopedHandlers } from './scoped-handlers.js';
+import { locking, locksWithin } from '../locks.js';
+import type { Arrival, Runner, Verdict, Dispatch } from '../queue/member.js';
+import { Scheduler } from '../queue/scheduler.js';
+import type { Turn } from '../queueing.js';
+import type { Attempt, Effect, Receipt, RecordStore, Settlement, Write } from '../record-store.js';
+import { insertRecords, receiptsOf } from '../records.js';
+import { TenantHandlers } from './tenant-handlers.js';
 
 const LONG_MS = 300_000;
 const LONG: Party = { name: 'long writes', share: 'under half', maxRunMs: LONG_MS + 5000 };
@@ -70,16 +70,16 @@ async function makeOnce(
 
 export class PostgresRecordStore implements RecordStore {
   readonly scheduler: Scheduler;
-  readonly handlers: ScopedHandlers;
+  readonly handlers: TenantHandlers;
   readonly #originals = new Originals();
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    isRefusal: IsRefusal,
+    isRefusal: IsRefusal | undefined,
   ) {
-    this.handlers = new ScopedHandlers(isRefusal);
-    this.scheduler = new Scheduler(database, clock);
+    this.handlers = new TenantHandlers(database, clock, isRefusal);
+    this.scheduler = new Scheduler(database.gate, clock);
   }
 
   settle(write: Write, effect: Effect, turn?: Turn): Promise<Settlement> {
@@ -92,10 +92,8 @@ export class PostgresRecordStore implements RecordStore {
         try {
           return await this.#try(write, noted, turn);
         } catch (error) {
-          // Only a turn that names no lock gives a LockTimeout here, and its author chose that it be run again.
-          if (!(error instanceof KeyTaken || error instanceof LockTimeout)) throw error;
-          if (isLate()) throw error instanceof KeyTaken ? stillRunning() : refuseIfLocked(error);
-          if (turn) write.onWait?.();
+          if (!(error instanceof KeyTaken)) throw error;
+          if (isLate()) throw stillRunning();
         }
         await backOff(round);
       }
@@ -109,60 +107,58 @@ export class PostgresRecordStore implements RecordStore {
     this.handlers.judgeClaims(handler, isRefusal);
   }
 
-  willLikelyRefuse({ tenant }: Write, handler: AnyClaimHandler, claim: unknown): boolean {
-    return this.scheduler.willLikelyRefuse(locksWithin(tenant, handler.locks(claim)));
+  willLikelyRefuse(write: Write, handler: AnyClaimHandler, claim: unknown): boolean {
+    return this.scheduler.willLikelyRefuse(this.#arrival(write, handler, claim));
   }
 
   settleInGroup(write: Write, handler: AnyClaimHandler, claim: unknown): Promise<Settlement> {
-    const { attempt, field, tenant, counted, span, onWait } = write;
-    const by = this.handlers.within(tenant, handler, field.isRefusal);
-    const settling = this.scheduler.join({
-      by,
-      claim,
-      locks: by.locks(claim),
-      attempt,
-      counted,
-      span,
-      onWait,
-    });
-    return this.#unlessRecorded(settling, write);
+    return this.#unlessRecorded(
+      this.scheduler.join(this.#arrival(write, handler, claim), write.onWait),
+      write,
+    );
+  }
+
+  #arrival({ tenant, attempt, counted, span }: Write, handler: AnyClaimHandler, claim: unknown): Arrival {
+    const { by, locks } = this.handlers.route(tenant, handler, claim);
+    return { by, claim, locks, attempt, counted, span };
   }
 
   #try(write: Write, effect: Effect, turn: Turn | undefined): Promise<Settlement> {
-    if (turn?.locks.length) {
-      const locks = locksWithin(write.tenant, turn.locks);
-      return this.scheduler.join({ ...write, ...turn, locks, by: this.#alone(write, effect, turn) });
+    if (turn) {
+      const [by, locks] = [this.#runnerOf(write, effect, turn), locksWithin(write.tenant, turn.locks)];
+      return this.scheduler.join({ ...write, by, locks, urgent: turn.urgent }, write.onWait);
     }
     const work = (transaction: Transaction): Promise<Settlement> => makeOnce(transaction, write, effect);
-    const { name } = write.field;
-    return turn
-      ? this.database.tryWrite(work, optionsFor(write, { name, share: 'all but one' }))
-      : this.database.write(work, optionsFor(write, { name, share: 'all' }));
+    return this.database.write(work, optionsFor(write, { name: write.field.name, share: 'all' }));
   }
 
-  #alone(write: Write, effect: Effect, { long }: Turn): Alone {
-    const runAlone: Alone['runAlone'] = async (locks, party) => {
-      let ownLock = false;
+  #runnerOf(write: Write, effect: Effect, { long }: Turn): Runner {
+    const run = async ({ members, party }: Dispatch): Promise<Verdict[]> => {
+      const { locks } = members[0]!;
+      let isLocking = false;
       const lockFirst: Effect = async (session) => {
-        ownLock = true;
-        await session.query(locking(locks, locks.length).statement);
-        ownLock = false;
+        isLocking = true;
+        if (locks.length > 0) await session.query(locking(locks, locks.length).statement);
+        isLocking = false;
         if (long) await session.query(sql`select set_config('statement_timeout', ${LONG_MS}, true)`);
         return effect(session);
       };
       try {
-        return await this.database.tryWrite(
-          (transaction) => makeOnce(transaction, write, lockFirst),
-          optionsFor(write, long ? LONG : party),
-        );
+        const work = (transaction: Transaction): Promise<Settlement> =>
+          makeOnce(transaction, write, lockFirst);
+        return [await this.database.tryWrite(work, optionsFor(write, party))];
       } catch (error) {
-        return error instanceof LockTimeout
-          ? { kind: 'timed out', timeout: error, ownLock }
-          : { kind: 'failed', error };
+        if (!(error instanceof LockTimeout)) return [{ kind: 'failed', error }];
+        // Postgres does not say which of several rows it waited for.
+        const isOwnRow = isLocking && locks.length === 1 && !error.tables.includes(locks[0]!.of.table);
+        return [
+          isOwnRow ? { kind: 'busy', locks } : { kind: 'blocked', subject: error.subject, isTable: false },
+        ];
       }
     };
     // The scheduler calls it outside all requests, and the resolver must see its own request's AsyncLocalStorage.
-    return { name: write.field.name, field: write.field, runAlone: inThisContext(runAlone) };
+    const party: Party = long ? LONG : { name: write.field.name, share: 'all but one' };
+    return { party, isTurn: true, run: inThisContext(run) };
   }
 
   /**
