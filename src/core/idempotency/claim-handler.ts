@@ -23,11 +23,6 @@ export interface ClaimHandler<Claim, State, Result> {
    * could otherwise be told "closed" while its original, which was in time, is still committing.
    */
   needsLock?(refusal: Result): boolean;
-  /**
-   * The handler that settles this claim instead, once that is known. So a mutation whose id may name either of
-   * two kinds of counter still shares a group with the other claims on that counter.
-   */
-  handOver?(claim: Claim): ClaimHandler<unknown, unknown, Result> | undefined;
 }
 
 export interface Decision<Claim, Result> {

@@ -39,14 +39,12 @@ export class TenantHandlers {
     this.#runners.delete(handler);
   }
 
-  /** `otherwise` judges the claim if no feature has given its handler an `isRefusal`. */
-  route(tenant: Tenant, asked: AnyClaimHandler, claim: unknown, otherwise = this.isRefusal): Route {
-    const handler = asked.handOver?.(claim) ?? asked;
+  route(tenant: Tenant, handler: AnyClaimHandler, claim: unknown): Route {
     let runners = this.#runners.get(handler);
     if (!runners) this.#runners.set(handler, (runners = boundedMap(MAX_TENANTS)));
     let by = runners.get(tenant.prefix);
     if (!by) {
-      const rule = this.#ownRules.get(handler) ?? this.#ownRules.get(asked) ?? otherwise;
+      const rule = this.#ownRules.get(handler) ?? this.isRefusal;
       runners.set(tenant.prefix, (by = this.#newRunner(tenant, handler, refusalRule(rule))));
     }
     return { by, claim, locks: locksWithin(tenant, handler.locks(claim)) };
@@ -56,7 +54,7 @@ export class TenantHandlers {
     // A group serves many requests, so it must not have the entity manager of one.
     const tenant = { partition, prefix };
     const { database, clock } = this;
-    const route = (claim: unknown): Route => this.route(tenant, handler, claim, isRefusal);
+    const route = (claim: unknown): Route => this.route(tenant, handler, claim);
     return {
       party: { name: handler.name, share: 'all but one' },
       isTurn: false,
