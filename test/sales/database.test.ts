@@ -42,7 +42,14 @@ test('instances that migrate at once apply each migration once, and the result m
     await db.query('select name from mikro_orm_migrations order by id'),
     sales.flatMap((feature) => feature.migrations ?? []).map(({ name }) => ({ name })),
   );
-  assert.is(await orms[0]!.schema.getUpdateSchemaSQL({ wrap: false }), '');
+  // The entities leave indexes and constraints to the migrations, so MikroORM offers to drop those.
+  const differences = (await orms[0]!.schema.getUpdateSchemaSQL({ wrap: false })).split('\n');
+  assert.equal(
+    differences.filter(
+      (line) => line && !/^drop index| drop constraint \w*"?\w+_(check|unique)"?;$/.test(line),
+    ),
+    [],
+  );
 });
 
 test("a migration outwaits the session's timeouts, and leaves them as they were", async () => {

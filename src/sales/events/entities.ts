@@ -39,13 +39,6 @@ export const SaleEvent = new EntitySchema<Change & { number: bigint }>({
     ...changeColumns,
     createdAt: instantColumn,
   },
-  indexes: [
-    { properties: ['userId'] },
-    {
-      name: 'sale_event_orders_index',
-      expression: `create index sale_event_orders_index on sale_event (number) where type like 'order.%'`,
-    },
-  ],
 });
 
 interface Feed {
@@ -65,5 +58,4 @@ export const SaleEventFeed = new EntitySchema<Feed>({
     prunedThrough: { type: 'bigint', default: 0 },
     ordersPrunedThrough: { type: 'bigint', default: 0 },
   },
-  checks: [{ name: 'sale_event_feed_only_row_check', expression: 'only_row = true' }],
 });

@@ -5,17 +5,14 @@ import {
   contactColumns,
   createdAtColumn,
   idColumn,
-  index,
   jsonList,
   lineColumns,
   type LineCounts,
   type Listing,
   listingColumns,
-  listingIndexes,
   optionalInstant,
   parentColumn,
   type SaleWindow,
-  saleWindowCheck,
   saleWindowColumns,
 } from './columns.js';
 
@@ -50,14 +47,6 @@ export const Activity = new EntitySchema<Activity>({
     },
     createdAt: createdAtColumn,
   },
-  indexes: [
-    { properties: ['createdAt', 'id'] },
-    ...listingIndexes('activity'),
-    index('activity', 'opening', '(opens_at, id)'),
-    index('activity', 'closing', '(closes_at, id)'),
-    index('activity', 'series', '(series_id, created_at, id) where series_id is not null'),
-  ],
-  checks: [{ name: 'activity_title_check', expression: "btrim(title) <> ''" }, saleWindowCheck('activity')],
 });
 
 /** A table of its own, so that a sign-up does not outdate the cached description. */
@@ -76,10 +65,6 @@ export const ActivitySeats = new EntitySchema<ActivitySeats>({
     remaining: { type: 'integer' },
     ...lineColumns,
   },
-  indexes: [index('activity_seats', 'waiting', '(activity_id) where waiting > 0')],
-  checks: [
-    { name: 'activity_seats_remaining_check', expression: 'remaining >= 0 and remaining <= capacity' },
-  ],
 });
 
 export interface Registration extends Contact {
@@ -105,14 +90,4 @@ export const Registration = new EntitySchema<Registration>({
     createdAt: createdAtColumn,
     cancelledAt: optionalInstant,
   },
-  indexes: [
-    { properties: ['activityId', 'createdAt', 'id'] },
-    { properties: ['userId', 'createdAt', 'id'] },
-    index('registration', 'cancelled', `(activity_id, created_at, id) where status = 'CANCELLED'`),
-    {
-      name: 'registration_confirmed_unique',
-      expression: `create unique index registration_confirmed_unique on registration (activity_id, user_id)
-        include (id) where status = 'CONFIRMED'`,
-    },
-  ],
 });

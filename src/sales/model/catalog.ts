@@ -2,16 +2,13 @@ import { EntitySchema, type OptionalProps } from '@mikro-orm/postgresql';
 import {
   createdAtColumn,
   idColumn,
-  index,
   lineColumns,
   type LineCounts,
   type Listing,
   listingColumns,
-  listingIndexes,
   optionalInstant,
   parentColumn,
   type SaleWindow,
-  saleWindowCheck,
   saleWindowColumns,
 } from './columns.js';
 
@@ -37,8 +34,6 @@ export const Product = new EntitySchema<Product>({
     limitedAt: optionalInstant,
     createdAt: createdAtColumn,
   },
-  indexes: [{ properties: ['createdAt', 'id'] }, ...listingIndexes('product')],
-  checks: [{ name: 'product_name_check', expression: "btrim(name) <> ''" }],
 });
 
 export interface Sku extends SaleWindow {
@@ -67,19 +62,6 @@ export const Sku = new EntitySchema<Sku>({
     holdSeconds: { type: 'integer', default: 900 },
     ...saleWindowColumns,
   },
-  indexes: [
-    { properties: ['productId', 'position'] },
-    index('sku', 'opening', '(opens_at, product_id)'),
-    index('sku', 'closing', '(closes_at, product_id)'),
-  ],
-  checks: [
-    { name: 'sku_name_check', expression: "btrim(name) <> ''" },
-    { name: 'sku_price_cents_check', expression: 'price_cents >= 0' },
-    { name: 'sku_currency_check', expression: "currency ~ '^[A-Z]{3}$'" },
-    { name: 'sku_per_user_limit_check', expression: 'per_user_limit > 0' },
-    { name: 'sku_hold_seconds_check', expression: 'hold_seconds > 0' },
-    saleWindowCheck('sku'),
-  ],
 });
 
 /** A table of its own, so that an order does not outdate the cached SKU. */
@@ -102,9 +84,4 @@ export const SkuStock = new EntitySchema<SkuStock>({
     sold: { type: 'integer', default: 0 },
     ...lineColumns,
   },
-  indexes: [index('sku_stock', 'waiting', '(sku_id) where waiting > 0')],
-  checks: [
-    { name: 'sku_stock_not_negative_check', expression: 'stock >= 0 and held >= 0 and sold >= 0' },
-    { name: 'sku_stock_adds_up_check', expression: 'stock + held + sold = total' },
-  ],
 });

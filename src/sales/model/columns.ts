@@ -1,5 +1,4 @@
-import type { EntitySchemaMetadata } from '@mikro-orm/postgresql';
-
+// The entities have the columns. Indexes and constraints are written once, in the migrations.
 // Operators insert rows by hand, so every column that they would not think of has a default.
 
 export const idColumn = { type: 'uuid', primary: true, defaultRaw: 'gen_random_uuid()' } as const;
@@ -24,11 +23,6 @@ export const saleWindowColumns = {
   closesAt: { ...instantColumn, nullable: true },
   paused: { type: 'boolean', default: false },
 } as const;
-
-export const saleWindowCheck = (table: string): NonNullable<EntitySchemaMetadata<object>['checks']>[0] => ({
-  name: `${table}_window_check`,
-  expression: 'isfinite(opens_at) and isfinite(closes_at) and closes_at > opens_at',
-});
 
 export const optionalText = { type: 'text', nullable: true } as const;
 
@@ -66,18 +60,3 @@ export const lineColumns = {
   waiting: { type: 'integer', default: 0 },
   passed: { type: 'integer', default: 0 },
 } as const;
-
-type Index = { name: string; expression: string };
-
-export const index = (table: string, name: string, definition: string): Index => ({
-  name: `${table}_${name}_index`,
-  expression: `create index ${table}_${name}_index on ${table} ${definition}`,
-});
-
-export const listingIndexes = (table: string): Index[] => [
-  index(table, 'listed', '(created_at, id) where not unlisted'),
-  {
-    name: `${table}_external_id_unique`,
-    expression: `create unique index ${table}_external_id_unique on ${table} (external_id) where external_id is not null`,
-  },
-];

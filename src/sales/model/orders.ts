@@ -4,7 +4,6 @@ import {
   contactColumns,
   createdAtColumn,
   idColumn,
-  index,
   optionalInstant,
   optionalText,
   parentColumn,
@@ -45,27 +44,4 @@ export const Order = new EntitySchema<Order>({
     reference: optionalText,
     ...contactColumns,
   },
-  indexes: [
-    { properties: ['skuId', 'createdAt', 'id'] },
-    { properties: ['userId', 'createdAt', 'id'] },
-    index('sku_order', 'settled', `(sku_id, status, created_at, id) where status <> 'HELD'`),
-    {
-      name: 'sku_order_standing_index',
-      expression: `create index sku_order_standing_index on sku_order (sku_id, user_id)
-        include (status, quantity, expires_at) where status in ('HELD', 'CONFIRMED')`,
-    },
-    {
-      name: 'sku_order_due_index',
-      expression: `create index sku_order_due_index on sku_order (expires_at) include (sku_id) where status = 'HELD'`,
-    },
-  ],
-  checks: [
-    { name: 'sku_order_quantity_check', expression: 'quantity > 0' },
-    { name: 'sku_order_unit_price_cents_check', expression: 'unit_price_cents >= 0' },
-    { name: 'sku_order_currency_check', expression: "currency ~ '^[A-Z]{3}$'" },
-    {
-      name: 'sku_order_hold_ends_check',
-      expression: "status <> 'HELD' or expires_at is not null and isfinite(expires_at)",
-    },
-  ],
 });

@@ -20,9 +20,4 @@ export const Series = new EntitySchema<Series>({
     limitedAt: createdAtColumn,
     createdAt: createdAtColumn,
   },
-  indexes: [{ properties: ['createdAt', 'id'] }],
-  checks: [
-    { name: 'series_title_check', expression: "btrim(title) <> ''" },
-    { name: 'series_per_user_limit_check', expression: 'per_user_limit > 0' },
-  ],
 });

@@ -5,7 +5,6 @@ import {
   contactColumns,
   createdAtColumn,
   idColumn,
-  index,
   jsonList,
   optionalText,
   parentColumn,
@@ -46,14 +45,6 @@ export const Waitlist = new EntitySchema<Waitlist>({
     drawnCount: { type: 'integer', default: 0 },
     bucketBits: { type: 'integer', default: 8 },
   },
-  indexes: [index('waitlist', 'undrawn', '(sale_id) where seed is not null and not drawn')],
-  checks: [
-    {
-      name: 'waitlist_sale_check',
-      expression: 'num_nonnulls(activity_id, sku_id) = 1 and sale_id = coalesce(activity_id, sku_id)',
-    },
-    { name: 'waitlist_draw_has_seed_check', expression: "mode <> 'DRAW' or seed is not null" },
-  ],
 });
 
 const ofWaitlist = { kind: 'm:1', entity: 'Waitlist', fieldName: 'sale_id', ...parentColumn } as const;
@@ -95,16 +86,6 @@ export const WaitlistEntry = new EntitySchema<WaitlistEntry>({
     orderId: { type: 'uuid', nullable: true },
     createdAt: createdAtColumn,
   },
-  uniques: [{ properties: ['saleId', 'ticket'] }],
-  indexes: [
-    { properties: ['userId', 'createdAt', 'id'] },
-    index('waitlist_entry', 'ended', `(sale_id, status, ticket) where status <> 'WAITING'`),
-    {
-      name: 'waitlist_entry_waiting_unique',
-      expression: `create unique index waitlist_entry_waiting_unique on waitlist_entry (sale_id, user_id)
-        include (id) where status = 'WAITING'`,
-    },
-  ],
 });
 
 /**
@@ -128,7 +109,6 @@ export const WaitlistDraw = new EntitySchema<WaitlistDraw>({
     placesBefore: { type: 'integer' },
     entryIds: entryIdsColumn,
   },
-  indexes: [{ properties: ['saleId', 'placesBefore'] }],
 });
 
 /** A draw has this row from its first step to its last. Whoever takes a step locks it. */
