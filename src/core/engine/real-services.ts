@@ -159,7 +159,9 @@ export class RealServices implements Services {
       REREAD_UNTRACKED_EVERY_MS,
       this.#rereadUntracked,
     );
-    this.jobs.every('look for a new primary', CHECK_ADDRESS_EVERY_MS, () => this.database.checkAddress());
+    this.jobs.every('look for a new primary', CHECK_ADDRESS_EVERY_MS, () =>
+      this.database.connections.checkAddress(),
+    );
     const { redisStore } = this;
     if (redisStore) this.jobs.every('probe Redis', PROBE_EVERY_MS, () => redisStore.probe());
   }

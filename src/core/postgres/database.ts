@@ -62,7 +62,7 @@ export class Database {
   readonly gate: Gate;
   readonly statements = { read: 0, write: 0 };
   telemetry: Telemetry | undefined;
-  readonly #connections: Connections;
+  readonly connections: Connections;
   /** The writes that may wait for a lock for as long as the connection's settings allow. */
   readonly #patient = new Set<object>();
 
@@ -73,11 +73,7 @@ export class Database {
     private readonly prepare?: Prepare,
   ) {
     this.gate = new Gate(driver.poolSize, follower);
-    this.#connections = new Connections(driver, follower);
-  }
-
-  checkAddress(): Promise<void> {
-    return this.#connections.checkAddress();
+    this.connections = new Connections(driver, follower);
   }
 
   /**
@@ -226,7 +222,7 @@ export class Database {
       async (signal) => {
         for (let attempt = 1; ; attempt++) {
           try {
-            return await this.#connections.use(signal, lend);
+            return await this.connections.use(signal, lend);
           } catch (err) {
             if (signal.aborted || !isTransient(err)) throw err;
             if (attempt < MAX_ATTEMPTS && isWorthRetrying(err) && mayRunAgain?.(err) !== false) continue;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Lease, type RunStatement } from './lease.js';
 import type { Logger } from './logger.js';
 
@@ -21,9 +22,9 @@ const KEEPS_FAILING = 3;
 
 /** Background work that repeats until stopped. A job never overlaps itself, or keeps the process alive. */
 export class Jobs {
-  readonly #timers = new Set<NodeJS.Timeout>();
-  readonly #runs = new Set<AbortController>();
   readonly #stats = new Map<string, JobStats>();
+  /** One for each job, which ends its wait or its run. */
+  readonly #runs = new Set<AbortController>();
   #stopped = false;
 
   constructor(
@@ -33,59 +34,44 @@ export class Jobs {
   ) {}
 
   every(name: string, intervalMs: number, job: JobFunction, options: JobOptions = {}): void {
-    this.#stats.set(name, { failures: 0, failuresInARow: 0 });
-    const lease = options.lease ? new Lease(name, intervalMs, this.runStatement) : undefined;
-    this.#repeat(name, intervalMs, (run) =>
-      lease ? lease.during(run, () => job(run.signal)) : job(run.signal),
-    );
+    void this.#repeat(name, intervalMs, job, options);
   }
 
   stats(): Record<string, JobStats> {
-    return Object.fromEntries([...this.#stats].map(([name, stats]) => [name, { ...stats }]));
+    return structuredClone(Object.fromEntries(this.#stats));
   }
 
   stop(): void {
     this.#stopped = true;
-    this.#timers.forEach(clearTimeout);
     this.#runs.forEach((run) => run.abort());
   }
 
-  #repeat(name: string, intervalMs: number, job: (run: AbortController) => Promise<void>): void {
-    if (this.#stopped) return;
-    const once = async (): Promise<void> => {
+  async #repeat(name: string, intervalMs: number, job: JobFunction, options: JobOptions): Promise<void> {
+    const lease = options.lease && new Lease(name, intervalMs, this.runStatement);
+    const stats = { failures: 0, failuresInARow: 0 };
+    this.#stats.set(name, stats);
+    while (!this.#stopped) {
       const run = new AbortController();
-      this.#timers.delete(timer);
       this.#runs.add(run);
       try {
-        if (this.mayRun()) {
-          await job(run);
-          this.#succeeded(name);
-        }
+        // The waits are spread out, so that instances that started together do not work together.
+        await sleep(intervalMs * (0.8 + Math.random() * 0.2), null, { signal: run.signal, ref: false });
+        if (!this.mayRun()) continue;
+        await (lease ? lease.during(run, () => job(run.signal)) : job(run.signal));
+        if (stats.failuresInARow >= KEEPS_FAILING)
+          this.logger.info({}, `Background job works again: ${name}`);
+        stats.failuresInARow = 0;
       } catch (err) {
-        if (!this.#stopped) this.#failed(name, err);
+        if (this.#stopped) return;
+        stats.failures++;
+        const details = { err, failuresInARow: ++stats.failuresInARow };
+        // The error is logged once. Later failures are warnings, of which the logger lets few through.
+        if (stats.failuresInARow === KEEPS_FAILING)
+          this.logger.error(details, `Background job keeps failing: ${name}`);
+        else this.logger.warn(details, `Background job failed: ${name}`);
+      } finally {
+        this.#runs.delete(run);
       }
-      this.#runs.delete(run);
-      this.#repeat(name, intervalMs, job);
-    };
-    // Spread out, so that instances that started together do not work together.
-    const timer = setTimeout(() => void once(), intervalMs * (0.8 + Math.random() * 0.2)).unref();
-    this.#timers.add(timer);
-  }
-
-  #succeeded(name: string): void {
-    const stats = this.#stats.get(name)!;
-    if (stats.failuresInARow >= KEEPS_FAILING) this.logger.info({}, `Background job works again: ${name}`);
-    stats.failuresInARow = 0;
-  }
-
-  #failed(name: string, err: unknown): void {
-    const stats = this.#stats.get(name)!;
-    stats.failures++;
-    const details = { err, failuresInARow: ++stats.failuresInARow };
-    // The error is logged once. Later failures are warnings, of which the logger lets only one through in ten
-    // seconds.
-    if (stats.failuresInARow === KEEPS_FAILING)
-      this.logger.error(details, `Background job keeps failing: ${name}`);
-    else this.logger.warn(details, `Background job failed: ${name}`);
+    }
   }
 }
