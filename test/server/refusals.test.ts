@@ -21,6 +21,13 @@ const noting = (name) => ({
   }),
 });
 
+const writing =
+  (name) =>
+  async (_parent, { outcome }, { em }) => {
+    await em.execute('insert into noted values (?)', [name]);
+    return { outcome };
+  };
+
 /** Has a resolver and a handler, which each note the feature's name and give the outcome that they are sent. */
 const feature = (name, more = {}, handler = noting(name)) =>
   defineFeature({
@@ -30,10 +37,7 @@ const feature = (name, more = {}, handler = noting(name)) =>
       ${name}InGroups(idempotencyKey: String!, outcome: String!): Noted @idempotent }`,
     resolvers: {
       Mutation: {
-        [name]: async (_parent, { outcome }, { em }) => (
-          await em.execute('insert into noted values (?)', [name]),
-          { outcome }
-        ),
+        [name]: writing(name),
         [`${name}InGroups`]: inGroups(handler, ({ outcome }) => outcome),
       },
     },
@@ -61,7 +65,7 @@ test("a feature's isRefusal judges its mutations and its handlers, and neither t
   const configure = () => ({ start: async (started) => void (instance = started) });
   const { call, noted } = await serve([
     feature('own', { isRefusal: isFull, configure }, handler),
-    feature('silent'),
+    feature('silent', { resolvers: { Mutation: { silent: writing('silent') } } }),
   ]);
   await instance.breakwater.settle(handler, 'CREATED');
   assert.is(await noted(), 1);

@@ -21,8 +21,12 @@ export function createEngine(
     );
   const services = new RealServices(options, driver);
   const engine = new Engine({ ...options, loaders: services.loaders }, services);
-  services.serve(engine);
   const { follower, database, records, store, jobs } = services;
+  services.catalog.watch(engine.loaders.values());
+  jobs.every('rerun subscriptions to untracked tables', 1000, () => {
+    const untracked = [...engine.loaders.values()].filter(({ undeclared }) => !undeclared.isCacheable);
+    return Promise.resolve(engine.watchers.wakeReadersOf(untracked.flatMap(({ tables }) => tables)));
+  });
 
   const handle: BreakwaterHandle = {
     start: async () => services.starting(),

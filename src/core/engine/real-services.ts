@@ -23,13 +23,12 @@ import type { Clock } from '../support/clock.js';
 import { Jobs } from '../support/jobs.js';
 import { type Logger, throttled } from '../support/logger.js';
 import type { Telemetry } from '../support/telemetry.js';
-import type { Engine, Services } from './engine.js';
+import type { Services } from './engine.js';
 import type { EngineOptions } from './options.js';
 
 const PRUNE_EVERY_MS = 60_000;
 const PROBE_EVERY_MS = 1000;
 const CHECK_ADDRESS_EVERY_MS = 10_000;
-const REREAD_UNTRACKED_EVERY_MS = 1000;
 /** The start waits this long for Redis, so that the first requests do not bypass a Redis that is nearly ready. */
 const REDIS_START_WAIT_MS = 500;
 
@@ -64,7 +63,6 @@ export class RealServices implements Services {
   telemetry: Telemetry | undefined;
   readonly #redis: Redis | Cluster | undefined;
   readonly #tenantTables: TenantTables | undefined;
-  #rereadUntracked = (): Promise<void> => Promise.resolve();
   #start: Promise<void> | 'done' | undefined;
 
   constructor(
@@ -102,15 +100,6 @@ export class RealServices implements Services {
     );
     this.redisStore = this.#redis && new RedisStore(this.#redis, redisPrefix, logger);
     this.store = this.redisStore ?? noStore;
-  }
-
-  /** The engine is made from these services, so they learn of it afterwards. */
-  serve({ loaders, watchers }: Engine): void {
-    this.catalog.watch(loaders.values());
-    this.#rereadUntracked = () => {
-      const unfollowed = [...loaders.values()].filter(({ undeclared }) => !undeclared.isCacheable);
-      return Promise.resolve(watchers.wakeReadersOf(unfollowed.flatMap(({ tables }) => tables)));
-    };
   }
 
   /** A start that failed is tried again by the next call. */
@@ -154,11 +143,6 @@ export class RealServices implements Services {
     await redisReady;
     this.jobs.every('prune the change log', PRUNE_EVERY_MS, () => pruneLog(this.database));
     this.jobs.every('prune idempotency records', PRUNE_EVERY_MS, () => pruneRecords(this.database));
-    this.jobs.every(
-      'rerun subscriptions to untracked tables',
-      REREAD_UNTRACKED_EVERY_MS,
-      this.#rereadUntracked,
-    );
     this.jobs.every('look for a new primary', CHECK_ADDRESS_EVERY_MS, () =>
       this.database.connections.checkAddress(),
     );
