@@ -21,8 +21,12 @@ export function createEngine(
     );
   const services = new RealServices(options, driver);
   const engine = new Engine({ ...options, loaders: services.loaders }, services);
-  services.serve(engine);
   const { follower, database, records, store, jobs } = services;
+  services.catalog.watch(engine.loaders.values());
+  jobs.every('rerun subscriptions to untracked tables', 1000, () => {
+    const untracked = [...engine.loaders.values()].filter(({ undeclared }) => !undeclared.isCacheable);
+    return Promise.resolve(engine.watchers.wakeReadersOf(untracked.flatMap(({ tables }) => tables)));
+  });
 
   const handle: BreakwaterHandle = {
     start: async () => services.starting(),
@@ -55,8 +59,10 @@ export function createEngine(
       partition = null as string | null,
     ) {
       await services.starting();
-      const by = records.handlers.within(tenantOf(partition), handler);
-      const arrival = { by, claim, locks: by.locks(claim), counted: { statements: 0 } };
+      const arrival = {
+        ...records.handlers.route(tenantOf(partition), handler, claim),
+        counted: { statements: 0 },
+      };
       const { kind, result } = (await records.scheduler.join(arrival)) as { kind: string; result: Result };
       if (kind === 'made') await follower.confirm({ urgent: true });
       return result;

@@ -5,16 +5,13 @@ import {
   saleRequirementColumns,
   createdAtColumn,
   idColumn,
-  index,
   lineColumns,
   type LineCounts,
   type Listing,
   listingColumns,
-  listingIndexes,
   optionalInstant,
   parentColumn,
   type SaleWindow,
-  saleWindowCheck,
   saleWindowColumns,
 } from './columns.js';
 import type { Asking } from './questions.js';
@@ -53,8 +50,6 @@ export const Product = new EntitySchema<Product>({
     ...askingColumns,
     createdAt: createdAtColumn,
   },
-  indexes: [{ properties: ['createdAt', 'id'] }, ...listingIndexes('product')],
-  checks: [{ name: 'product_name_check', expression: "btrim(name) <> ''" }],
 });
 
 export interface Sku extends SaleWindow, SaleRequirements {
@@ -85,19 +80,6 @@ export const Sku = new EntitySchema<Sku>({
     ...saleWindowColumns,
     ...saleRequirementColumns,
   },
-  indexes: [
-    { properties: ['productId', 'position'] },
-    index('sku', 'opening', '(opens_at, product_id)'),
-    index('sku', 'ending', '(least(closes_at, called_off_at), product_id)'),
-  ],
-  checks: [
-    { name: 'sku_name_check', expression: "btrim(name) <> ''" },
-    { name: 'sku_price_cents_check', expression: 'price_cents >= 0' },
-    { name: 'sku_currency_check', expression: "currency ~ '^[A-Z]{3}$'" },
-    { name: 'sku_per_user_limit_check', expression: 'per_user_limit > 0' },
-    { name: 'sku_hold_seconds_check', expression: 'hold_seconds > 0' },
-    saleWindowCheck('sku'),
-  ],
 });
 
 /** A table of its own, so that an order does not outdate the cached SKU. */
@@ -126,9 +108,4 @@ export const SkuStock = new EntitySchema<SkuStock>({
     served: { type: 'integer', default: 0 },
     ...lineColumns,
   },
-  indexes: [index('sku_stock', 'waiting', '(sku_id) where waiting > 0')],
-  checks: [
-    { name: 'sku_stock_not_negative_check', expression: 'stock >= 0 and held >= 0 and sold >= 0' },
-    { name: 'sku_stock_adds_up_check', expression: 'stock + held + sold = total' },
-  ],
 });

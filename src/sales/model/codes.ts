@@ -34,6 +34,4 @@ export const Code = new EntitySchema<Code>({
     used: { type: 'integer', default: 0 },
     createdAt: createdAtColumn,
   },
-  uniques: [{ properties: ['saleId', 'digest'] }],
-  indexes: [{ properties: ['saleId', 'createdAt', 'id'] }],
 });
