@@ -4,8 +4,8 @@ import { createClient } from './client.js';
 import { percentile } from './statistics.js';
 import { hangUp, openMany, openSocket, parseResponse } from './wire.js';
 
-/** Twice as long as Breakwater lets a request wait. */
-const DRAIN_MS = 10_000;
+/** Longer than Breakwater lets a request wait, in admission and then in a counter's queue. */
+const DRAIN_MS = 15_000;
 const LOOK_EVERY_MS = 20;
 /** Well within the kernel's queue of connections that a server has not yet accepted. */
 const OPENED_AT_ONCE = 2000;

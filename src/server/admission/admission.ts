@@ -2,6 +2,7 @@ import { nextTick } from 'node:process';
 import Denque from 'denque';
 import type { GraphQLError } from 'graphql';
 import { type Lane, unavailable } from '../../core/index.js';
+import { byHeap } from '../heap.js';
 import type { GraphQLRequest } from '../http/request.js';
 import { prepareRefusal } from '../http/response.js';
 import type { Settings } from '../settings.js';
@@ -24,10 +25,12 @@ const SLICE_MS = { min: 4, max: 50 };
  * A counter's group of 500 writes takes several ticks, however long those are. Writes that started faster than that
  * would be verified and parsed, only to be refused by the counter's queue.
  */
-const MAX_WRITES_PER_TICK = 64;
+const MAX_WRITES_PER_TICK = 100;
 
 /** Made once, as making one costs half as much as reading its request. Each has its own `retryAfterMs`, to spread the retries. */
-const OVERLOADED = Array.from({ length: 64 }, () => prepareRefusal(unavailable('This instance is overloaded.')));
+const OVERLOADED = Array.from({ length: 64 }, () =>
+  prepareRefusal(unavailable('This instance is overloaded.')),
+);
 
 /** Neither lane may fill the whole queue. */
 const LANE_SHARE = 0.75;
@@ -79,7 +82,8 @@ export class Admission {
 
   constructor(settings: Settings, stopped: AbortSignal) {
     this.#settings = settings;
-    this.refusals = new Refusals(settings.MAX_WAITING_REQUESTS);
+    // Room for nearly every connection: a few thousand that were refused at once could keep the instance reading.
+    this.refusals = new Refusals(settings.MAX_WAITING_REQUESTS * byHeap(2, 4));
     const onRoom = (): void => this.#schedule();
     const lane = (maxRunning: number): Queue => ({ running: 0, maxRunning, onRoom, tickets: new Denque() });
     const { MAX_RUNNING_OPERATIONS: most } = settings;

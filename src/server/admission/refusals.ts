@@ -1,21 +1,23 @@
 import Denque from 'denque';
 import type { GraphQLRequest } from '../http/request.js';
 
-const HOLD_MS = 2000;
+const HOLD_MS = { min: 2000, max: 8000 };
 const TICK_MS = 20;
 /** In each tick, so 500 a second. Those cost little, and their clients had better know at once. */
 const PROMPT = 10;
+/** In each tick, so 1,250 a second, unless more have been held for the longest time. Each invites another request. */
+const RELEASED = 25;
 const MAX_HEAD_LENGTH = 2500;
 /** One that has waited in vain has slowed its client enough. */
 const MAX_AGE_MS = 5000;
 
 /**
- * A refusal frees its connection for the next request, and reading and refusing that costs a fifth of serving it.
- * At ten times capacity, that would be most of the instance's time. So in a flood, refusals are held for a while:
- * it is the only way that HTTP/1.1 has to slow a client down, and a held request is small.
+ * A refusal frees its connection for the next request, and reading and refusing that costs a tenth of serving it.
+ * At ten times capacity, that would be all of the instance's time. So in a flood, refusals are held and let go at a
+ * steady rate: it is the only way that HTTP/1.1 has to slow a client down, and a held request is small.
  */
 export class Refusals {
-  readonly #held = new Denque<{ send: () => void; dueAtMs: number }>();
+  readonly #held = new Denque<{ send: () => void; sinceMs: number }>();
   #prompt = PROMPT;
   #timer: NodeJS.Timeout | undefined;
 
@@ -28,12 +30,19 @@ export class Refusals {
     if (nowMs - request.startedAtMs > MAX_AGE_MS || this.#prompt-- > 0) return send();
     if (this.#held.length >= this.maxHeld || headLength > MAX_HEAD_LENGTH) return send();
     request.body = request.responseKey = '';
-    this.#held.push({ send, dueAtMs: nowMs + HOLD_MS });
+    // Most of what is left is its token, which a refusal does not need.
+    request.incoming.headers.authorization = undefined;
+    request.incoming.rawHeaders = [];
+    this.#held.push({ send, sinceMs: nowMs });
   }
 
   #tick(): void {
     const nowMs = performance.now();
-    while ((this.#held.peekFront()?.dueAtMs ?? Infinity) <= nowMs) this.#held.shift()!.send();
+    for (let sent = 0; this.#held.length > 0; sent++) {
+      const heldMs = nowMs - this.#held.peekFront()!.sinceMs;
+      if (heldMs < (sent < RELEASED ? HOLD_MS.min : HOLD_MS.max)) break;
+      this.#held.shift()!.send();
+    }
     this.#prompt = PROMPT;
     if (this.#held.length > 0) return;
     clearInterval(this.#timer);

@@ -15,7 +15,7 @@ const write = () => ({
   incoming: { url: '/graphql', socket: {} },
 });
 
-test('a burst of writes starts in order, at most 64 in a tick', async () => {
+test('a burst of writes starts in order, at most 100 in a tick', async () => {
   const admission = admissionWith();
   const started: number[] = [];
   for (let index = 0; index < 300; index++)
@@ -26,7 +26,7 @@ test('a burst of writes starts in order, at most 64 in a tick', async () => {
   while (started.length < 300) {
     const before = started.length;
     await nextTick();
-    assert.ok(started.length - before <= 64, `${started.length - before} in one tick`);
+    assert.ok(started.length - before <= 100, `${started.length - before} in one tick`);
   }
   assert.equal(started, [...started.keys()]);
 });
