@@ -9,6 +9,7 @@ export {
   readsOf,
   resolveLoaders,
 } from './cache/loader.js';
+export { OwnAnswers } from './cache/own-answers.js';
 export { registerLoaders } from './cache/registered-loader.js';
 export { withDirectives } from './directives/apply.js';
 export { PER_REQUEST_EXTENSION, runsPerRequest } from './directives/per-request.js';
@@ -43,6 +44,7 @@ export {
   findKept,
   findOwn,
   isSharedState,
+  PRIVATE,
   type Publication,
   publish,
   responseKeyOf,

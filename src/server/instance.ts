@@ -115,7 +115,7 @@ export function createInstance({
     traffic,
     documents,
     executor,
-    keptAnswers: new KeptAnswers(engine, executor),
+    keptAnswers: new KeptAnswers(engine, executor, settings.PRIVATE_RESPONSE_CACHE_MB * MB),
     admission,
     unread,
     persistedQueries: createPersistedQueries(breakwater.shared, documents),

@@ -49,6 +49,7 @@ export function createRequestPath(parts: Parts): RequestPath {
       if (authorization) request.token = tokens.known(authorization, postgresNow());
       if (authorization && !request.token && !tokens.isKnownGuest(authorization, postgresNow()))
         return admit(request, verifyAndAnswer);
+      request.returns = true;
       const response = limitOrKept(request);
       if (response) finish(request, response);
       else admit(request, answer);

@@ -109,9 +109,10 @@ const schema = z.object({
   STALE_IF_ERROR_SECONDS: whole(0).default(300),
   CDN_MAX_AGE_SECONDS: whole(0, 3600).default(0),
   AUDIT_RATE: share.default(0.001),
-  MEMORY_CACHE_ENTRIES: whole(1, 10_000_000).default(byHeap(10_000, 50_000)),
+  MEMORY_CACHE_ENTRIES: whole(1, 10_000_000).default(10_000),
   MEMORY_CACHE_MB: whole(1, 65_536).default(32),
   RESPONSE_CACHE_MB: whole(1, 65_536).default(32),
+  PRIVATE_RESPONSE_CACHE_MB: whole(1, 65_536).default(byHeap(4, 32)),
 
   RATE_LIMIT: flag.default(true),
   RATE_LIMIT_WINDOW_SECONDS: whole(1, 3600).default(10),

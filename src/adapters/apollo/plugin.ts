@@ -9,16 +9,17 @@ import {
   beginOperation,
   findKept,
   type FirstFields,
+  isPromise,
   type Operation,
   publish,
-  responseKeyOf,
   SetupError,
 } from '../../core/index.js';
 
 // The parts of Apollo Server's types that are used here, so that no host needs its package to compile.
 interface RequestContext<Http> {
   contextValue: object;
-  source: string;
+  /** The SHA-256 hash of the document's text. */
+  queryHash: string;
   operation?: OperationDefinitionNode;
   request: {
     operationName?: string;
@@ -27,6 +28,9 @@ interface RequestContext<Http> {
   };
   response: { http: Http };
 }
+
+/** On Node 20 each new promise runs the hooks of `AsyncLocalStorage`, which a kept answer would feel. */
+const DONE = Promise.resolve();
 
 type Single = { kind: 'single'; singleResult: FormattedExecutionResult };
 
@@ -56,18 +60,19 @@ export const apolloPlugin = (firstFields: FirstFields, wrapped: WeakSet<GraphQLS
   requestDidStart() {
     let executed: { operation: Operation; key: string | undefined } | undefined;
     return Promise.resolve({
-      async responseForOperation({ contextValue, source, operation: node, request, response }) {
+      async responseForOperation({ contextValue, queryHash, operation: node, request, response }) {
         if ((node?.operation as string | undefined) !== 'query') return null;
         const noCache = asksForNoCache(request.http?.headers.get('cache-control'));
         let operation: Operation;
         try {
-          operation = await beginOperation(firstFields.engine, { args: { contextValue }, noCache });
+          const begun = beginOperation(firstFields.engine, { args: { contextValue }, noCache });
+          operation = isPromise(begun) ? await begun : begun;
         } catch (error) {
           // Thrown from here, it would reach the client as a bare internal error.
           firstFields.adopt(contextValue, { error });
           return null;
         }
-        const key = responseKeyOf({ ...request, query: source });
+        const key = queryHash + JSON.stringify([request.operationName, request.variables]);
         const singleResult = findKept(operation, key);
         if (singleResult) return { http: response.http, body: { kind: 'single', singleResult } };
         // Apollo Server copies the context for each operation, also within a batch.
@@ -79,7 +84,7 @@ export const apolloPlugin = (firstFields: FirstFields, wrapped: WeakSet<GraphQLS
       willSendResponse({ response: { body } }) {
         if (executed && body.kind === 'single')
           publish(executed.operation, body.singleResult as ExecutionResult, executed.key);
-        return Promise.resolve();
+        return DONE;
       },
     });
   },

@@ -30,7 +30,7 @@ type ServerContext = BreakwaterServerContext & { [REVALIDATION]?: EndRevalidatio
 
 /** Gives each answer its cache headers, and with `finishedResponses` serves the kept ones before parsing. */
 export function useResponses(engine: Engine): Plugin<object, ServerContext> {
-  const { responses, keepsPerUser, options, services } = engine;
+  const { responses, ownResponses, options, services } = engine;
 
   function headersOf({ cacheControl, changesAt }: Publication, etag: string | undefined): Headers {
     const headers: Headers = { 'cache-control': untilChange(cacheControl, changesAt, services.clock.now()) };
@@ -40,7 +40,7 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
 
   /** The host's context is not built yet. If `user` needs it, the answer is looked for again before executing. */
   function findOwnEarly(key: string, context: object, request: Request): Own | Promise<Own> {
-    if (!keepsPerUser || !responses!.varies(key)) return undefined;
+    if (!ownResponses || responses!.serialOf(key) === undefined) return undefined;
     const find = (user: Parameters<typeof callerOf>[0]): Own => findOwn(engine, callerOf(user), key);
     try {
       const user = options.user(Object.assign(context, { request }) as never);
@@ -67,7 +67,7 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
     },
 
     onExecute({ args: { contextValue: context }, setResultAndStopExecution }) {
-      const operation = (options.partition || keepsPerUser) && findOperation(context);
+      const operation = (options.partition || ownResponses) && findOperation(context);
       const { responseKey, params, request } = context as Partial<typeof context> & ServerContext;
       if (!operation || !params || asksForNoCache(request?.headers.get('cache-control'))) return;
       const key = responseKey ?? responseKeyOf(params);

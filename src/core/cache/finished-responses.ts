@@ -96,14 +96,6 @@ const newSegment = (bytes: number): LRUCache<string, Kept> =>
       kept.served.reduce((sum, { entry }) => sum + entry.jsonLength + SERVED_BYTES, OVERHEAD_BYTES),
   });
 
-function wholeOf(body: string, cacheControl: string, validity: Validity): Kept {
-  const kept = new Kept(validity);
-  kept.body = body;
-  kept.byteLength = Buffer.byteLength(body);
-  kept.cacheControl = cacheControl;
-  return kept;
-}
-
 /**
  * Kept answers, under the same rule of freshness as values. An answer begins as a newcomer, and becomes a regular when
  * it is asked for again. Newcomers have all the room that regulars leave: in a fixed share, pages that are asked for in
@@ -114,26 +106,22 @@ export class FinishedResponses {
   #serials = 0;
   readonly #newcomers: LRUCache<string, Kept>;
   readonly #regulars: LRUCache<string, Kept>;
-  /** Users' own answers have room of their own, so that a crowd's pages do not push out the public ones. */
-  readonly #own: LRUCache<string, Kept>;
   readonly #hot: HotAnswers<Kept>;
 
   constructor(
     private readonly changes: KnownChanges,
     private readonly clock: Clock,
     private readonly audit: Audit,
-    private readonly maxBytes = 32 * 1024 * 1024,
+    private readonly maxBytes: number,
   ) {
     this.#newcomers = newSegment(maxBytes);
     this.#regulars = newSegment(maxBytes * REGULARS_SHARE);
-    this.#own = newSegment(maxBytes);
     this.#hot = new HotAnswers(clock);
   }
 
   get stats(): { entries: number; bytes: number; hits: number } {
-    const [a, b, c] = [this.#newcomers, this.#regulars, this.#own];
-    const bytes = a.calculatedSize + b.calculatedSize + c.calculatedSize;
-    return { entries: a.size + b.size + c.size, bytes, hits: this.#hits };
+    const [a, b] = [this.#newcomers, this.#regulars];
+    return { entries: a.size + b.size, bytes: a.calculatedSize + b.calculatedSize, hits: this.#hits };
   }
 
   /** Whether a whole response is kept, current or not. */
@@ -142,9 +130,9 @@ export class FinishedResponses {
     return kept !== undefined && !kept.varying;
   }
 
-  /** Whether the answer to this request is known to differ between callers. */
-  varies(key: string): boolean {
-    return this.#peek(key)?.varying !== undefined;
+  /** If the answer to this request is known to differ between callers: a number that stands for the request. */
+  serialOf(key: string): number | undefined {
+    return this.#peek(key)?.varying?.serial;
   }
 
   /** Current as of the last poll. Unless it will be marked stale, the caller must know that poll to be recent. */
@@ -159,34 +147,24 @@ export class FinishedResponses {
     return kept?.template && this.#serves(key, kept, stale) ? kept.template : undefined;
   }
 
-  /** As `find`, for an answer that `keepOwn` has kept. */
-  findOwn(key: string, owner: string): FinishedResponse | undefined {
-    const serial = this.#get(key)?.varying?.serial;
-    const kept = serial === undefined ? undefined : this.#own.get(serial + owner);
-    if (!kept || this.clock.now() >= kept.expiresAt || !this.changes.renew(kept, kept.tags)) return undefined;
-    this.#hits++;
-    return kept;
+  /** The template that is kept under the key, current or not. */
+  lastTemplate(key: string): KeptTemplate | undefined {
+    return this.#peek(key)?.template;
   }
 
   keep(key: string, body: string, cacheControl: string, validity: Validity): FinishedResponse {
-    const kept = wholeOf(body, cacheControl, validity);
+    const kept = new Kept(validity);
+    kept.body = body;
+    kept.byteLength = Buffer.byteLength(body);
+    kept.cacheControl = cacheControl;
     kept.etag = `"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
     this.#replace(key, kept);
     return kept;
   }
 
-  /** For a host whose executor cannot fill holes. `owner` names the caller, and does not begin with a digit. */
-  keepOwn(key: string, owner: string, body: string, cacheControl: string, validity: Validity): void {
-    this.noteVarying(key);
-    const serial = this.#peek(key)?.varying?.serial;
-    // The values would take more room than the answer. They are audited as they are loaded for it.
-    if (serial !== undefined && this.changes.isCurrent(validity.stamp, validity.tags))
-      this.#own.set(serial + owner, wholeOf(body, cacheControl, { ...validity, served: [] }));
-  }
-
   /** A template is made only for a request that comes again, so the first one just leaves this note. */
   noteVarying(key: string): void {
-    if (this.varies(key)) return;
+    if (this.#peek(key)?.varying) return;
     const note = new Kept(NEVER_VALID);
     note.varying = { serial: ++this.#serials, retryAt: -Infinity, retryMs: RETRY_MS.first };
     this.#put(key, note);
@@ -195,7 +173,7 @@ export class FinishedResponses {
   /** After a miss: whether this is the one request that is to remake a hot answer, and so must not look again. */
   claim(key: string): boolean {
     const kept = this.#regulars.peek(key);
-    return kept !== undefined && !kept.varying && this.#hot.claim(kept);
+    return kept !== undefined && this.#hot.claim(kept);
   }
 
   /** After a miss: lets others who ask for an outdated response wait for this request, and not all execute. */
@@ -227,11 +205,11 @@ export class FinishedResponses {
   }
 
   joinRevalidation(key: string): Promise<FinishedResponse | undefined> | undefined {
-    return this.varies(key) ? undefined : this.#join(key);
+    return this.#peek(key)?.varying ? undefined : this.#join(key);
   }
 
   joinTemplate(key: string): Promise<KeptTemplate | undefined> | undefined {
-    return this.varies(key) ? this.#join(key)?.then((made) => made?.template) : undefined;
+    return this.#peek(key)?.varying ? this.#join(key)?.then((made) => made?.template) : undefined;
   }
 
   /** For each poll, once its changes are known. `before` is the snapshot of the one before it. */

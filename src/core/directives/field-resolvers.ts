@@ -62,7 +62,7 @@ export const perEvent =
 export const authorized =
   (
     resolve: Resolver,
-    { options: { authorize }, keepsPerUser }: Engine,
+    { options: { authorize }, ownResponses }: Engine,
     directive: Record<string, unknown>,
   ): Resolver =>
   (parent, args, context, info) => {
@@ -70,7 +70,7 @@ export const authorized =
     // The answer is private even where the host enforces `@auth`, because a kept answer would skip that check.
     dependencies.lookedAtCaller = true;
     // A host's check may look at more than the caller, such as a permission that has since been taken away.
-    if (keepsPerUser) dependencies.unkeepable = true;
+    if (ownResponses) dependencies.unkeepable = true;
     if (typeof authorize !== 'function') return resolve(parent, args, context, info);
     // A function that refuses by throwing returns undefined for "yes". But `caller?.roles?.includes(role)`
     // returns it for "no", if there is no caller or no list. So it always gets a list, and needs a caller.

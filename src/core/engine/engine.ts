@@ -2,8 +2,9 @@ import type { GraphQLSchema } from 'graphql';
 import { Audit } from '../cache/audit.js';
 import type { DeclaredLoader } from '../cache/loader.js';
 import type { Filters } from '../cache/bloom.js';
-import { FinishedResponses } from '../cache/finished-responses.js';
+import { type FinishedResponse, FinishedResponses } from '../cache/finished-responses.js';
 import { Memory } from '../cache/memory.js';
+import { OwnAnswers } from '../cache/own-answers.js';
 import { readPath, type ReadPath } from '../cache/read-path.js';
 import { type RegisteredLoader, registerLoaders } from '../cache/registered-loader.js';
 import type { Read } from '../cache/shared-batches.js';
@@ -51,8 +52,8 @@ export class Engine {
   readonly tenants: Tenants;
   readonly warnOnce: WarnOnce;
   readonly responses: FinishedResponses | undefined;
-  /** Whether `responses` also keeps an answer that read the caller, for that caller. */
-  readonly keepsPerUser: boolean;
+  /** Under `perUser`: whole answers that read the caller. A host's executor cannot fill a template's holes. */
+  readonly ownResponses: OwnAnswers<FinishedResponse> | undefined;
   /** Each schema that it was given, with its directives applied. */
   readonly schemas = new WeakMap<GraphQLSchema, GraphQLSchema>();
   readonly idempotency: Idempotency;
@@ -86,9 +87,10 @@ export class Engine {
     this.memory = new Memory(changes, clock, options.memory);
     this.readPath = readPath({ ...services, changes, memory: this.memory, warnOnce });
     this.audit = new Audit(auditRate, { ...services, load: this.readPath.uncached });
-    const { maxBytes, perUser = false } = typeof finished === 'object' ? (finished ?? {}) : {};
+    const { maxBytes = 32 * 1024 * 1024, perUser = false } =
+      typeof finished === 'object' ? (finished ?? {}) : {};
     this.responses = finished ? new FinishedResponses(changes, clock, this.audit, maxBytes) : undefined;
-    this.keepsPerUser = perUser;
+    this.ownResponses = perUser ? new OwnAnswers(changes, clock, maxBytes) : undefined;
     follower.hold = this.responses?.holdPoll.bind(this.responses);
     this.idempotency = new Idempotency(store, follower, clock);
     this.limiter = new RateLimiter(store, clock);

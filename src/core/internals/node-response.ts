@@ -34,17 +34,41 @@ export function writeWhole(
   encoding: 'latin1' | 'utf8' = 'latin1',
 ): void {
   const { socket } = response;
-  let head = STATUS_LINES[status];
-  if (!head || !socket?.writable || !response.shouldKeepAlive || response.hasHeader('connection')) {
+  const line = STATUS_LINES[status];
+  if (!line || !socket?.writable || !response.shouldKeepAlive || response.hasHeader('connection')) {
     response.writeHead(status, [...headers, 'Date', endOfHead().date]).end(body, encoding);
     return;
   }
+  let start = line;
   for (const name of response.getHeaderNames()) {
     const replaced = headers.some((given, index) => index % 2 === 0 && given === name);
-    if (!replaced) head += `${name}: ${String(response.getHeader(name))}\r\n`;
+    if (!replaced) start += `${name}: ${String(response.getHeader(name))}\r\n`;
   }
-  for (let index = 0; index < headers.length; index += 2)
-    head += `${headers[index]}: ${headers[index + 1]}\r\n`;
   // It is on `finish` that the server gives the socket to the next response.
-  socket.write(head + endOfHead().text + body, encoding, (error) => error || response.emit('finish'));
+  socket.write(textOf(start, headers, body), encoding, (error) => error || response.emit('finish'));
+}
+
+/** A longer response is not remembered, so that it is freed once it has been sent. */
+const MAX_REMEMBERED_LENGTH = 16 * 1024;
+
+let last = { start: '', headers: [] as string[], end: '', head: '', body: '', text: '' };
+
+/** A crowd gets one response again and again, or at least one head. To compare the pieces costs less than to join them. */
+function textOf(start: string, headers: string[], body: string): string {
+  const end = endOfHead().text;
+  let isSameHead = start === last.start && end === last.end && headers.length === last.headers.length;
+  for (let index = headers.length - 1; isSameHead && index >= 0; index--)
+    isSameHead = headers[index] === last.headers[index];
+  if (isSameHead && body === last.body) return last.text;
+
+  let { head } = last;
+  if (!isSameHead) {
+    head = start;
+    for (let index = 0; index < headers.length; index += 2)
+      head += `${headers[index]}: ${headers[index + 1]}\r\n`;
+    head += end;
+  }
+  const text = head + body;
+  if (text.length <= MAX_REMEMBERED_LENGTH) last = { start, headers, end, head, body, text };
+  return text;
 }

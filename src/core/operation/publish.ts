@@ -5,7 +5,7 @@ import type { Caller } from '../engine/options.js';
 import type { Freshness } from '../freshness/follower.js';
 import type { Operation } from './operation.js';
 
-const PRIVATE = 'private, no-cache';
+export const PRIVATE = 'private, no-cache';
 
 export interface Publication {
   cacheControl: string;
@@ -20,7 +20,7 @@ export interface Publication {
  * Under an empty key it gets its ETag, and is not kept.
  */
 export function publish(operation: Operation, result: ExecutionResult, key: string | undefined): Publication {
-  const { engine, dependencies, tenants, caller, trace, wrote, kept } = operation;
+  const { engine, dependencies, tenants, trace, wrote, kept } = operation;
   if (kept) return { cacheControl: kept.cacheControl, changesAt: kept.changesAt, finished: kept };
   const { lookedAtCaller, freshUntil, changesAt } = dependencies;
   if (result.errors?.length || dependencies.stale || dependencies.loadFailed || trace || wrote) {
@@ -29,10 +29,7 @@ export function publish(operation: Operation, result: ExecutionResult, key: stri
   const { responses, options } = engine;
   const { prefix } = tenants.shared;
   if (lookedAtCaller) {
-    if (engine.keepsPerUser && caller && key && !result.extensions) {
-      const validity = validityOf(operation);
-      if (validity) responses!.keepOwn(prefix + key, ownerOf(caller), bodyOf(result), PRIVATE, validity);
-    }
+    if (engine.ownResponses && key) keepOwn(operation, result, prefix + key);
     return { cacheControl: PRIVATE };
   }
   if (dependencies.uncached) return { cacheControl: 'no-cache' };
@@ -62,17 +59,37 @@ export function validityOf({ engine, dependencies }: Operation): Validity | unde
 }
 
 /** The same user may come back with other roles. Id and roles are named apart, since JSON leaves getters out. */
-const ownerOf = (caller: Caller): string => JSON.stringify([caller.id, caller.roles, caller]);
+function ownKey(serial: number, caller: Caller): string {
+  const isIdAlone = Object.getPrototypeOf(caller) === Object.prototype && Object.keys(caller).length === 1;
+  return isIdAlone && typeof caller.id === 'string' && !caller.roles
+    ? `${serial} ${caller.id}`
+    : serial + JSON.stringify([caller.id, caller.roles, caller]);
+}
+
+function keepOwn(operation: Operation, result: ExecutionResult, key: string): void {
+  const { engine, caller } = operation;
+  const validity = caller && !result.extensions && validityOf(operation);
+  if (!validity) return;
+  engine.responses!.noteVarying(key);
+  const serial = engine.responses!.serialOf(key);
+  if (serial === undefined) return;
+  const body = bodyOf(result);
+  const byteLength = Buffer.byteLength(body);
+  const response = { body, byteLength, etag: '', cacheControl: PRIVATE, changesAt: validity.changesAt };
+  engine.ownResponses!.keep(ownKey(serial, caller), response, byteLength, validity);
+}
 
 /** Under `perUser`: the answer that is kept for this caller, if it is confirmed current. */
-export const findOwn = (
-  { keepsPerUser, responses, services }: Engine,
+export function findOwn(
+  { ownResponses, responses, services }: Engine,
   caller: Caller | null,
   key: string,
-): FinishedResponse | undefined =>
-  keepsPerUser && caller && services.follower.isConfirmed
-    ? responses!.findOwn(key, ownerOf(caller))
+): FinishedResponse | undefined {
+  const serial = ownResponses && caller ? responses!.serialOf(key) : undefined;
+  return serial !== undefined && services.follower.isConfirmed
+    ? ownResponses!.find(ownKey(serial, caller!))
     : undefined;
+}
 
 /**
  * Looks for a kept answer once the operation has begun, in place of executing it. With a `partition` that is the first

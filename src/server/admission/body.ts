@@ -10,6 +10,12 @@ const SMALL_BYTES = 4096;
 // By default, decoding replaces what is not UTF-8, which would change a user's text without telling them.
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+/** A buffer decodes itself faster. Only a replaced character or a byte order mark needs the strict decoder. */
+function textOf(body: Buffer): string {
+  const text = body.toString();
+  return text.includes('\uFFFD') || text.startsWith('\uFEFF') ? utf8.decode(body) : text;
+}
+
 /** What the head of a request says that rules it out. */
 function refusalFor({
   incoming: { method, headers },
@@ -67,7 +73,7 @@ export function readBody(
   };
   const decode = (body: Buffer): GraphQLError | undefined => {
     try {
-      return void request.received(utf8.decode(body));
+      return void request.received(textOf(body));
     } catch {
       return badRequest(400, 'The body must be UTF-8.');
     }

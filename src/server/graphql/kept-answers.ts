@@ -4,17 +4,21 @@ import type { GraphQLParams } from 'graphql-yoga';
 import {
   andThen,
   awaitFinished,
+  type Caller,
   type Engine,
   findKept,
   findOperation,
   type FinishedResponses,
+  type Operation,
+  OwnAnswers,
+  PRIVATE,
   type Publication,
   publish,
   validityOf,
 } from '../../core/index.js';
-import { fill } from '../holes/fill.js';
+import { fill, Filled } from '../holes/fill.js';
 import { makeTemplate } from '../holes/make-template.js';
-import type { Template } from '../holes/template.js';
+import { fits, join, joinedBytes, type Template, type Texts, withFramesOf } from '../holes/template.js';
 import type { GraphQLRequest } from '../http/request.js';
 import type { GraphQLResponse } from '../http/response.js';
 import { Meter } from '../limits/meter.js';
@@ -22,31 +26,60 @@ import { type Context, METER, REQUEST } from './context.js';
 import type { Executor } from './metered.js';
 import { teaches } from './persisted-queries.js';
 
+const TEXT_BYTES = 32;
+
 type Found = GraphQLResponse | undefined;
 type Args = ExecutionArgs & { contextValue: Context };
+
+/** They are for one token, not one user: another of the user's tokens may have other roles. */
+interface OwnTexts extends Texts {
+  caller: Caller;
+}
+
+const ownKey = (framesSerial: number, { id }: Caller): string => `${framesSerial} ${id}`;
+
+export const joinedResponse = (template: Template, texts: Texts, cacheControl: string): GraphQLResponse => ({
+  body: join(template, texts),
+  byteLength: joinedBytes(template, texts),
+  cacheControl,
+});
 
 /** The answers that the server keeps under the text of their request: whole ones, and templates with holes. */
 export class KeptAnswers {
   /** Undefined with a `partition`, which comes from the context: the request's text alone then names no answer. */
   readonly #byText: FinishedResponses | undefined;
+  /** What the holes last gave each caller who has come back. A change to public fields leaves these as they are. */
+  readonly #own: OwnAnswers<OwnTexts>;
 
   constructor(
     private readonly engine: Engine,
     private readonly executor: Executor,
+    maxOwnBytes: number,
   ) {
+    this.#own = new OwnAnswers(engine.services.follower.changes, engine.services.clock, maxOwnBytes);
     this.#byText = engine.options.partition ? undefined : engine.responses;
   }
 
-  /** A whole answer, without waiting. */
+  /** An answer for which nothing has to run. It never waits. */
   find(request: GraphQLRequest): Found {
     const { responseKey, wantsExecution, permit } = request;
     const responses = this.#byText;
     if (!responses || !responseKey || wantsExecution || !this.engine.services.follower.isConfirmed)
       return undefined;
-    const found = responses.find(responseKey);
+    const found = responses.find(responseKey) ?? this.#joinOwn(request, responses);
     if (found) permit?.noteKept();
     else request.remakes = responses.claim(responseKey);
     return found;
+  }
+
+  #joinOwn({ responseKey, token, returns }: GraphQLRequest, responses: FinishedResponses): Found {
+    const last = returns && token && (responses.lastTemplate(responseKey) as Template | undefined);
+    if (!last) return undefined;
+    const own = this.#own.find(ownKey(last.framesSerial, token.caller));
+    const isUsable = own?.caller === token.caller && fits(last, own);
+    return isUsable && responses.findTemplate(responseKey, false)
+      ? joinedResponse(last, own, PRIVATE)
+      : undefined;
   }
 
   /** Like `find`, but waits for a late poll, or for another request that is making the answer anew. */
@@ -100,7 +133,7 @@ export class KeptAnswers {
       return this.executor.execute(args);
 
     const key = tenants.shared.prefix + request.responseKey;
-    const template = responses.findTemplate(key, freshness === 'stale');
+    const template = request.remakes ? undefined : responses.findTemplate(key, freshness === 'stale');
     if (template) return this.#fill(args, template as Template, freshness === 'stale');
     if (freshness === 'stale') return this.executor.execute(args);
     const whole = this.findInPartition(request, context);
@@ -117,8 +150,8 @@ export class KeptAnswers {
     if (!end) return undefined;
     return makeTemplate(args, meterOf(args)).then((made) => {
       if (made.kind !== 'template') return void end();
-      const { template, operation } = made;
-      const validity = validityOf(operation);
+      const template = withFramesOf(made.template, responses.lastTemplate(key) as Template | undefined);
+      const validity = validityOf(made.operation);
       end(validity && { template, validity });
       return template;
     });
@@ -127,10 +160,26 @@ export class KeptAnswers {
   #fill(args: Args, template: Template, isStale: boolean): MaybePromise<ExecutionResult> {
     const operation = findOperation(args.contextValue as Context)!;
     const { dependencies } = operation;
-    // The operation knows only what its holes read, so nothing may keep its answer on that evidence.
-    dependencies.uncached = true;
     dependencies.stale = isStale;
-    return fill(args, template, meterOf(args), operation);
+    return andThen(fill(args, template, meterOf(args), operation), (result) => {
+      if (result instanceof Filled)
+        this.#keepOwn((args.contextValue as Context)[REQUEST], operation, result.texts);
+      // The operation knows only what its holes read, so nothing may keep the whole answer on that evidence.
+      dependencies.uncached = true;
+      return result;
+    });
+  }
+
+  #keepOwn({ returns, asFetchRequest }: GraphQLRequest, operation: Operation, texts: Texts): void {
+    const { caller, dependencies } = operation;
+    // Most first visits are not followed by a second. A hole that looked at the request may depend on any header.
+    if (!this.#byText || !returns || !caller || asFetchRequest) return;
+    const validity = dependencies.lookedAtCaller && !dependencies.loadFailed && validityOf(operation);
+    if (!validity) return;
+    const { framesSerial, values, length } = texts;
+    const own = { framesSerial, texts: texts.texts, values, length, caller };
+    const bytes = texts.texts.reduce((sum, text) => sum + TEXT_BYTES + 2 * text.length, 0);
+    this.#own.keep(ownKey(framesSerial, caller), own, bytes, validity);
   }
 
   #execute(args: Args, responses: FinishedResponses, key: string): MaybePromise<ExecutionResult> {

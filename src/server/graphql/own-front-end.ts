@@ -11,6 +11,7 @@ import { batchOf, type GraphQLResponse, responseOf, streamOf } from '../http/res
 import { withinDeadline } from '../limits/deadline.js';
 import { type Context, contextOf, REQUEST, type Results } from './context.js';
 import { begin, conclude, type FrontEnd, type Parts } from './front-end.js';
+import { joinedResponse } from './kept-answers.js';
 import { teaches } from './persisted-queries.js';
 
 export interface OwnFrontEnd extends FrontEnd {
@@ -36,9 +37,9 @@ export function createOwnFrontEnd(parts: Parts): OwnFrontEnd {
     const responseTo = (raw: ExecutionResult): GraphQLResponse => {
       const result = conclude(parts, raw, context);
       const publication = keep(result);
-      if (!(result instanceof Filled)) return responseOf(request, result, publication);
-      const body = result.json;
-      return { body, byteLength: Buffer.byteLength(body), cacheControl: publication.cacheControl };
+      return result instanceof Filled
+        ? joinedResponse(result.template, result.texts, publication.cacheControl)
+        : responseOf(request, result, publication);
     };
     try {
       const found = persistedQueries.find(checked(given));

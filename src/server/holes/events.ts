@@ -16,7 +16,6 @@ export interface FilledEvent {
   /** Knows what the holes read, and nothing else. */
   operation: Operation;
   context: object;
-  meter: Meter;
 }
 
 export type FillEvent = (template: Template) => Promise<FilledEvent>;
@@ -50,7 +49,7 @@ export function eventsWithHoles(
     return admitted(context, async (meter) => {
       operation.beginAgain(await services.follower.freshness());
       const result = await fill({ ...subscription, contextValue: context }, template, meter, operation);
-      return { result, operation, context, meter };
+      return { result, operation, context };
     });
   });
 

@@ -5,22 +5,18 @@ import { Container, Execution, type Inputs, type Key, newObject, pathOf } from '
 import { inputsOf, resultOf } from '../executor/index.js';
 import type { Field, Shape } from '../executor/plan.js';
 import type { Meter } from '../limits/meter.js';
-import { type Frame, join, type Template } from './template.js';
+import { type Frame, type Template, type Texts } from './template.js';
 
 type Data = Record<Key, unknown>;
 
-/** The JSON of each hole of a template, for one caller. It stands for a result that has no error and no mark. */
+/** Stands for a result that has no error and no mark, and so need not be more than text. */
 export class Filled implements ExecutionResult {
   declare readonly data: undefined;
 
   constructor(
     readonly template: Template,
-    readonly texts: readonly string[],
+    readonly texts: Texts,
   ) {}
-
-  get json(): string {
-    return join(this.template, this.texts);
-  }
 }
 
 /**
@@ -85,13 +81,20 @@ export function fill(
   meter.operations.push(operation);
   meter.values += template.values;
   meter.countText(template.length);
+  const { values, length } = meter;
   const filling = new Filling(inputs, meter, template.root);
   const finish = (): Filled | ExecutionResult => {
     const result = resultOf(filling);
     const { data } = result;
     if (!data) return result;
-    if (!result.errors && !operation.dependencies.stale)
-      return new Filled(template, textsOf(template.root, data, []));
+    if (!result.errors && !operation.dependencies.stale) {
+      return new Filled(template, {
+        framesSerial: template.framesSerial,
+        texts: textsOf(template.root, data, []),
+        values: meter.values - values,
+        length: meter.length - length,
+      });
+    }
     const whole = (JSON.parse(template.parts.join('null')) as { data: Data }).data;
     return { ...result, data: merge(template.root, data, whole) };
   };

@@ -12,6 +12,8 @@ const MAX_HOLES = 2000;
 const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 const FRAME_BYTES = 200;
 
+let templatesMade = 0;
+
 /**
  * Runs the public fields of an operation that has no caller, and leaves a hole for each other field.
  *
@@ -48,13 +50,16 @@ export class PublicExecution extends Execution {
     const frames = [...this.#frames.values()];
     // Holes were found in the order in which their parents were loaded.
     for (const { slots } of frames) slots.sort((a, b) => a.index - b.index);
-    const json = JSON.stringify({ data: this.data });
+    const parts = JSON.stringify({ data: this.data }).split(`"${this.#marker}"`);
+    const partsBytes = parts.reduce((bytes, part) => bytes + Buffer.byteLength(part), 0);
     return {
-      parts: json.split(`"${this.#marker}"`),
+      parts,
+      partsBytes,
       root: [...this.#frames].find(([container]) => !container.parent)![1],
+      framesSerial: ++templatesMade,
       values,
       length,
-      byteLength: Buffer.byteLength(json) + this.#sourceBytes + frames.length * FRAME_BYTES,
+      byteLength: partsBytes + this.#sourceBytes + frames.length * FRAME_BYTES,
     };
   }
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { isIP } from 'node:net';
+import { isIP, isIPv4 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
 
@@ -32,6 +32,7 @@ function networkOf(address: string): string {
 function peerOf(request: IncomingMessage, trustedProxies: number): string {
   const forwarded = trustedProxies > 0 && request.headers['x-forwarded-for'];
   if (typeof forwarded === 'string') {
+    if (isIPv4(forwarded)) return forwarded;
     const hops = forwarded.split(',');
     const hop = hops[Math.max(0, hops.length - trustedProxies)]!.trim();
     // Some proxies add the port, which would make each connection a caller of its own.

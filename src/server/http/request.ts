@@ -12,6 +12,7 @@ const REQUEST_ID = /^[\w.:=+/@-]{1,128}$/;
 type BodyType = 'json' | 'graphql' | 'form';
 
 function bodyTypeOf(contentType = ''): BodyType | undefined {
+  if (contentType === 'application/json') return 'json';
   if (/^application\/(graphql\+)?json\s*([;,]|$)/i.test(contentType)) return 'json';
   if (/^application\/graphql\s*([;,]|$)/i.test(contentType)) return 'graphql';
   return /^application\/x-www-form-urlencoded\s*([;,]|$)/i.test(contentType) ? 'form' : undefined;
@@ -30,6 +31,8 @@ export class GraphQLRequest {
   /** The text that decides its answer, or nothing if no kept answer can be it. */
   responseKey = '';
   token: VerifiedToken | undefined = undefined;
+  /** Its token was known, so its user has been here before. */
+  returns = false;
   /** It is the one request that makes a hot finished response anew, so it must not be given the old one. */
   remakes = false;
   id: string | undefined = undefined;

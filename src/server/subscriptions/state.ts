@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Snapshot } from '../../core/index.js';
-import type { Template } from '../holes/template.js';
+import { type Template, withFramesOf } from '../holes/template.js';
 import { eventOf } from '../http/events.js';
 
 /** What a subscription's selection is at one moment. */
@@ -23,7 +23,7 @@ export function sharingWith(state: State, { content: last }: State): State {
     const isSame = Buffer.isBuffer(content) && Buffer.isBuffer(last) && content.equals(last);
     return isSame ? { ...state, content: last } : state;
   }
-  if (!isDeepStrictEqual(content.root, last.root)) return state;
-  const isSame = isDeepStrictEqual(content.parts, last.parts);
-  return { ...state, content: isSame ? last : { ...content, root: last.root } };
+  const template = withFramesOf(content, last);
+  const isSame = template.root === last.root && isDeepStrictEqual(content.parts, last.parts);
+  return { ...state, content: isSame ? last : template };
 }

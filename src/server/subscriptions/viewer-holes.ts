@@ -2,19 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findOperation, MIN_EVENT_GAP_MS, onChange } from '../../core/index.js';
 import { fillerOf } from '../holes/events.js';
 import { Filled } from '../holes/fill.js';
-import { type Frame, join, type Template } from '../holes/template.js';
+import { fits, join, type Template, type Texts } from '../holes/template.js';
 import { textOf } from '../http/response.js';
-import { maxOf } from '../limits/limits.js';
 import type { Conclude } from './subscriber.js';
-
-/** What one viewer's holes gave. */
-interface Texts {
-  /** They are right for any template that has these frames, and so gives the holes the same parents. */
-  root: Frame;
-  texts: readonly string[];
-  values: number;
-  length: number;
-}
 
 /**
  * One viewer's part of a feed's events. The holes run again only when what they read has changed, or their parents
@@ -39,11 +29,7 @@ export class ViewerHoles {
 
   /** The event's JSON, if the last run's texts are still right for this template. */
   reuse(template: Template): string | undefined {
-    const known = this.#texts;
-    if (known?.root !== template.root) return undefined;
-    const fits =
-      template.values + known.values <= maxOf('values') && template.length + known.length <= maxOf('answer');
-    return fits ? join(template, known.texts) : undefined;
+    return this.#texts && fits(template, this.#texts) ? join(template, this.#texts) : undefined;
   }
 
   /** Spaces this viewer's runs out, and lets a crowd whose parents have changed go on in slices. */
@@ -58,18 +44,16 @@ export class ViewerHoles {
   async run(template: Template): Promise<string | undefined> {
     this.#forget();
     this.#lastRunMs = performance.now();
-    const { result, operation, context, meter } = await fillerOf(this.context)(template);
+    const { result, operation, context } = await fillerOf(this.context)(template);
     if (this.isClosed) return undefined;
     const shown = this.conclude(result, context);
     const { tags, uncached } = operation.dependencies;
-    const [values, length] = [meter.values - template.values, meter.length - template.length];
     // Nothing says when the value of a resolver without `@cache` changes, so such holes run for every event.
-    if (shown instanceof Filled && !uncached)
-      this.#texts = { root: template.root, texts: shown.texts, values, length };
-    this.held = { tags: tags.size, length: this.#texts ? length : 0 };
+    if (shown instanceof Filled && !uncached) this.#texts = shown.texts;
+    this.held = { tags: tags.size, length: this.#texts?.length ?? 0 };
     this.#stopWatching = onChange(operation, this.#wake);
     if (!this.#stopWatching) this.#wake();
-    return shown instanceof Filled ? shown.json : textOf(shown);
+    return shown instanceof Filled ? join(template, shown.texts) : textOf(shown);
   }
 
   close(): void {

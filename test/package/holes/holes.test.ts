@@ -1,7 +1,7 @@
 /** What runs for whom when an answer has holes, and the limits on it. */
 import * as assert from 'uvu/assert';
 import { maxOf } from '../../../src/server/limits/limits.js';
-import { createDatabase, eventually, startProxy, suite } from '../../support/index.js';
+import { createDatabase, eventually, startProxy, suite, tokenFor } from '../../support/index.js';
 import { serveShelf } from './support.js';
 
 const test = suite('holes');
@@ -29,7 +29,7 @@ async function counting(work, { runs } = served) {
 test('a hit runs only the holes, and a change runs the public fields once for a crowd', async () => {
   const page = '{ units note { text } }';
   await inTurn(page);
-  assert.equal(await counting(() => inTurn(page)), { units: 0, note: 4 });
+  assert.equal(await counting(() => inTurn(page, ['di', 'ed', undefined])), { units: 0, note: 3 });
   await served.db.query('update stock set units = 7 where id = 1');
   await served.catchUp();
   const crowd = () => Promise.all(Array.from({ length: 20 }, (_, user) => inTurn(page, [`user ${user}`])));
@@ -37,6 +37,41 @@ test('a hit runs only the holes, and a change runs the public fields once for a 
   const [reply] = await inTurn(page, ['ada']);
   assert.equal(itemOf(reply), { units: 7, note: { text: '<north>~ada~' } });
   assert.equal([reply.headers['cache-control'], reply.headers.etag], ['private, no-cache', undefined]);
+});
+
+test("a returning token's holes run again only when what they read, or their parent, has changed", async () => {
+  const page = '{ units label note { text } }';
+  const afterChange = async (statement) => {
+    await served.db.query(statement);
+    await served.catchUp();
+    // This one makes the template anew if it must.
+    await inTurn(page, [undefined]);
+    let replies;
+    const { note } = await counting(async () => (replies = await inTurn(page, ['ada', 'cy', 'ada', 'cy'])));
+    return [note, itemOf(replies[2]).units, itemOf(replies[2]).note.text, itemOf(replies[3]).note.text];
+  };
+  await inTurn(page, ['ada', 'cy', 'ada', 'cy']);
+  const [ada, cy] = ['<north>~ada~', '<north>~cy~'];
+  assert.equal(await afterChange('update stock set units = 5 where id = 1'), [0, 5, ada, cy]);
+  assert.equal(await afterChange(`update item set label = 'Other' where id = 1`), [2, 5, ada, cy]);
+  const edit = `update note set text = 'edited' where user_id = 'cy' and item_id = 1`;
+  assert.equal(await afterChange(edit), [1, 5, ada, 'edited']);
+});
+
+test("nor are they kept for the user's other token, or if they looked at the request", async () => {
+  const secretFor = async (roles) => {
+    const token = await tokenFor('ada', roles);
+    return (await served.api.gql('{ item(id: 3) { units secret } }', {}, { token })).data.item.secret;
+  };
+  for (let count = 0; count < 4; count++) assert.ok(await secretFor(['admin']));
+  for (let count = 0; count < 2; count++) assert.is(await secretFor([]), null);
+  for (const name of ['a', 'b', 'c', 'd']) {
+    const reply = await served.ask('{ item(id: 3) { fromHeader note { text } } }', {
+      user: 'ada',
+      headers: { 'x-name': name },
+    });
+    assert.is(itemOf(reply).fromHeader, name);
+  }
 });
 
 test('what a hole remembers in the context never reaches a public field', async () => {
