@@ -10,7 +10,6 @@ import { orders, type Outline, type Parent, registrations, type Sheet, waitlist 
 /** On one instance. Each keeps one page in memory however slow its reader is, and at times a connection to Postgres. */
 const MAX_RUNNING = 4;
 
-
 interface Wanted {
   parent: Parent;
   id: string | null;

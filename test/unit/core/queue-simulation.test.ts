@@ -74,8 +74,14 @@ Object.entries(HELD).forEach(([what, names], index) => {
       assert.is(overtaken.length, 0, `Order is kept on a counter: ${shown(overtaken)}`);
 
       // Claims hold their counter while they try for an unnamed lock, so a turn there also waits for their tries.
-      const triedAt = new Set(writes.filter(({ unnamed }) => names.some((name) => unnamed.includes(name))).map(({ locks }) => locks[0].name));
-      const delayed = writes.filter((write) => !heldOf(write) && write.waitedMs > PROMPT_MS * (triedAt.has(write.locks[0].name) ? 2 : 1));
+      const triedAt = new Set(
+        writes
+          .filter(({ unnamed }) => names.some((name) => unnamed.includes(name)))
+          .map(({ locks }) => locks[0].name),
+      );
+      const delayed = writes.filter(
+        (write) => !heldOf(write) && write.waitedMs > PROMPT_MS * (triedAt.has(write.locks[0].name) ? 2 : 1),
+      );
       assert.is(delayed.length, 0, `A held lock delays no write that does not need it: ${shown(delayed)}`);
     });
   }
