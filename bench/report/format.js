@@ -21,4 +21,5 @@ export function markdownTable(rows, columns) {
   return laidOut[0].map((_, line) => `| ${laidOut.map((column) => column[line]).join(' | ')} |`).join('\n');
 }
 
-export const describePace = ({ rounds, seconds }) => `Medians of ${rounds} rounds of ${seconds} s.`;
+export const describePace = ({ rounds, seconds }) =>
+  rounds === 1 ? `One round of ${seconds} s.` : `Medians of ${rounds} rounds of ${seconds} s.`;

@@ -16,7 +16,7 @@ function judge({ workload: name, contenders: [current, baseline, control] }) {
     isClear || !isFaultless(current)
       ? verdict({ CPU: ratio <= most, answers: isFaultless(current) })
       : 'within noise';
-  return { label: workload.label, current, ratio, controlRatio, most, met };
+  return { label: workload.label, current, ratio, controlRatio, met };
 }
 
 export const summary = (release, pace) => [
@@ -24,7 +24,6 @@ export const summary = (release, pace) => [
     Workload: (row) => row.label,
     Ratio: (row) => times(row.ratio),
     Control: (row) => times(row.controlRatio),
-    Target: (row) => times(row.most),
     Met: (row) => row.met,
   }),
   describePace(pace),

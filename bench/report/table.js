@@ -32,19 +32,20 @@ export function summary(table, pace) {
   const judged = table.map(judge).filter(({ ours }) => ours);
   if (judged.length === 0) return [];
   const peers = new Set(judged.flatMap(({ peer }) => peer?.label.split(',')[0] ?? []));
+  const peerName = peers.size === 1 ? [...peers][0] : 'Fastest peer';
   const isCrowd = judged.every(({ target }) => !target.ratio);
   return [
     markdownTable(judged, {
       'Answers a second': ({ label }) => label,
       Breakwater: ({ ours }) => whole(ours.perSecond),
-      [peers.size === 1 ? [...peers][0] : 'Fastest peer']: ({ peer }) => whole(peer?.perSecond),
       ...(isCrowd
         ? {
+            [peerName]: ({ peer }) => whole(peer?.perSecond),
             Floor: ({ floor }) => whole(floor?.perSecond),
             "CPU µs, ours/floor's": ({ ours, floor }) =>
               `${whole(ours.cpuMicros)}/${whole(floor?.cpuMicros)}`,
           }
-        : { Ratio: ({ ours }) => times(ours.ratio) }),
+        : { [`To ${peerName}`]: ({ ours }) => times(ours.ratio) }),
       'Of floor': ({ ours }) => percent(ours.floorShare),
       Target: ({ target }) => targetOf(target),
       Met: ({ checks }) => verdict(checks),
