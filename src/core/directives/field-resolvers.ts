@@ -3,6 +3,7 @@ import { forbidden, rateLimited } from '../errors.js';
 import type { Engine } from '../engine/engine.js';
 import type { CallerWithRoles } from '../engine/options.js';
 import type { Resolver } from './idempotent-field.js';
+import { withoutSecrets } from './secret-arguments.js';
 import { contextWith, findOperation, operationOf } from '../operation/operation.js';
 import { andThen, isPromise } from '../support/waiting.js';
 
@@ -25,7 +26,7 @@ export const mutation =
   (parent, args, context, info) => {
     operationOf(context).wrote = true;
     const report = (error: unknown): never => {
-      options.onMutationError?.({ field: info.fieldName, args, error });
+      options.onMutationError?.({ field: info.fieldName, args: withoutSecrets(args, info), error });
       throw error;
     };
     // graphql treats a returned error as a thrown one, and graphql-shield refuses by returning one.

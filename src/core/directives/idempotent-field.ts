@@ -18,6 +18,7 @@ import type { Engine } from '../engine/engine.js';
 import { ON_WAIT } from '../operation/context.js';
 import { contextWith, type Operation, operationOf } from '../operation/operation.js';
 import { refusalsOf } from './refusals.js';
+import { withoutSecrets } from './secret-arguments.js';
 
 export type Resolver = GraphQLFieldResolver<unknown, object, Record<string, unknown>>;
 
@@ -102,12 +103,14 @@ export function idempotentResolver(
     // From the client's own arguments: middleware may add some that differ for each retry.
     const given = keyOf(args);
     const { userId, key } = recordKey(tenants.own, caller.id, given ?? randomUUID());
+    const publicArgs = withoutSecrets(args, info);
     const attempt = {
       userId,
       key,
       fingerprint: fingerprint(fieldName, info.parentType.getFields()[fieldName]!.args, args, keyPath),
       retainHours,
       isKeyless: given === undefined,
+      hasSecret: publicArgs !== args,
     };
     const onWait = (context as { [ON_WAIT]?: () => void })[ON_WAIT];
 
@@ -117,7 +120,7 @@ export function idempotentResolver(
       const { result, outcome, replayed } = await (spans
         ? spans.write(fieldName, (span) => settleOnce(operation, { ...write, span }, entry))
         : settleOnce(operation, write, entry));
-      options.onMutation?.({ field: fieldName, args, outcome, replayed });
+      options.onMutation?.({ field: fieldName, args: publicArgs, outcome, replayed });
       return typeof result === 'object' && result !== null && !Array.isArray(result)
         ? { ...result, replayed }
         : result;

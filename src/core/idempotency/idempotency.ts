@@ -59,7 +59,10 @@ export class Idempotency {
       );
       // Through JSON, so that the first caller gets just what a retry will.
       receipt = entry.value as Receipt;
-      if (!attempt.isKeyless) release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
+      // A receipt with another fingerprint is of an earlier call under this key, which may have had a secret.
+      const isShared =
+        !attempt.isKeyless && !attempt.hasSecret && receipt.fingerprint === attempt.fingerprint;
+      if (isShared) release.keep = { value: encodeEntry(entry), ttlMs: OUTCOME_MS };
     } finally {
       if (token || release.keep) void this.store.release([release], token);
     }

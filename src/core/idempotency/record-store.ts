@@ -13,6 +13,8 @@ export interface Attempt {
   retainHours: number;
   /** The caller gave no key. `key` is random, only to tell calls apart in a queue, and nothing is stored. */
   isKeyless?: boolean;
+  /** An argument is a secret. Whoever had the fingerprint could test guesses of it, so that stays out of Redis. */
+  hasSecret?: boolean;
 }
 
 /** What is stored for a used key: the fingerprint of the call's arguments, and its result. */

@@ -4,23 +4,24 @@ import { isAdmin, signedIn } from '../../server/public.js';
 import type * as Args from '../generated/types.js';
 import { claimOn } from '../inventory/handler.js';
 import { PLACES } from '../inventory/kinds.js';
-import { checkedCode } from '../shared/code.js';
+import { checkedCode, takingCodes } from '../shared/code.js';
 import { claimantOf } from '../shared/person.js';
 import { checkedAnswers } from '../shared/questions.js';
 
 export const claimMutations = {
-  register: claimOn(PLACES, (args: Args.MutationRegisterArgs, { caller }: BreakwaterContext) => ({
-    kind: 'take',
-    saleId: canonicalUuid(args.activityId),
-    quantity: 1,
-    answers: checkedAnswers(args.answers),
-    codeDigest: checkedCode(args.code),
-    ...claimantOf(caller(), args.for),
-  })),
+  register: takingCodes(
+    claimOn(PLACES, (args: Args.MutationRegisterArgs, { caller }: BreakwaterContext) => ({
+      kind: 'take',
+      saleId: canonicalUuid(args.activityId),
+      quantity: 1,
+      answers: checkedAnswers(args.answers),
+      codeDigest: checkedCode(args.code),
+      ...claimantOf(caller(), args.for),
+    })),
+  ),
 
-  swapRegistration: claimOn(
-    PLACES,
-    (args: Args.MutationSwapRegistrationArgs, { caller }: BreakwaterContext) => ({
+  swapRegistration: takingCodes(
+    claimOn(PLACES, (args: Args.MutationSwapRegistrationArgs, { caller }: BreakwaterContext) => ({
       kind: 'swap',
       ids: [canonicalUuid(args.id)],
       ownerId: signedIn(caller()).id,
@@ -29,7 +30,7 @@ export const claimMutations = {
       answers: checkedAnswers(args.answers),
       codeDigest: checkedCode(args.code),
       ...claimantOf(caller()),
-    }),
+    })),
   ),
 
   cancelRegistration: claimOn(PLACES, ({ id }: { id: string }, { caller }: BreakwaterContext) => ({

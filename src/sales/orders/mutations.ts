@@ -6,7 +6,7 @@ import type * as Args from '../generated/types.js';
 import type { Item } from '../inventory/claims.js';
 import { claimOn } from '../inventory/handler.js';
 import { UNITS } from '../inventory/kinds.js';
-import { checkedCode } from '../shared/code.js';
+import { checkedCode, takingCodes } from '../shared/code.js';
 import { checked, count, positive } from '../shared/input.js';
 import { claimantOf } from '../shared/person.js';
 import { checkedAnswers } from '../shared/questions.js';
@@ -29,20 +29,24 @@ const itemOf = (
 });
 
 export const claimMutations = {
-  placeOrder: claimOn(UNITS, (args: Args.MutationPlaceOrderArgs, { caller }: BreakwaterContext) => ({
-    kind: 'take',
-    ...claimantOf(caller(), args.for),
-    ...itemOf(args),
-  })),
+  placeOrder: takingCodes(
+    claimOn(UNITS, (args: Args.MutationPlaceOrderArgs, { caller }: BreakwaterContext) => ({
+      kind: 'take',
+      ...claimantOf(caller(), args.for),
+      ...itemOf(args),
+    })),
+  ),
 
-  placeOrders: claimOn(UNITS, ({ items }: Args.MutationPlaceOrdersArgs, { caller }: BreakwaterContext) => {
-    checked(cartItems, items, 'items');
-    return {
-      kind: 'cart',
-      items: items.map((item, index) => itemOf(item, `items[${index}].`)),
-      ...claimantOf(caller()),
-    };
-  }),
+  placeOrders: takingCodes(
+    claimOn(UNITS, ({ items }: Args.MutationPlaceOrdersArgs, { caller }: BreakwaterContext) => {
+      checked(cartItems, items, 'items');
+      return {
+        kind: 'cart',
+        items: items.map((item, index) => itemOf(item, `items[${index}].`)),
+        ...claimantOf(caller()),
+      };
+    }),
+  ),
 
   confirmOrder: claimOn(UNITS, ({ id, reference, revive }: Args.MutationConfirmOrderArgs) => ({
     kind: 'confirm',

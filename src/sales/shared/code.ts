@@ -32,7 +32,13 @@ export interface CodeChanges {
   uses: number;
 }
 
-export const checkedCodeChanges = ({ codes, uses }: Record<keyof CodeChanges, unknown>): CodeChanges => ({
+export const checkedCodeChanges = ({ codes, uses }: { codes: unknown; uses?: unknown }): CodeChanges => ({
   codes: checked(newCodes, codes, 'codes'),
   uses: checked(count, uses, 'uses'),
+});
+
+/** Marks the resolver of a mutation that may be given codes, so that nothing made from them reaches Redis or a hook. */
+export const takingCodes = <Resolver extends { extensions: object }>(resolver: Resolver): Resolver => ({
+  ...resolver,
+  extensions: { ...resolver.extensions, secretArguments: ['code', 'codes'] },
 });

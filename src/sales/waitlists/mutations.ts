@@ -5,7 +5,7 @@ import type { MutationJoinWaitlistArgs } from '../generated/types.js';
 import type { Claim, Join, Leave } from '../inventory/claims.js';
 import { claimOn, type ClaimResolver, kindIfSeen } from '../inventory/handler.js';
 import { PLACES, UNITS } from '../inventory/kinds.js';
-import { checkedCode } from '../shared/code.js';
+import { checkedCode, takingCodes } from '../shared/code.js';
 import { claimantOf } from '../shared/person.js';
 import { checkedAnswers } from '../shared/questions.js';
 import { loadIfNamed } from '../shared/results.js';
@@ -31,14 +31,16 @@ const onLine = <Args>(
 });
 
 export const claimMutations = {
-  joinWaitlist: onLine(({ id, answers, code }: MutationJoinWaitlistArgs, { caller }) => ({
-    kind: 'join',
-    saleId: canonicalUuid(id),
-    quantity: 1,
-    answers: checkedAnswers(answers),
-    codeDigest: checkedCode(code),
-    ...claimantOf(caller()),
-  })),
+  joinWaitlist: takingCodes(
+    onLine(({ id, answers, code }: MutationJoinWaitlistArgs, { caller }) => ({
+      kind: 'join',
+      saleId: canonicalUuid(id),
+      quantity: 1,
+      answers: checkedAnswers(answers),
+      codeDigest: checkedCode(code),
+      ...claimantOf(caller()),
+    })),
+  ),
 
   // A claim is made even for an entry that is gone, because its key may have a result to replay.
   leaveWaitlist: onLine(async ({ id }: { id: string }, { caller, loaders }) => {

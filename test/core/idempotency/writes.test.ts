@@ -20,7 +20,7 @@ const added = async (database) =>
 async function forgetRedis(database) {
   await stored(database);
   const { client } = sharedRedis();
-  await client.del(await client.keys(`${database.name}:*`));
+  for (const key of await client.keys(`${database.name}:*`)) await client.del(key);
 }
 
 test('a retry is replayed from Redis, and from Postgres when Redis has forgotten', async () => {
