@@ -113,4 +113,27 @@ test('a drop takes one entry for each person, and its check tells of entries tha
   await inspect(page, 'sale-drop-checked');
 });
 
+test('a sale that is called off says so, offers nothing, and names what had been paid', async () => {
+  const activity = await stage.activity('capacity: 5', 'Lantern walk');
+  await mutate('register', `activityId: "${activity}"`, '', 'ada');
+  await visit('activity', activity);
+  await mutate('callOff', `id: "${activity}"`);
+  await isTold(page, /^This has been called off/);
+  assert.is(await page.locator('main').getByRole('button').count(), 0);
+  await inspect(page, 'sale-called-off');
+
+  const { id, Day, Week } = await stage.product({ Day: 'stock: 5', Week: 'stock: 5' }, '', 'Festival');
+  const { order } = await mutate('placeOrder', `skuId: "${Day}"`, 'order { id }', 'ada');
+  await mutate('confirmOrder', `id: "${order.id}"`);
+  await mutate('placeOrder', `skuId: "${Week}"`, '', 'ada');
+  await visit('product', id);
+  await mutate('callOff', `id: "${id}"`);
+  await says(/This has been called off\.\s+You had paid[^]*Cancelled after payment/);
+  assert.is(await page.locator('main').getByRole('button').count(), 0);
+  await inspect(page, 'sale-product-called-off');
+  await page.getByRole('link', { name: 'Mine' }).click();
+  await says(/Lantern walk\s+Called off[^]*Festival, Week[^]*Called off/);
+  await inspect(page, 'sale-mine-called-off');
+});
+
 test.run();
