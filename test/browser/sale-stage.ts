@@ -57,10 +57,8 @@ export async function startStage() {
     /** Resolves once the page knows where Ada stands. */
     async visit(kind: 'activity' | 'product', id: string, on: Page = page) {
       await on.goto(`${network.url}/sale?${kind}=${id}`);
-      await shows(
-        on.locator('main'),
-        /Live(?![^]*Checking whether)[^]*(You|Nothing is held|closed|called off)/,
-      );
+      await shows(on.locator('#connection'), 'Live');
+      await shows(on.locator('#message'), /^(?!Checking)/);
     },
     reset() {
       Object.assign(network, { fate: () => 'pass', keys: [] });
