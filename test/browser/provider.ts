@@ -49,7 +49,7 @@ export async function startProvider(site: string, nameOf: (user: string) => stri
     extraTokenClaims: (_context, { accountId: user }) => ({
       name: nameOf(user),
       email: `${user}@shop.example`,
-      roles: user === 'boss' ? ['admin'] : [],
+      roles: { boss: ['admin'], ada: ['member'] }[user] ?? [],
     }),
     issueRefreshToken: () => state.refreshTokens,
     ttl: {

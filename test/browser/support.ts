@@ -71,10 +71,13 @@ export async function startDev(env: NodeJS.ProcessEnv & { DATABASE_URL: string }
 
 /** Waits until the element is visible, with text that matches. */
 export const shows = (locator: Locator, text: string | RegExp) =>
-  eventually(async () => assert.match(await locator.filter({ visible: true }).innerText(), text), {
-    timeoutMs: TIMEOUT_MS,
-    intervalMs: 50,
-  });
+  eventually(
+    async () => {
+      const shown = await locator.filter({ visible: true }).innerText();
+      assert.match(shown, text, `${text} is not in: ${JSON.stringify(shown)}`);
+    },
+    { timeoutMs: TIMEOUT_MS, intervalMs: 50 },
+  );
 
 export async function assertFits(locator: Locator) {
   assert.ok(

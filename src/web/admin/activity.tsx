@@ -1,60 +1,56 @@
 import type { VNode } from 'preact';
-import { Badge } from '../shared/badge.js';
 import { dataOf } from '../shared/live.js';
-import { mutations, useQuery, useTask } from './desk.js';
+import { adds, sets } from './changes.js';
+import { Codes } from './codes.js';
+import { read, useQuery } from './desk.js';
 import * as field from './fields.js';
 import { Form } from './form.js';
 import * as Api from './generated.js';
-import { Export, Figures, Loaded, Report, SaleLink, Time, Title } from './parts.js';
-import { Line, Registrations } from './people.js';
+import { Loaded, SaleLink, Title } from './parts.js';
+import { questions } from './questions.js';
+import { Registrations } from './registrations.js';
+import { NO_REQUIREMENTS, useRequirementFields, withRequires } from './requirements.js';
+import { SaleHead } from './sale.js';
+import { Waitlist } from './waitlist.js';
 
-/** Of the newest hundred series, and the one that it is in. */
-function useSeriesField(current?: { id: string; title: string } | null): field.Field<string | null> {
+type Activity = Api.SettingsFragment;
+
+function useFields<Opening>(opensAt: field.Field<Opening>, activity?: Activity) {
+  // Of the newest hundred series, and the one that it is in.
   const newest = dataOf(useQuery(Api.AllSeriesDocument, { first: 100 }))?.allSeries.nodes ?? [];
-  const titles = new Map([...newest, ...(current ? [current] : [])].map(({ id, title }) => [id, title]));
-  return field.optional(field.choice('Series', [['', 'None'], ...titles]));
+  const series = new Map(newest.concat(activity?.series ?? []).map(({ id, title }) => [id, title]));
+  return {
+    title: field.text('Title'),
+    capacity: field.whole('Places', 0),
+    description: field.longText('Description'),
+    opensAt,
+    closesAt: field.closesAt,
+    waitlist: field.waitlist,
+    seriesId: field.optional(field.choice('Series', [['', 'None'], ...series])),
+    ...useRequirementFields(activity?.requires.productId),
+    unlisted: field.unlisted,
+    externalId: field.externalId,
+    questions: questions(activity),
+  };
 }
 
-const ABOUT = {
-  title: field.text('Title'),
-  capacity: field.whole('Places', 0),
-  description: field.longText('Description'),
-};
-const REST = {
-  externalId: field.externalId,
-  unlisted: field.unlisted,
-  questions: field.questions('Questions'),
-};
-const { closesAt, waitlist } = field;
-
-export function NewActivity(): VNode {
-  return (
-    <section class="card stack">
-      <Title>New activity</Title>
-      <Form
-        name="activity"
-        fields={{
-          ...ABOUT,
-          opensAt: field.opensAtOrNow,
-          closesAt,
-          waitlist,
-          seriesId: useSeriesField(),
-          ...REST,
-        }}
-        values={{ waitlist: 'OFF', questions: [] }}
-        action="Create the activity"
-        change={({ all }) => ({
-          send: () =>
-            mutations.send(Api.CreateActivityDocument, {
-              input: { ...all, opensAt: all.opensAt ?? undefined },
-            }),
-          done: 'Created.',
-        })}
-        onSaved={({ activity }) => location.replace(`?activity=${activity?.id}`)}
-      />
-    </section>
-  );
-}
+export const NewActivity = (): VNode => (
+  <section class="card stack">
+    <Title>New activity</Title>
+    <Form
+      name="activity"
+      fields={useFields(field.opensAtOrNow)}
+      values={{ waitlist: 'OFF', questions: [], ...NO_REQUIREMENTS }}
+      action="Create the activity"
+      change={({ all }) => ({
+        what: `Create ${all.title}`,
+        send: adds(Api.CreateActivityDocument, { input: withRequires(all, all) }),
+        done: 'Created.',
+      })}
+      onSaved={({ activity }) => location.replace(`?activity=${activity?.id}`)}
+    />
+  </section>
+);
 
 export const ActivityPage = ({ id }: { id: string }): VNode => (
   <Loaded live={useQuery(Api.ActivityDocument, { id })}>
@@ -64,8 +60,9 @@ export const ActivityPage = ({ id }: { id: string }): VNode => (
           <Summary activity={activity} />
           <Registrations activity={activity} />
           {(activity.waitlist.mode !== 'OFF' || activity.waitlist.waiting > 0) && (
-            <Line saleId={activity.id} />
+            <Waitlist sale={{ id: activity.id, name: activity.title }} asked={activity} />
           )}
+          {activity.requires.code && <Codes saleId={activity.id} />}
           <Settings activity={activity} />
         </>
       ) : (
@@ -75,83 +72,66 @@ export const ActivityPage = ({ id }: { id: string }): VNode => (
   </Loaded>
 );
 
-function Summary({ activity }: { activity: Api.SettingsFragment }): VNode {
-  const { id, title, paused } = activity;
-  const task = useTask();
-  const pause = (): unknown =>
-    task.run({
-      send: () => mutations.send(Api.UpdateActivityDocument, { id, input: { paused: !paused } }),
-      done: paused ? 'Resumed.' : 'Paused.',
-    });
-  async function remove(): Promise<void> {
-    const deleted = await task.run({
-      ask: {
-        title: `Delete ${title}?`,
-        text: 'Its past waitlist and cancelled registrations go with it. This cannot be undone.',
-        action: 'Delete',
-      },
-      send: () => mutations.send(Api.DeleteActivityDocument, { id }),
-      done: 'Deleted.',
-      inUse: 'People still have places in it, or wait for one. Close it, and cancel the places first.',
-    });
-    if (deleted) location.replace('?activities');
-  }
+function Summary({ activity }: { activity: Activity }): VNode {
+  const { id, title } = activity;
   return (
     <section class="card stack">
-      <div>
-        <div class="row apart">
-          <Title>{title}</Title>
-          <Badge status={activity.status} />
-        </div>
-        <p class="muted">
-          From <Time at={activity.opensAt} />
-          {activity.closesAt && [' to ', <Time at={activity.closesAt} />]}
-        </p>
-      </div>
-      <Figures
-        of={{ Places: activity.capacity, Left: activity.remaining, Waiting: activity.waitlist.waiting }}
-      />
-      <div class="row">
-        <button type="button" onClick={pause}>
-          {paused ? 'Resume' : 'Pause'}
-        </button>
-        <Export url={`/exports/registrations.csv?activityId=${id}`} name={title} task={task} />
-        <button type="button" data-tone="bad" onClick={() => void remove()}>
-          Delete
-        </button>
+      <SaleHead
+        sale={activity}
+        name={title}
+        heading={<Title>{title}</Title>}
+        figures={{ Places: activity.capacity, Left: activity.remaining, Waiting: activity.waitlist.waiting }}
+        setPaused={(paused) => sets(Api.UpdateActivityDocument, { id, input: { paused } })}
+        deletion={{
+          what: 'Delete',
+          ask: {
+            title: `Delete ${title}?`,
+            text: 'Its past waitlist and cancelled registrations go with it. This cannot be undone.',
+            action: 'Delete',
+          },
+          send: sets(Api.DeleteActivityDocument, { id }),
+          refusals: { IN_USE: 'People still have places in it, or wait for one. Call it off first.' },
+        }}
+        onDeleted={() => location.replace('?activities')}
+      >
         <SaleLink search={`activity=${id}`} />
-      </div>
-      <Report task={task} />
+      </SaleHead>
     </section>
   );
 }
 
-function Settings({ activity }: { activity: Api.SettingsFragment }): VNode {
-  const { id, series } = activity;
+const valuesOf = (activity: Activity) => ({
+  ...activity,
+  ...activity.requires,
+  waitlist: activity.waitlist.mode,
+  seriesId: activity.series?.id ?? null,
+});
+
+function Settings({ activity }: { activity: Activity }): VNode {
+  const { id } = activity;
   return (
     <section class="card stack" aria-label="Settings">
       <h2>Settings</h2>
       <Form
         name={id}
-        fields={{
-          ...ABOUT,
-          opensAt: field.time('Opens'),
-          closesAt,
-          waitlist,
-          seriesId: useSeriesField(series),
-          ...REST,
-        }}
-        values={{ ...activity, waitlist: activity.waitlist.mode, seriesId: series?.id }}
+        fields={useFields(field.time('Opens'), activity)}
+        values={valuesOf(activity)}
+        latest={() =>
+          read(Api.ActivityDocument, { id }).then((data) => data.activity && valuesOf(data.activity))
+        }
         action="Save"
-        change={({ edited }) => ({
-          send: () => mutations.send(Api.UpdateActivityDocument, { id, input: edited }),
+        change={({ all, edited }) => ({
+          what: 'Save',
+          send: sets(Api.UpdateActivityDocument, { id, input: withRequires(edited, all) }),
           done: 'Saved.',
-          inUse: [
-            edited.capacity !== undefined && 'Places cannot be fewer than are taken.',
-            (edited.waitlist || edited.opensAt) && field.WAITLIST_IN_USE,
-          ]
-            .filter(Boolean)
-            .join(' '),
+          refusals: {
+            IN_USE: [
+              edited.capacity !== undefined && 'Places cannot be fewer than are taken.',
+              (edited.waitlist || edited.opensAt) && field.WAITLIST_IN_USE,
+            ]
+              .filter(Boolean)
+              .join(' '),
+          },
         })}
       />
     </section>

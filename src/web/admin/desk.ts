@@ -1,18 +1,20 @@
 // What every part of the desk uses: the session, the zone, and ways to read and to change.
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import { type Operation, query } from '../shared/api.js';
+import { type Click, Clicks } from '../shared/clicks.js';
 import { confirm, type Question } from '../shared/confirm.js';
-import type { Tone } from '../shared/format.js';
 import { type Live, useLive } from '../shared/live.js';
-import { Mutations, type Result } from '../shared/mutations.js';
 import { Session } from '../shared/session.js';
+import { shield } from '../shared/shield.js';
 import { slot } from '../shared/storage.js';
-import { Store } from '../shared/store.js';
-import type { Outcome } from './generated.js';
+import { Store, useStore } from '../shared/store.js';
+import type { Note, Payload, Send, Wording } from './changes.js';
 
 export const session = new Session('staff');
-/** Few attempts: someone is watching, and can press again. */
-export const mutations = new Mutations(session, { attempts: 4 });
+
+/** Someone else who signs in in this tab must not find this organiser's drafts and clicks. */
+export const ownName = (name: string): string =>
+  `${session.value.kind === 'in' ? session.value.userId : ''}:${name}`;
 
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 export const ZONES = [...new Set(['UTC', ownZone, ...Intl.supportedValuesOf('timeZone')])].sort();
@@ -20,8 +22,20 @@ const savedZone = slot<string>('localStorage', 'zone');
 export const zone = new Store(ZONES.find((name) => name === savedZone.read()) ?? ownZone);
 zone.listen((name) => savedZone.write(name));
 
-/** Fires after each change made here, so that all that is shown is read again. */
 const changes = new Store({});
+
+/** Reads all that is shown again. */
+export const refresh = (): void => changes.set({});
+
+/** Reads once, and throws unless the answer is whole. */
+export async function read<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: Variables,
+): Promise<Data> {
+  const answer = await query(operation, variables, { as: session, fresh: true }).catch(() => undefined);
+  if (answer?.data && !answer.errors) return answer.data;
+  throw new Error(answer?.errors?.[0]?.message ?? 'The server cannot be reached.');
+}
 
 export function useQuery<Data, Variables>(
   operation: Operation<Data, Variables>,
@@ -35,66 +49,32 @@ export function useQuery<Data, Variables>(
   return live;
 }
 
-export type Progress = { kind: 'idle' } | { kind: 'busy' } | { kind: 'ended'; tone: Tone; text: string };
-
-const REFUSALS: Partial<Record<Outcome, string>> = {
-  NOT_FOUND: 'It no longer exists.',
-  ALREADY_CANCELLED: 'It had already been cancelled.',
-  ALREADY_CONFIRMED: 'It has been confirmed in the meantime.',
-  ALREADY_EXISTS: 'Another one already has that id of your own.',
-  EXPIRED: 'The hold has expired.',
-};
-
-export interface Change<Payload> {
-  ask?: Question;
-  send(): Promise<Result<Payload>>;
-  /** What to say when it has been done. */
-  done: string;
-  /** What IN_USE means here. */
-  inUse?: string;
-  reword?: (refusal: string) => string;
+export interface Change<Result = Payload> extends Wording {
+  ask?: Question | false;
+  send: Send<Result>;
 }
 
 export interface Task {
-  progress: Progress;
+  click: Click<Note>;
   /** Resolves to the payload if the change was made. */
-  run<Payload extends { outcome: Outcome }>(change: Change<Payload>): Promise<Payload | undefined>;
-  set(progress: Progress): void;
+  run<Result>(change: Change<Result>): Promise<Result | undefined>;
+  dismiss(): void;
 }
 
-function endOf<Payload extends { outcome: Outcome }>(
-  result: Result<Payload>,
-  { done, inUse, reword = String }: Change<Payload>,
-): [Tone, string] {
-  if (result.kind === 'refused') return ['bad', `Nothing was changed. ${reword(result.message)}`];
-  if (result.kind === 'unanswered')
-    return ['warn', 'No answer came, so it may or may not have been done. Trying the same again is safe.'];
-  const { outcome } = result.payload;
-  if (outcome === 'OK') return ['good', done];
-  return ['bad', `Nothing was changed. ${(outcome === 'IN_USE' ? inUse : REFUSALS[outcome]) ?? outcome}`];
-}
-
-/** One change at a time, so a double click is one change. */
-export function useTask(): Task {
-  const [progress, set] = useState<Progress>({ kind: 'idle' });
-  const running = useRef(false);
+/** The changes made by one form, row or group of buttons, one at a time. `name` finds a lost one after a reload. */
+export function useTask(name: string): Task {
+  // Few attempts: someone is watching, and can press again.
+  const clicks = useMemo(() => new Clicks<Note>(ownName(name), session, { attempts: 4 }), [ownName(name)]);
   return {
-    progress,
-    set,
-    async run(change) {
-      if (running.current) return undefined;
-      running.current = true;
-      try {
-        if (change.ask && !(await confirm(change.ask))) return undefined;
-        set({ kind: 'busy' });
-        const result = await change.send();
-        const [tone, text] = endOf(result, change);
-        set({ kind: 'ended', tone, text });
-        changes.set({});
-        return result.kind === 'answered' && result.payload.outcome === 'OK' ? result.payload : undefined;
-      } finally {
-        running.current = false;
-      }
+    click: useStore(clicks),
+    dismiss: () => clicks.dismiss(),
+    async run({ ask, send, ...wording }) {
+      if (clicks.value.kind === 'underWay' || (ask && !(await confirm(ask)))) return undefined;
+      const ended = await send(clicks, wording);
+      // "Pause" is about to become "Resume", or a row to move, under a finger that may still be tapping.
+      shield();
+      refresh();
+      return ended?.kind === 'done' ? ended.payload : undefined;
     },
   };
 }

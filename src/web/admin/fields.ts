@@ -1,11 +1,8 @@
 // The kinds of field in a form: how a value is shown as text, and read from what was typed.
-import { decimalsOf, instant } from '../shared/format.js';
+import { instant, money } from '../shared/format.js';
+import { readPrice, readWhole, showPrice } from './amounts.js';
+import { refuse } from './invalid.js';
 import { instantsAt, wallTime } from './zone.js';
-
-const MAX_INT = 2 ** 31 - 1;
-
-/** What was typed cannot be read. The message follows the field's label. */
-export class Invalid extends Error {}
 
 export interface Context {
   zone: string;
@@ -14,14 +11,24 @@ export interface Context {
 
 export type Choices = readonly (readonly [value: string, label: string])[];
 
+export interface Question {
+  key: string;
+  label: string;
+  required: boolean;
+  choices: readonly string[];
+}
+
 export interface Field<Value> {
   label: string;
-  control: 'text' | 'long' | 'numeric' | 'decimal' | 'time' | 'check' | 'questions' | Choices;
+  /** The last is the editor of questions, with those that may have answers. */
+  control: 'text' | 'long' | 'numeric' | 'decimal' | 'time' | 'check' | Choices | { saved: Question[] };
   optional?: boolean;
   hint?: string | ((text: string, context: Context) => string);
   show(value: Value, context: Context): string;
   /** Throws `Invalid`. */
   read(text: string, context: Context): Value;
+  /** The text with another organiser's change to `base` too, if the field can hold both. */
+  merge?(base: Value, text: string, theirs: Value): string;
 }
 
 export type Fields<Values> = { [Name in keyof Values]: Field<Values[Name]> };
@@ -33,12 +40,10 @@ export const inFormsWords = (
   zone: string,
 ): string =>
   message
-    .replace(/\binput\.(\w+)/g, (path, name: string) => (fields[name] ? `“${fields[name].label}”` : path))
+    .replace(/\b(?:input|for)\.(?:requires\.)?(\w+)/g, (path, name: string) =>
+      fields[name] ? `“${fields[name].label}”` : path,
+    )
     .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (at) => (Number.isNaN(Date.parse(at)) ? at : instant(at, zone)));
-
-function refuse(message: string): never {
-  throw new Invalid(message);
-}
 
 export const text = (label: string, hint?: string): Field<string> => ({
   label,
@@ -69,14 +74,7 @@ export const whole = (label: string, min: number, hint?: string): Field<number> 
   // A phone's keypad for numbers has no minus.
   control: min < 0 ? 'text' : 'numeric',
   show: String,
-  read(typed) {
-    const plain = typed.trim().replace('−', '-');
-    const value = /^[+-]?\s*(\d+|\d{1,3}([, ]\d{3})+)$/.test(plain)
-      ? Number(plain.replace(/[,\s]/g, ''))
-      : NaN;
-    if (value > MAX_INT) refuse(`must be at most ${MAX_INT.toLocaleString()}.`);
-    return value >= min ? value : refuse(`must be a whole number${min < 0 ? '' : `, ${min} or more`}.`);
-  },
+  read: (typed) => readWhole(typed, min),
 });
 
 export const currency = (label: string): Field<string> => ({
@@ -85,24 +83,18 @@ export const currency = (label: string): Field<string> => ({
     /^[A-Z]{3}$/.exec(typed.trim().toUpperCase())?.[0] ?? refuse('must be three letters, such as USD.'),
 });
 
-const showPrice = (cents: number, { currency }: Context): string =>
-  (cents / 10 ** decimalsOf(currency)).toFixed(decimalsOf(currency));
-
 export const price = (label: string): Field<number> => ({
   label,
   control: 'decimal',
-  show: showPrice,
-  read(typed, context) {
-    const decimals = decimalsOf(context.currency);
-    // By digits, not by multiplying: 19.99 × 100 is not 1999.
-    const [, units, fraction = ''] = /^(\d+)(?:[.,](\d+))?$/.exec(typed.trim()) ?? [];
-    if (!units || fraction.length > decimals)
-      refuse(`must be an amount such as ${(1250).toFixed(decimals)}.`);
-    if (/^[1-9]\d{0,2},\d{3}$/.test(typed.trim()))
-      refuse(`could be read in two ways. Type ${units}${fraction} or ${units}.${fraction}.`);
-    const cents = Number(units + fraction.padEnd(decimals, '0'));
-    return cents <= MAX_INT ? cents : refuse(`is too high. The most is ${showPrice(MAX_INT, context)}.`);
+  hint(typed, { currency }) {
+    try {
+      return money(readPrice(typed, currency), currency);
+    } catch {
+      return `In ${currency.toUpperCase()}.`;
+    }
   },
+  show: (cents, { currency }) => showPrice(cents, currency),
+  read: (typed, { currency }) => readPrice(typed, currency),
 });
 
 export const time = (label: string, blank = ''): Field<string> => ({
@@ -144,43 +136,24 @@ export const choice = <Value extends string>(
   read: (typed) => typed as Value,
 });
 
-export interface Question {
-  key: string;
-  label: string;
-  required: boolean;
-  choices: readonly string[];
-}
-
-/** A new question gets its key from its label. It then keeps it, or its answers would be orphaned. */
-export const questions = (label: string): Field<readonly Question[]> => ({
-  label,
-  control: 'questions',
-  show: (value) => JSON.stringify(value),
+/** As pasted from a spreadsheet or a message. The API matches a code in any letter case. */
+export const codes: Field<string[]> = {
+  label: 'Codes',
+  control: 'long',
+  hint: 'One a line, or with commas between them. Up to 1,000 at a time.',
+  show: (value) => value.join('\n'),
   read(typed) {
-    const given = JSON.parse(typed) as Question[];
-    const keys = new Set(given.map(({ key }) => key));
-    return given.map(({ key, label, required, choices }) => {
-      const stem =
-        label
-          .normalize('NFKD')
-          .replace(/\p{Mark}/gu, '')
-          .toLowerCase()
-          .replaceAll('ß', 'ss')
-          .match(/[a-z][a-z0-9]*/g)
-          ?.join('_')
-          .slice(0, 30) ?? 'question';
-      for (let n = 1; !key; n++)
-        key = [n === 1 ? stem : `${stem}_${n}`].find((free) => !keys.has(free)) ?? '';
-      keys.add(key);
-      return {
-        key,
-        label: label.trim() || refuse('each need their wording.'),
-        required,
-        choices: [...new Set(choices.map((choice) => choice.trim()).filter(Boolean))],
-      };
-    });
+    const given = typed
+      .split(/[\r\n\t,;]/)
+      .map((code) => code.trim())
+      .filter(Boolean);
+    const odd = given.find((code) => !/^.{6,64}$/u.test(code));
+    if (odd) refuse(`must each have 6 to 64 characters, and “${odd}” does not.`);
+    const distinct = [...new Map(given.map((code) => [code.toLowerCase(), code])).values()];
+    if (distinct.length > 1000) refuse('can be at most 1,000 at a time.');
+    return distinct.length > 0 ? distinct : refuse('must be filled in.');
   },
-});
+};
 
 export const waitlist = choice(
   'Waitlist',

@@ -1,182 +1,137 @@
 import type { VNode } from 'preact';
 import { useId, useMemo, useState } from 'preact/hooks';
-import { slot } from '../shared/storage.js';
 import { useStore } from '../shared/store.js';
-import { type Change, useTask, zone } from './desk.js';
-import { type Context, type Field, type Fields, inFormsWords, Invalid, type Question } from './fields.js';
-import type { Outcome } from './generated.js';
-import { Report } from './parts.js';
-import { QuestionsEditor } from './questions.js';
+import { type Message, messageOf, WORKING } from './changes.js';
+import { Control } from './control.js';
+import { type Change, ownName, refresh, useTask, zone } from './desk.js';
+import { Draft, type Shown } from './draft.js';
+import { type Fields, inFormsWords } from './fields.js';
+import { Invalid } from './invalid.js';
+import { Notice } from './parts.js';
 
-/** What has been typed, by field. The other fields follow the server. */
-type Edits = Record<string, string>;
+type Values = Shown['values'];
 
-interface Props<Values, Payload> {
-  /** Its edits are kept under this name until they are saved, so they outlast a reload or signing in again. */
+interface Props<Typed, Result> {
+  /** Finds its draft and its lost click after a reload. */
   name: string;
-  fields: Fields<Values>;
-  values: NoInfer<Partial<Values>>;
+  fields: Fields<Typed>;
+  values: NoInfer<Partial<Typed>>;
+  /** For a form that edits something: reads its values again, to find what others have changed. */
+  latest?(): Promise<NoInfer<Partial<Typed>> | null | undefined>;
   /** For a price, where the form has no field for it. */
   currency?: string;
   action: string;
   /** Send only `edited` to change something, so that another organiser's changes to the rest are not undone. */
-  change(form: { all: NoInfer<Values>; edited: NoInfer<Partial<Values>> }): Change<Payload>;
-  onSaved?(payload: Payload): void;
+  change(form: { all: NoInfer<Typed>; edited: NoInfer<Partial<Typed>> }): Change<Result>;
+  onSaved?(result: Result, all: NoInfer<Typed>): void;
 }
 
-export function Form<Values, Payload extends { outcome: Outcome }>(props: Props<Values, Payload>): VNode {
-  const draft = useMemo(() => slot<Edits>('sessionStorage', `draft:${props.name}`), [props.name]);
-  const [edits, setEdits] = useState(() => draft.read() ?? {});
-  const [faulty, setFaulty] = useState<string>();
-  const [task, id] = [useTask(), useId()];
-  const fields = Object.entries(props.fields as Record<string, Field<unknown>>);
-  const values = props.values as Record<string, unknown>;
-  const context = {
-    zone: useStore(zone),
-    currency: (props.currency ?? edits.currency ?? (values.currency as string) ?? '').trim(),
-  };
-  const textOf = (name: string, field: Field<unknown>): string =>
-    edits[name] ?? (values[name] === undefined ? '' : field.show(values[name], context));
+export function Form<Typed, Result>(props: Props<Typed, Result>): VNode {
+  const draft = useMemo(() => new Draft(ownName(props.name)), [ownName(props.name)]);
+  const [edits, task, id] = [useStore(draft), useTask(`form:${props.name}`), useId()];
+  /** About a press that has not been sent. `faulty` is the field that it is about. */
+  const [unsent, setUnsent] = useState<Message & { faulty?: string }>();
+  const values = props.values as Values;
+  const currency = (props.currency ?? edits.currency?.text ?? (values.currency as string) ?? '').trim();
+  const form: Shown = { fields: props.fields, values, context: { zone: useStore(zone), currency } };
+  const busy = unsent === WORKING || task.click.kind === 'underWay';
 
-  function edit(next: Edits): void {
-    draft.write(Object.keys(next).length > 0 ? next : undefined);
-    setEdits(next);
+  function type(name: string, text: string): void {
+    draft.type(form, name, text);
+    if (!busy) setUnsent(undefined);
+    if (task.click.kind !== 'lost') task.dismiss();
   }
 
-  function type(next: Edits): void {
-    edit(next);
-    setFaulty(undefined);
-    if (task.progress.kind === 'ended') task.set({ kind: 'idle' });
+  function discard(): void {
+    draft.set({});
+    setUnsent(undefined);
+    task.dismiss();
   }
 
-  async function submit(event: Event): Promise<void> {
-    event.preventDefault();
-    const all: Record<string, unknown> = {};
-    for (const [name, field] of fields) {
+  function readFields(): Values | undefined {
+    const all: Values = {};
+    for (const [name, field] of Object.entries(form.fields)) {
       const input = document.getElementById(`${id}-${name}`) as HTMLInputElement;
       try {
         // A time that is half typed has the value of a blank one, which could open a sale at once.
         if (input.validity.badInput) throw new Invalid('needs both a date and a time.');
-        all[name] = field.read(textOf(name, field), context);
+        all[name] = field.read(draft.textOf(form, name), form.context);
       } catch (error) {
         if (!(error instanceof Invalid)) throw error;
-        setFaulty(name);
         input.focus();
-        return task.set({ kind: 'ended', tone: 'bad', text: `“${field.label}” ${error.message}` });
+        return void setUnsent({ tone: 'bad', text: `“${field.label}” ${error.message}`, faulty: name });
       }
     }
-    const edited = Object.fromEntries(Object.entries(all).filter(([name]) => name in edits));
-    const payload = await task.run({
-      ...props.change({ all: all as Values, edited: edited as Partial<Values> }),
-      reword: (refusal) => inFormsWords(refusal, Object.fromEntries(fields), context.zone),
-    });
-    if (!payload) return;
-    // What was typed while it was being saved is still to be saved.
-    edit(
-      Object.fromEntries(Object.entries(draft.read() ?? {}).filter(([name, text]) => text !== edits[name])),
-    );
-    props.onSaved?.(payload);
+    return all;
   }
 
+  /** The values on the server, if `edited` can be saved over them without undoing anyone's change. */
+  async function latestFor(edited: Values): Promise<Values | undefined> {
+    if (Object.keys(edited).length === 0)
+      return void setUnsent({ tone: 'plain', text: 'Nothing is left to save.' });
+    setUnsent(WORKING);
+    const latest = await props.latest!().then(
+      (found) => (found as Values | undefined) ?? new Error('It no longer exists.'),
+      (error: Error) => error,
+    );
+    if (latest instanceof Error)
+      return void setUnsent({ tone: 'bad', text: `Nothing was sent. ${latest.message}` });
+    const conflicts = draft.conflicts(form, edited, latest);
+    if (!conflicts) return latest;
+    refresh();
+    const text = `Nothing was sent. ${conflicts} Save again to keep what is shown here, or discard your edits.`;
+    return void setUnsent({ tone: 'warn', text });
+  }
+
+  async function submit(event: Event): Promise<void> {
+    event.preventDefault();
+    const typed = !busy && readFields();
+    if (!typed) return;
+    if (!props.latest) draft.pin(form);
+    const sent = draft.value;
+    const edited = Object.fromEntries(Object.entries(typed).filter(([name]) => name in sent));
+    const rest = props.latest ? await latestFor(edited) : {};
+    if (!rest) return;
+    setUnsent(undefined);
+    const all = { ...rest, ...edited } as Typed;
+    const result = await task.run(props.change({ all, edited: edited as Partial<Typed> }));
+    if (!result) return;
+    draft.saved(sent, edited);
+    props.onSaved?.(result, all);
+  }
+
+  const message = messageOf(task.click);
   return (
     <form class="stack" noValidate onSubmit={(event) => void submit(event)}>
       <div class="fields">
-        {fields.map(([name, field]) => (
+        {Object.entries(form.fields).map(([name, field]) => (
           <Control
             key={name}
             id={`${id}-${name}`}
             field={field}
-            text={textOf(name, field)}
-            context={context}
-            faulty={faulty === name}
-            onChange={(text) => type({ ...edits, [name]: text })}
+            text={draft.textOf(form, name)}
+            context={form.context}
+            faulty={unsent?.faulty === name}
+            onChange={(text) => type(name, text)}
           />
         ))}
       </div>
-      <Report task={task} />
       <div class="row">
-        <button class="primary" aria-disabled={task.progress.kind === 'busy'}>
+        <button class="primary" aria-disabled={busy}>
           {props.action}
         </button>
-        {Object.keys(edits).length > 0 && (
-          <button type="button" onClick={() => type({})}>
+        {Object.keys(edits).length > 0 && !busy && (
+          <button type="button" onClick={discard}>
             Discard
           </button>
         )}
       </div>
+      <Notice
+        message={
+          unsent ??
+          (message && { ...message, text: inFormsWords(message.text, form.fields, form.context.zone) })
+        }
+      />
     </form>
-  );
-}
-
-interface ControlProps {
-  id: string;
-  field: Field<unknown>;
-  text: string;
-  context: Context;
-  faulty: boolean;
-  onChange(text: string): void;
-}
-
-function Control({
-  id,
-  field: { label, control, optional, ...field },
-  text,
-  context,
-  faulty,
-  onChange,
-}: ControlProps): VNode {
-  if (control === 'questions') {
-    return (
-      <fieldset id={id} class="stack wide" tabindex={-1}>
-        <legend>{label}</legend>
-        <QuestionsEditor
-          questions={JSON.parse(text) as Question[]}
-          onChange={(next) => onChange(JSON.stringify(next))}
-        />
-      </fieldset>
-    );
-  }
-  const hint = typeof field.hint === 'function' ? field.hint(text, context) : field.hint;
-  const described = { id, 'aria-describedby': hint && `${id}-hint`, 'aria-invalid': faulty };
-  const typed = {
-    ...described,
-    'aria-required': !optional,
-    value: text,
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => onChange(currentTarget.value),
-  };
-  return (
-    <div class={control === 'long' ? 'field wide' : 'field'}>
-      {control === 'check' ? (
-        <label class="check">
-          <input
-            {...described}
-            type="checkbox"
-            checked={text === 'on'}
-            onChange={({ currentTarget }) => onChange(currentTarget.checked ? 'on' : '')}
-          />
-          {label}
-        </label>
-      ) : (
-        <>
-          <label for={id}>
-            {label} {optional && <small>(optional)</small>}
-          </label>
-          {control === 'long' ? (
-            <textarea {...typed} rows={3} />
-          ) : control === 'time' ? (
-            <input {...typed} type="datetime-local" max="9999-12-31T23:59" />
-          ) : typeof control === 'string' ? (
-            <input {...typed} inputMode={control} autocomplete="off" />
-          ) : (
-            <select {...typed}>
-              {control.map(([value, name]) => (
-                <option value={value}>{name}</option>
-              ))}
-            </select>
-          )}
-        </>
-      )}
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
-    </div>
   );
 }

@@ -3,6 +3,11 @@ type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
 /** Internal type. DO NOT USE DIRECTLY. */
 export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type AnswerInput = {
+  readonly key: string;
+  readonly value: string;
+};
+
 export type CreateActivityInput = {
   readonly capacity: number;
   readonly closesAt?: string | null | undefined;
@@ -65,6 +70,12 @@ export type Outcome =
   | 'PAUSED'
   | 'PRICE_CHANGED'
   | 'SOLD_OUT';
+
+export type PersonInput = {
+  readonly email?: string | null | undefined;
+  readonly name?: string | null | undefined;
+  readonly userId: string;
+};
 
 export type Phase =
   | 'CURRENT'
@@ -164,13 +175,19 @@ export type WaitlistStatus =
 
 export type PageFragment = { readonly hasNextPage: boolean, readonly endCursor: string | null };
 
+export type AskedQuestionFragment = { readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> };
+
+export type GivenAnswerFragment = { readonly key: string, readonly value: string };
+
+export type SaleRequiresFragment = { readonly code: boolean, readonly role: string | null, readonly productId: string | null };
+
 export type ActivitiesQueryVariables = Exact<{
   after?: string | null | undefined;
   filter: ListFilter;
 }>;
 
 
-export type ActivitiesQuery = { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly status: SaleStatus, readonly opensAt: string, readonly unlisted: boolean, readonly capacity: number, readonly remaining: number, readonly waitlist: { readonly waiting: number } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
+export type ActivitiesQuery = { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly status: SaleStatus, readonly opensAt: string, readonly unlisted: boolean, readonly capacity: number, readonly remaining: number, readonly calledOffAt: string | null, readonly waitlist: { readonly waiting: number } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
 
 export type ProductsQueryVariables = Exact<{
   after?: string | null | undefined;
@@ -178,7 +195,21 @@ export type ProductsQueryVariables = Exact<{
 }>;
 
 
-export type ProductsQuery = { readonly products: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly unlisted: boolean, readonly skus: ReadonlyArray<{ readonly stock: number, readonly held: number, readonly sold: number | null }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
+export type ProductsQuery = { readonly products: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly unlisted: boolean, readonly capacity: number | null, readonly skus: ReadonlyArray<{ readonly calledOffAt: string | null, readonly stock: number, readonly held: number, readonly sold: number | null }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
+
+export type ProductNamesQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type ProductNamesQuery = { readonly products: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string }> }, readonly product: { readonly name: string } | null };
+
+export type SeriesQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type SeriesQuery = { readonly series: { readonly title: string, readonly perUserLimit: number } | null };
 
 export type AllSeriesQueryVariables = Exact<{
   first: number;
@@ -188,56 +219,114 @@ export type AllSeriesQueryVariables = Exact<{
 
 export type AllSeriesQuery = { readonly allSeries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly perUserLimit: number }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
 
-export type SettingsFragment = { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly paused: boolean, readonly unlisted: boolean, readonly externalId: string | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly id: string, readonly title: string } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } };
+export type SettingsFragment = { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly paused: boolean, readonly unlisted: boolean, readonly externalId: string | null, readonly calledOffAt: string | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly formerQuestions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }> | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly series: { readonly id: string, readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } };
 
 export type ActivityQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type ActivityQuery = { readonly activity: { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly paused: boolean, readonly unlisted: boolean, readonly externalId: string | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly series: { readonly id: string, readonly title: string } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } } | null };
+export type ActivityQuery = { readonly activity: { readonly id: string, readonly title: string, readonly description: string, readonly status: SaleStatus, readonly opensAt: string, readonly closesAt: string | null, readonly capacity: number, readonly remaining: number, readonly paused: boolean, readonly unlisted: boolean, readonly externalId: string | null, readonly calledOffAt: string | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly formerQuestions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }> | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly series: { readonly id: string, readonly title: string, readonly perUserLimit: number } | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } } | null };
 
-export type SkuFragment = { readonly id: string, readonly name: string, readonly status: SaleStatus, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly holdSeconds: number, readonly opensAt: string, readonly closesAt: string | null, readonly paused: boolean, readonly stock: number, readonly held: number, readonly sold: number | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } };
+export type SkuFragment = { readonly id: string, readonly name: string, readonly status: SaleStatus, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly holdSeconds: number, readonly opensAt: string, readonly closesAt: string | null, readonly paused: boolean, readonly stock: number, readonly held: number, readonly sold: number | null, readonly writtenOff: number | null, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } };
+
+export type SkuQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type SkuQuery = { readonly sku: { readonly id: string, readonly name: string, readonly status: SaleStatus, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly holdSeconds: number, readonly opensAt: string, readonly closesAt: string | null, readonly paused: boolean, readonly stock: number, readonly held: number, readonly sold: number | null, readonly writtenOff: number | null, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } } | null };
+
+export type ProductSettingsFragment = { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly capacity: number | null, readonly entriesPerUser: number | null, readonly unlisted: boolean, readonly externalId: string | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly formerQuestions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }> | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly status: SaleStatus, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly holdSeconds: number, readonly opensAt: string, readonly closesAt: string | null, readonly paused: boolean, readonly stock: number, readonly held: number, readonly sold: number | null, readonly writtenOff: number | null, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } }> };
 
 export type ProductQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type ProductQuery = { readonly product: { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly unlisted: boolean, readonly externalId: string | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly status: SaleStatus, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly holdSeconds: number, readonly opensAt: string, readonly closesAt: string | null, readonly paused: boolean, readonly stock: number, readonly held: number, readonly sold: number | null, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } }> } | null };
+export type ProductQuery = { readonly product: { readonly id: string, readonly name: string, readonly description: string, readonly perUserLimit: number | null, readonly capacity: number | null, readonly entriesPerUser: number | null, readonly unlisted: boolean, readonly externalId: string | null, readonly questions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }>, readonly formerQuestions: ReadonlyArray<{ readonly key: string, readonly label: string, readonly required: boolean, readonly choices: ReadonlyArray<string> }> | null, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly status: SaleStatus, readonly priceCents: number, readonly currency: string, readonly perUserLimit: number, readonly holdSeconds: number, readonly opensAt: string, readonly closesAt: string | null, readonly paused: boolean, readonly stock: number, readonly held: number, readonly sold: number | null, readonly writtenOff: number | null, readonly calledOffAt: string | null, readonly requires: { readonly code: boolean, readonly role: string | null, readonly productId: string | null }, readonly waitlist: { readonly mode: WaitlistMode, readonly waiting: number } }> } | null };
 
 export type RegistrationsQueryVariables = Exact<{
   id: string | number;
   status?: RegistrationStatus | null | undefined;
+  search?: string | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
 export type RegistrationsQuery = { readonly activity: { readonly registrations: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: RegistrationStatus, readonly createdAt: string, readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } | null };
 
+export type ListedOrderFragment = { readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: OrderStatus, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly reference: string | null, readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> };
+
 export type OrdersQueryVariables = Exact<{
   id: string | number;
   status?: OrderStatus | null | undefined;
+  search?: string | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type OrdersQuery = { readonly sku: { readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: OrderStatus, readonly createdAt: string, readonly expiresAt: string | null, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly reference: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } | null };
+export type OrdersQuery = { readonly sku: { readonly orders: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: OrderStatus, readonly createdAt: string, readonly expiresAt: string | null, readonly confirmedAt: string | null, readonly quantity: number, readonly unitPriceCents: number, readonly currency: string, readonly reference: string | null, readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } | null };
 
-export type EntriesFragment = { readonly entries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly status: WaitlistStatus, readonly createdAt: string, readonly position: number | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null };
+export type EntriesFragment = { readonly removedIds: ReadonlyArray<string>, readonly entries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: WaitlistStatus, readonly createdAt: string, readonly position: number | null, readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null };
 
 export type EntriesQueryVariables = Exact<{
   id: string | number;
   status?: WaitlistStatus | null | undefined;
+  search?: string | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
 export type EntriesQuery = { readonly node:
-    | { readonly waitlist: { readonly entries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly status: WaitlistStatus, readonly createdAt: string, readonly position: number | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } }
-    | { readonly waitlist: { readonly entries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly status: WaitlistStatus, readonly createdAt: string, readonly position: number | null }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } }
+    | { readonly waitlist: { readonly removedIds: ReadonlyArray<string>, readonly entries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: WaitlistStatus, readonly createdAt: string, readonly position: number | null, readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } }
+    | { readonly waitlist: { readonly removedIds: ReadonlyArray<string>, readonly entries: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly userId: string, readonly name: string | null, readonly email: string | null, readonly status: WaitlistStatus, readonly createdAt: string, readonly position: number | null, readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null } }
     | Record<PropertyKey, never>
    | null };
+
+export type AnswersQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type AnswersQuery = { readonly node:
+    | { readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }
+    | { readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }
+    | { readonly answers: ReadonlyArray<{ readonly key: string, readonly value: string }> }
+    | Record<PropertyKey, never>
+   | null };
+
+export type CodeFragment = { readonly code: string, readonly uses: number, readonly used: number };
+
+export type CodesQueryVariables = Exact<{
+  id: string | number;
+  after?: string | null | undefined;
+}>;
+
+
+export type CodesQuery = { readonly node:
+    | { readonly codes: { readonly nodes: ReadonlyArray<{ readonly code: string, readonly uses: number, readonly used: number }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null }
+    | { readonly codes: { readonly nodes: ReadonlyArray<{ readonly code: string, readonly uses: number, readonly used: number }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } | null }
+    | Record<PropertyKey, never>
+   | null };
+
+export type WaitingMatchesFragment = { readonly entries: { readonly nodes: ReadonlyArray<{ readonly userId: string, readonly name: string | null, readonly email: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean } } | null };
+
+export type SearchActivitiesQueryVariables = Exact<{
+  search: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type SearchActivitiesQuery = { readonly activities: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly title: string, readonly registrations: { readonly nodes: ReadonlyArray<{ readonly userId: string, readonly name: string | null, readonly email: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean } } | null, readonly waitlist: { readonly entries: { readonly nodes: ReadonlyArray<{ readonly userId: string, readonly name: string | null, readonly email: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean } } | null } }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
+
+export type SearchProductsQueryVariables = Exact<{
+  search: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type SearchProductsQuery = { readonly products: { readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly skus: ReadonlyArray<{ readonly id: string, readonly name: string, readonly orders: { readonly nodes: ReadonlyArray<{ readonly userId: string, readonly name: string | null, readonly email: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean } } | null, readonly waitlist: { readonly entries: { readonly nodes: ReadonlyArray<{ readonly userId: string, readonly name: string | null, readonly email: string | null }>, readonly pageInfo: { readonly hasNextPage: boolean } } | null } }> }>, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
 
 export type CreateActivityMutationVariables = Exact<{
   key: string;
@@ -245,7 +334,7 @@ export type CreateActivityMutationVariables = Exact<{
 }>;
 
 
-export type CreateActivityMutation = { readonly result: { readonly outcome: Outcome, readonly activity: { readonly id: string } | null } | null };
+export type CreateActivityMutation = { readonly result: { readonly outcome: Outcome, readonly replayed: boolean, readonly activity: { readonly id: string } | null } | null };
 
 export type CreateProductMutationVariables = Exact<{
   key: string;
@@ -253,7 +342,7 @@ export type CreateProductMutationVariables = Exact<{
 }>;
 
 
-export type CreateProductMutation = { readonly result: { readonly outcome: Outcome, readonly product: { readonly id: string } | null } | null };
+export type CreateProductMutation = { readonly result: { readonly outcome: Outcome, readonly replayed: boolean, readonly product: { readonly id: string } | null } | null };
 
 export type UpdateActivityMutationVariables = Exact<{
   key: string;
@@ -278,7 +367,7 @@ export type CreateSeriesMutationVariables = Exact<{
 }>;
 
 
-export type CreateSeriesMutation = { readonly result: { readonly outcome: Outcome } | null };
+export type CreateSeriesMutation = { readonly result: { readonly outcome: Outcome, readonly replayed: boolean } | null };
 
 export type UpdateSeriesMutationVariables = Exact<{
   key: string;
@@ -321,7 +410,7 @@ export type AddSkuMutationVariables = Exact<{
 }>;
 
 
-export type AddSkuMutation = { readonly result: { readonly outcome: Outcome } | null };
+export type AddSkuMutation = { readonly result: { readonly outcome: Outcome, readonly replayed: boolean } | null };
 
 export type UpdateSkuMutationVariables = Exact<{
   key: string;
@@ -339,7 +428,7 @@ export type AdjustStockMutationVariables = Exact<{
 }>;
 
 
-export type AdjustStockMutation = { readonly result: { readonly outcome: Outcome } | null };
+export type AdjustStockMutation = { readonly result: { readonly outcome: Outcome, readonly replayed: boolean } | null };
 
 export type CancelRegistrationMutationVariables = Exact<{
   key: string;
@@ -360,6 +449,8 @@ export type LeaveWaitlistMutation = { readonly result: { readonly outcome: Outco
 export type ConfirmOrderMutationVariables = Exact<{
   key: string;
   id: string | number;
+  revive: boolean;
+  reference?: string | null | undefined;
 }>;
 
 
@@ -369,6 +460,7 @@ export type CancelOrderMutationVariables = Exact<{
   key: string;
   id: string | number;
   onlyIfHeld: boolean;
+  restock: boolean;
 }>;
 
 
@@ -381,6 +473,62 @@ export type EraseUserMutationVariables = Exact<{
 
 
 export type EraseUserMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type DeleteSkuMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+}>;
+
+
+export type DeleteSkuMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type CallOffMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+}>;
+
+
+export type CallOffMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type SetCodesMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+  codes: ReadonlyArray<string> | string;
+  uses: number;
+}>;
+
+
+export type SetCodesMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type UpdateAnswersMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+  answers: ReadonlyArray<AnswerInput> | AnswerInput;
+}>;
+
+
+export type UpdateAnswersMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type RegisterMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+  for: PersonInput;
+  answers: ReadonlyArray<AnswerInput> | AnswerInput;
+}>;
+
+
+export type RegisterMutation = { readonly result: { readonly outcome: Outcome } | null };
+
+export type PlaceOrderMutationVariables = Exact<{
+  key: string;
+  id: string | number;
+  quantity: number;
+  for: PersonInput;
+  answers: ReadonlyArray<AnswerInput> | AnswerInput;
+}>;
+
+
+export type PlaceOrderMutation = { readonly result: { readonly outcome: Outcome, readonly replayed: boolean, readonly order: { readonly id: string } | null } | null };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -400,6 +548,21 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const AskedQuestionFragmentDoc = new TypedDocumentString(`
+    fragment AskedQuestion on Question {
+  key
+  label
+  required
+  choices
+}
+    `, {"fragmentName":"AskedQuestion"}) as unknown as TypedDocumentString<AskedQuestionFragment, unknown>;
+export const SaleRequiresFragmentDoc = new TypedDocumentString(`
+    fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}
+    `, {"fragmentName":"SaleRequires"}) as unknown as TypedDocumentString<SaleRequiresFragment, unknown>;
 export const SettingsFragmentDoc = new TypedDocumentString(`
     fragment Settings on Activity {
   id
@@ -414,21 +577,36 @@ export const SettingsFragmentDoc = new TypedDocumentString(`
   unlisted
   externalId
   questions {
-    key
-    label
-    required
-    choices
+    ...AskedQuestion
+  }
+  formerQuestions {
+    ...AskedQuestion
+  }
+  calledOffAt
+  requires {
+    ...SaleRequires
   }
   series {
     id
     title
+    perUserLimit
   }
   waitlist {
     mode
     waiting
   }
 }
-    `, {"fragmentName":"Settings"}) as unknown as TypedDocumentString<SettingsFragment, unknown>;
+    fragment AskedQuestion on Question {
+  key
+  label
+  required
+  choices
+}
+fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}`, {"fragmentName":"Settings"}) as unknown as TypedDocumentString<SettingsFragment, unknown>;
 export const SkuFragmentDoc = new TypedDocumentString(`
     fragment Sku on Sku {
   id
@@ -444,12 +622,104 @@ export const SkuFragmentDoc = new TypedDocumentString(`
   stock
   held
   sold
+  writtenOff
+  calledOffAt
+  requires {
+    ...SaleRequires
+  }
   waitlist {
     mode
     waiting
   }
 }
-    `, {"fragmentName":"Sku"}) as unknown as TypedDocumentString<SkuFragment, unknown>;
+    fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}`, {"fragmentName":"Sku"}) as unknown as TypedDocumentString<SkuFragment, unknown>;
+export const ProductSettingsFragmentDoc = new TypedDocumentString(`
+    fragment ProductSettings on Product {
+  id
+  name
+  description
+  perUserLimit
+  capacity
+  entriesPerUser
+  unlisted
+  externalId
+  questions {
+    ...AskedQuestion
+  }
+  formerQuestions {
+    ...AskedQuestion
+  }
+  skus {
+    ...Sku
+  }
+}
+    fragment AskedQuestion on Question {
+  key
+  label
+  required
+  choices
+}
+fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}
+fragment Sku on Sku {
+  id
+  name
+  status
+  priceCents
+  currency
+  perUserLimit
+  holdSeconds
+  opensAt
+  closesAt
+  paused
+  stock
+  held
+  sold
+  writtenOff
+  calledOffAt
+  requires {
+    ...SaleRequires
+  }
+  waitlist {
+    mode
+    waiting
+  }
+}`, {"fragmentName":"ProductSettings"}) as unknown as TypedDocumentString<ProductSettingsFragment, unknown>;
+export const GivenAnswerFragmentDoc = new TypedDocumentString(`
+    fragment GivenAnswer on Answer {
+  key
+  value
+}
+    `, {"fragmentName":"GivenAnswer"}) as unknown as TypedDocumentString<GivenAnswerFragment, unknown>;
+export const ListedOrderFragmentDoc = new TypedDocumentString(`
+    fragment ListedOrder on Order {
+  id
+  userId
+  name
+  email
+  status
+  createdAt
+  answers {
+    ...GivenAnswer
+  }
+  expiresAt
+  confirmedAt
+  quantity
+  unitPriceCents
+  currency
+  reference
+}
+    fragment GivenAnswer on Answer {
+  key
+  value
+}`, {"fragmentName":"ListedOrder"}) as unknown as TypedDocumentString<ListedOrderFragment, unknown>;
 export const PageFragmentDoc = new TypedDocumentString(`
     fragment Page on PageInfo {
   hasNextPage
@@ -458,12 +728,18 @@ export const PageFragmentDoc = new TypedDocumentString(`
     `, {"fragmentName":"Page"}) as unknown as TypedDocumentString<PageFragment, unknown>;
 export const EntriesFragmentDoc = new TypedDocumentString(`
     fragment Entries on Waitlist {
-  entries(status: $status, after: $after) {
+  removedIds
+  entries(status: $status, search: $search, after: $after) {
     nodes {
       id
       userId
+      name
+      email
       status
       createdAt
+      answers {
+        ...GivenAnswer
+      }
       position
     }
     pageInfo {
@@ -474,7 +750,32 @@ export const EntriesFragmentDoc = new TypedDocumentString(`
     fragment Page on PageInfo {
   hasNextPage
   endCursor
+}
+fragment GivenAnswer on Answer {
+  key
+  value
 }`, {"fragmentName":"Entries"}) as unknown as TypedDocumentString<EntriesFragment, unknown>;
+export const CodeFragmentDoc = new TypedDocumentString(`
+    fragment Code on Code {
+  code
+  uses
+  used
+}
+    `, {"fragmentName":"Code"}) as unknown as TypedDocumentString<CodeFragment, unknown>;
+export const WaitingMatchesFragmentDoc = new TypedDocumentString(`
+    fragment WaitingMatches on Waitlist {
+  entries(first: 10, search: $search) {
+    nodes {
+      userId
+      name
+      email
+    }
+    pageInfo {
+      hasNextPage
+    }
+  }
+}
+    `, {"fragmentName":"WaitingMatches"}) as unknown as TypedDocumentString<WaitingMatchesFragment, unknown>;
 export const ActivitiesDocument = new TypedDocumentString(`
     query Activities($after: String, $filter: ListFilter!) {
   activities(after: $after, filter: $filter) {
@@ -486,6 +787,7 @@ export const ActivitiesDocument = new TypedDocumentString(`
       unlisted
       capacity
       remaining
+      calledOffAt
       waitlist {
         waiting
       }
@@ -506,7 +808,9 @@ export const ProductsDocument = new TypedDocumentString(`
       id
       name
       unlisted
+      capacity
       skus {
+        calledOffAt
         stock
         held
         sold
@@ -521,6 +825,27 @@ export const ProductsDocument = new TypedDocumentString(`
   hasNextPage
   endCursor
 }`) as unknown as TypedDocumentString<ProductsQuery, ProductsQueryVariables>;
+export const ProductNamesDocument = new TypedDocumentString(`
+    query ProductNames($id: ID!) {
+  products(first: 100, filter: {includeUnlisted: true}) {
+    nodes {
+      id
+      name
+    }
+  }
+  product(id: $id) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<ProductNamesQuery, ProductNamesQueryVariables>;
+export const SeriesDocument = new TypedDocumentString(`
+    query Series($id: ID!) {
+  series(id: $id) {
+    title
+    perUserLimit
+  }
+}
+    `) as unknown as TypedDocumentString<SeriesQuery, SeriesQueryVariables>;
 export const AllSeriesDocument = new TypedDocumentString(`
     query AllSeries($first: Int!, $after: String) {
   allSeries(first: $first, after: $after) {
@@ -544,7 +869,18 @@ export const ActivityDocument = new TypedDocumentString(`
     ...Settings
   }
 }
-    fragment Settings on Activity {
+    fragment AskedQuestion on Question {
+  key
+  label
+  required
+  choices
+}
+fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}
+fragment Settings on Activity {
   id
   title
   description
@@ -557,35 +893,37 @@ export const ActivityDocument = new TypedDocumentString(`
   unlisted
   externalId
   questions {
-    key
-    label
-    required
-    choices
+    ...AskedQuestion
+  }
+  formerQuestions {
+    ...AskedQuestion
+  }
+  calledOffAt
+  requires {
+    ...SaleRequires
   }
   series {
     id
     title
+    perUserLimit
   }
   waitlist {
     mode
     waiting
   }
 }`) as unknown as TypedDocumentString<ActivityQuery, ActivityQueryVariables>;
-export const ProductDocument = new TypedDocumentString(`
-    query Product($id: ID!) {
-  product(id: $id) {
-    id
-    name
-    description
-    perUserLimit
-    unlisted
-    externalId
-    skus {
-      ...Sku
-    }
+export const SkuDocument = new TypedDocumentString(`
+    query Sku($id: ID!) {
+  sku(id: $id) {
+    ...Sku
   }
 }
-    fragment Sku on Sku {
+    fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}
+fragment Sku on Sku {
   id
   name
   status
@@ -599,15 +937,80 @@ export const ProductDocument = new TypedDocumentString(`
   stock
   held
   sold
+  writtenOff
+  calledOffAt
+  requires {
+    ...SaleRequires
+  }
   waitlist {
     mode
     waiting
   }
+}`) as unknown as TypedDocumentString<SkuQuery, SkuQueryVariables>;
+export const ProductDocument = new TypedDocumentString(`
+    query Product($id: ID!) {
+  product(id: $id) {
+    ...ProductSettings
+  }
+}
+    fragment AskedQuestion on Question {
+  key
+  label
+  required
+  choices
+}
+fragment SaleRequires on Requirements {
+  code
+  role
+  productId
+}
+fragment Sku on Sku {
+  id
+  name
+  status
+  priceCents
+  currency
+  perUserLimit
+  holdSeconds
+  opensAt
+  closesAt
+  paused
+  stock
+  held
+  sold
+  writtenOff
+  calledOffAt
+  requires {
+    ...SaleRequires
+  }
+  waitlist {
+    mode
+    waiting
+  }
+}
+fragment ProductSettings on Product {
+  id
+  name
+  description
+  perUserLimit
+  capacity
+  entriesPerUser
+  unlisted
+  externalId
+  questions {
+    ...AskedQuestion
+  }
+  formerQuestions {
+    ...AskedQuestion
+  }
+  skus {
+    ...Sku
+  }
 }`) as unknown as TypedDocumentString<ProductQuery, ProductQueryVariables>;
 export const RegistrationsDocument = new TypedDocumentString(`
-    query Registrations($id: ID!, $status: RegistrationStatus, $after: String) {
+    query Registrations($id: ID!, $status: RegistrationStatus, $search: String, $after: String) {
   activity(id: $id) {
-    registrations(status: $status, after: $after) {
+    registrations(status: $status, search: $search, after: $after) {
       nodes {
         id
         userId
@@ -616,8 +1019,7 @@ export const RegistrationsDocument = new TypedDocumentString(`
         status
         createdAt
         answers {
-          key
-          value
+          ...GivenAnswer
         }
       }
       pageInfo {
@@ -629,23 +1031,17 @@ export const RegistrationsDocument = new TypedDocumentString(`
     fragment Page on PageInfo {
   hasNextPage
   endCursor
+}
+fragment GivenAnswer on Answer {
+  key
+  value
 }`) as unknown as TypedDocumentString<RegistrationsQuery, RegistrationsQueryVariables>;
 export const OrdersDocument = new TypedDocumentString(`
-    query Orders($id: ID!, $status: OrderStatus, $after: String) {
+    query Orders($id: ID!, $status: OrderStatus, $search: String, $after: String) {
   sku(id: $id) {
-    orders(status: $status, after: $after) {
+    orders(status: $status, search: $search, after: $after) {
       nodes {
-        id
-        userId
-        name
-        email
-        status
-        createdAt
-        expiresAt
-        quantity
-        unitPriceCents
-        currency
-        reference
+        ...ListedOrder
       }
       pageInfo {
         ...Page
@@ -656,9 +1052,30 @@ export const OrdersDocument = new TypedDocumentString(`
     fragment Page on PageInfo {
   hasNextPage
   endCursor
+}
+fragment GivenAnswer on Answer {
+  key
+  value
+}
+fragment ListedOrder on Order {
+  id
+  userId
+  name
+  email
+  status
+  createdAt
+  answers {
+    ...GivenAnswer
+  }
+  expiresAt
+  confirmedAt
+  quantity
+  unitPriceCents
+  currency
+  reference
 }`) as unknown as TypedDocumentString<OrdersQuery, OrdersQueryVariables>;
 export const EntriesDocument = new TypedDocumentString(`
-    query Entries($id: ID!, $status: WaitlistStatus, $after: String) {
+    query Entries($id: ID!, $status: WaitlistStatus, $search: String, $after: String) {
   node(id: $id) {
     ... on Activity {
       waitlist {
@@ -676,13 +1093,23 @@ export const EntriesDocument = new TypedDocumentString(`
   hasNextPage
   endCursor
 }
+fragment GivenAnswer on Answer {
+  key
+  value
+}
 fragment Entries on Waitlist {
-  entries(status: $status, after: $after) {
+  removedIds
+  entries(status: $status, search: $search, after: $after) {
     nodes {
       id
       userId
+      name
+      email
       status
       createdAt
+      answers {
+        ...GivenAnswer
+      }
       position
     }
     pageInfo {
@@ -690,10 +1117,155 @@ fragment Entries on Waitlist {
     }
   }
 }`) as unknown as TypedDocumentString<EntriesQuery, EntriesQueryVariables>;
+export const AnswersDocument = new TypedDocumentString(`
+    query Answers($id: ID!) {
+  node(id: $id) {
+    ... on Registration {
+      answers {
+        ...GivenAnswer
+      }
+    }
+    ... on Order {
+      answers {
+        ...GivenAnswer
+      }
+    }
+    ... on WaitlistEntry {
+      answers {
+        ...GivenAnswer
+      }
+    }
+  }
+}
+    fragment GivenAnswer on Answer {
+  key
+  value
+}`) as unknown as TypedDocumentString<AnswersQuery, AnswersQueryVariables>;
+export const CodesDocument = new TypedDocumentString(`
+    query Codes($id: ID!, $after: String) {
+  node(id: $id) {
+    ... on Activity {
+      codes(after: $after) {
+        nodes {
+          ...Code
+        }
+        pageInfo {
+          ...Page
+        }
+      }
+    }
+    ... on Sku {
+      codes(after: $after) {
+        nodes {
+          ...Code
+        }
+        pageInfo {
+          ...Page
+        }
+      }
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Code on Code {
+  code
+  uses
+  used
+}`) as unknown as TypedDocumentString<CodesQuery, CodesQueryVariables>;
+export const SearchActivitiesDocument = new TypedDocumentString(`
+    query SearchActivities($search: String!, $after: String) {
+  activities(first: 20, after: $after, filter: {includeUnlisted: true}) {
+    nodes {
+      id
+      title
+      registrations(first: 10, search: $search) {
+        nodes {
+          userId
+          name
+          email
+        }
+        pageInfo {
+          hasNextPage
+        }
+      }
+      waitlist {
+        ...WaitingMatches
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WaitingMatches on Waitlist {
+  entries(first: 10, search: $search) {
+    nodes {
+      userId
+      name
+      email
+    }
+    pageInfo {
+      hasNextPage
+    }
+  }
+}`) as unknown as TypedDocumentString<SearchActivitiesQuery, SearchActivitiesQueryVariables>;
+export const SearchProductsDocument = new TypedDocumentString(`
+    query SearchProducts($search: String!, $after: String) {
+  products(first: 5, after: $after, filter: {includeUnlisted: true}) {
+    nodes {
+      id
+      name
+      skus {
+        id
+        name
+        orders(first: 10, search: $search) {
+          nodes {
+            userId
+            name
+            email
+          }
+          pageInfo {
+            hasNextPage
+          }
+        }
+        waitlist {
+          ...WaitingMatches
+        }
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WaitingMatches on Waitlist {
+  entries(first: 10, search: $search) {
+    nodes {
+      userId
+      name
+      email
+    }
+    pageInfo {
+      hasNextPage
+    }
+  }
+}`) as unknown as TypedDocumentString<SearchProductsQuery, SearchProductsQueryVariables>;
 export const CreateActivityDocument = new TypedDocumentString(`
     mutation CreateActivity($key: String!, $input: CreateActivityInput!) {
   result: createActivity(idempotencyKey: $key, input: $input) {
     outcome
+    replayed
     activity {
       id
     }
@@ -704,6 +1276,7 @@ export const CreateProductDocument = new TypedDocumentString(`
     mutation CreateProduct($key: String!, $input: CreateProductInput!) {
   result: createProduct(idempotencyKey: $key, input: $input) {
     outcome
+    replayed
     product {
       id
     }
@@ -728,6 +1301,7 @@ export const CreateSeriesDocument = new TypedDocumentString(`
     mutation CreateSeries($key: String!, $input: CreateSeriesInput!) {
   result: createSeries(idempotencyKey: $key, input: $input) {
     outcome
+    replayed
   }
 }
     `) as unknown as TypedDocumentString<CreateSeriesMutation, CreateSeriesMutationVariables>;
@@ -763,6 +1337,7 @@ export const AddSkuDocument = new TypedDocumentString(`
     mutation AddSku($key: String!, $productId: ID!, $input: SkuInput!) {
   result: addSku(idempotencyKey: $key, productId: $productId, input: $input) {
     outcome
+    replayed
   }
 }
     `) as unknown as TypedDocumentString<AddSkuMutation, AddSkuMutationVariables>;
@@ -777,6 +1352,7 @@ export const AdjustStockDocument = new TypedDocumentString(`
     mutation AdjustStock($key: String!, $skuId: ID!, $delta: Int!) {
   result: adjustStock(idempotencyKey: $key, skuId: $skuId, delta: $delta) {
     outcome
+    replayed
   }
 }
     `) as unknown as TypedDocumentString<AdjustStockMutation, AdjustStockMutationVariables>;
@@ -795,15 +1371,25 @@ export const LeaveWaitlistDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<LeaveWaitlistMutation, LeaveWaitlistMutationVariables>;
 export const ConfirmOrderDocument = new TypedDocumentString(`
-    mutation ConfirmOrder($key: String!, $id: ID!) {
-  result: confirmOrder(idempotencyKey: $key, id: $id) {
+    mutation ConfirmOrder($key: String!, $id: ID!, $revive: Boolean!, $reference: String) {
+  result: confirmOrder(
+    idempotencyKey: $key
+    id: $id
+    revive: $revive
+    reference: $reference
+  ) {
     outcome
   }
 }
     `) as unknown as TypedDocumentString<ConfirmOrderMutation, ConfirmOrderMutationVariables>;
 export const CancelOrderDocument = new TypedDocumentString(`
-    mutation CancelOrder($key: String!, $id: ID!, $onlyIfHeld: Boolean!) {
-  result: cancelOrder(idempotencyKey: $key, id: $id, onlyIfHeld: $onlyIfHeld) {
+    mutation CancelOrder($key: String!, $id: ID!, $onlyIfHeld: Boolean!, $restock: Boolean!) {
+  result: cancelOrder(
+    idempotencyKey: $key
+    id: $id
+    onlyIfHeld: $onlyIfHeld
+    restock: $restock
+  ) {
     outcome
   }
 }
@@ -815,3 +1401,60 @@ export const EraseUserDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<EraseUserMutation, EraseUserMutationVariables>;
+export const DeleteSkuDocument = new TypedDocumentString(`
+    mutation DeleteSku($key: String!, $id: ID!) {
+  result: deleteSku(idempotencyKey: $key, id: $id) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteSkuMutation, DeleteSkuMutationVariables>;
+export const CallOffDocument = new TypedDocumentString(`
+    mutation CallOff($key: String!, $id: ID!) {
+  result: callOff(idempotencyKey: $key, id: $id) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<CallOffMutation, CallOffMutationVariables>;
+export const SetCodesDocument = new TypedDocumentString(`
+    mutation SetCodes($key: String!, $id: ID!, $codes: [String!]!, $uses: Int!) {
+  result: setCodes(idempotencyKey: $key, id: $id, codes: $codes, uses: $uses) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<SetCodesMutation, SetCodesMutationVariables>;
+export const UpdateAnswersDocument = new TypedDocumentString(`
+    mutation UpdateAnswers($key: String!, $id: ID!, $answers: [AnswerInput!]!) {
+  result: updateAnswers(idempotencyKey: $key, id: $id, answers: $answers) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<UpdateAnswersMutation, UpdateAnswersMutationVariables>;
+export const RegisterDocument = new TypedDocumentString(`
+    mutation Register($key: String!, $id: ID!, $for: PersonInput!, $answers: [AnswerInput!]!) {
+  result: register(
+    idempotencyKey: $key
+    activityId: $id
+    for: $for
+    answers: $answers
+  ) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<RegisterMutation, RegisterMutationVariables>;
+export const PlaceOrderDocument = new TypedDocumentString(`
+    mutation PlaceOrder($key: String!, $id: ID!, $quantity: Int!, $for: PersonInput!, $answers: [AnswerInput!]!) {
+  result: placeOrder(
+    idempotencyKey: $key
+    skuId: $id
+    quantity: $quantity
+    for: $for
+    answers: $answers
+  ) {
+    outcome
+    replayed
+    order {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<PlaceOrderMutation, PlaceOrderMutationVariables>;

@@ -6,7 +6,7 @@ import { dataOf, type Live } from '../shared/live.js';
 import { Pager, type Paging, usePaging } from '../shared/pager.js';
 import { useQuery } from './desk.js';
 import * as Api from './generated.js';
-import { Loaded, Select, Time, Title } from './parts.js';
+import { Loaded, Search, Select, Time, Title } from './parts.js';
 
 const PHASES = [
   ['', 'All'],
@@ -15,26 +15,20 @@ const PHASES = [
   ['PAST', 'Past'],
 ] as const;
 
-interface Search {
+interface Filter {
   controls: VNode;
   paging: Paging;
   variables: { after: string | null; filter: Api.ListFilter };
 }
 
-function useSearch(): Search {
+function useSearch(): Filter {
   const [search, setSearch] = useState('');
   const [phase, setPhase] = useState<Api.Phase | ''>('');
   const filter = { includeUnlisted: true, search: search.trim() || undefined, phase: phase || undefined };
   const paging = usePaging(JSON.stringify(filter));
   const controls = (
     <div class="row apart" role="search">
-      <input
-        type="search"
-        aria-label="Search"
-        placeholder="Search"
-        value={search}
-        onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-      />
+      <Search label="Search" value={search} onChange={setSearch} />
       <Select<Api.Phase | ''> label="Show" value={phase} choices={PHASES} onChange={setPhase} />
     </div>
   );
@@ -44,7 +38,7 @@ function useSearch(): Search {
 interface Props<Row> {
   title: string;
   kind: 'activity' | 'product';
-  search: Search;
+  search: Filter;
   live: Live<unknown>;
   list: { nodes: readonly Row[]; pageInfo: Api.PageFragment } | undefined;
   children: (row: Row) => ComponentChildren;
@@ -75,7 +69,7 @@ export function Activities(): VNode {
   const live = useQuery(Api.ActivitiesDocument, search.variables);
   return (
     <List title="Activities" kind="activity" search={search} live={live} list={dataOf(live)?.activities}>
-      {({ id, title, status, opensAt, unlisted, capacity, remaining, waitlist }) => (
+      {({ id, title, status, opensAt, unlisted, capacity, remaining, waitlist, calledOffAt }) => (
         <li class="row apart" key={id}>
           <div>
             <a href={`?activity=${id}`}>{title}</a>
@@ -86,7 +80,7 @@ export function Activities(): VNode {
               from <Time at={opensAt} />
             </p>
           </div>
-          <Badge status={status} />
+          <Badge status={calledOffAt ? 'CALLED_OFF' : status} />
         </li>
       )}
     </List>
@@ -98,16 +92,18 @@ export function Products(): VNode {
   const live = useQuery(Api.ProductsDocument, search.variables);
   return (
     <List title="Products" kind="product" search={search} live={live} list={dataOf(live)?.products}>
-      {({ id, name, unlisted, skus }) => {
+      {({ id, name, unlisted, capacity, skus }) => {
         const total = (figure: 'stock' | 'held' | 'sold'): string =>
           skus.reduce((units, sku) => units + (sku[figure] ?? 0), 0).toLocaleString();
+        // Each size's stock includes the units that it shares, so their sum would be too high.
+        const supply = capacity === null ? `${total('stock')} left` : `capacity ${capacity.toLocaleString()}`;
         return (
           <li key={id}>
             <a href={`?product=${id}`}>{name}</a>
             <p class="muted">
-              {count(skus.length, 'size')} · {total('stock')} left · {total('held')} held · {total('sold')}{' '}
-              paid
+              {count(skus.length, 'size')} · {supply} · {total('held')} held · {total('sold')} paid
               {unlisted && ' · unlisted'}
+              {skus.length > 0 && skus.every((sku) => sku.calledOffAt) && ' · called off'}
             </p>
           </li>
         );

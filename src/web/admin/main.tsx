@@ -3,13 +3,13 @@ import { Account, SignIn } from '../shared/sign-in.js';
 import { useStore } from '../shared/store.js';
 import { ActivityPage, NewActivity } from './activity.js';
 import { session, zone, ZONES } from './desk.js';
-import { ErasePage } from './erase.js';
+import { FindPerson } from './find-person.js';
 import { Activities, Products } from './lists.js';
 import { Select, Title } from './parts.js';
 import { NewProduct, ProductPage } from './product.js';
 import { SeriesPage } from './series.js';
 
-const SECTIONS = { activities: 'Activities', products: 'Products', series: 'Series', erase: 'Erase' };
+const SECTIONS = { activities: 'Activities', products: 'Products', series: 'Series', people: 'People' };
 
 function pageAt(search: URLSearchParams): [section: keyof typeof SECTIONS, page: VNode] {
   const [activity, product] = [search.get('activity')?.trim(), search.get('product')?.trim()];
@@ -17,7 +17,7 @@ function pageAt(search: URLSearchParams): [section: keyof typeof SECTIONS, page:
   if (product) return ['products', product === 'new' ? <NewProduct /> : <ProductPage id={product} />];
   if (search.has('products')) return ['products', <Products />];
   if (search.has('series')) return ['series', <SeriesPage />];
-  return search.has('erase') ? ['erase', <ErasePage />] : ['activities', <Activities />];
+  return search.has('people') ? ['people', <FindPerson />] : ['activities', <Activities />];
 }
 
 const ZoneSelect = (): VNode => (

@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useId } from 'preact/hooks';
-import { fetchAs } from '../shared/api.js';
+import { useEffect, useId, useRef } from 'preact/hooks';
 import { instant } from '../shared/format.js';
 import type { Live } from '../shared/live.js';
 import { useStore } from '../shared/store.js';
+import { type Message, messageOf } from './changes.js';
 import { session, type Task, zone } from './desk.js';
 
 export function Title({ children }: { children: string }): VNode {
@@ -39,11 +39,22 @@ export function Loaded<Data>({
   );
 }
 
-export const Report = ({ task: { progress } }: { task: Task }): VNode => (
-  <p role="status" class="notice" data-tone={progress.kind === 'ended' ? progress.tone : 'plain'}>
-    {progress.kind === 'ended' ? progress.text : progress.kind === 'busy' ? 'Working…' : null}
-  </p>
-);
+/** A message beside the control that it is about. Bad news is brought into view, also from a closed section. */
+export function Notice({ message }: { message: Message | undefined }): VNode {
+  const element = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    if (message?.tone !== 'bad' && message?.tone !== 'warn') return;
+    element.current!.closest('details')?.setAttribute('open', '');
+    element.current!.scrollIntoView({ block: 'nearest' });
+  }, [message?.text]);
+  return (
+    <p ref={element} role="status" class="notice" data-tone={message?.tone}>
+      {message?.text}
+    </p>
+  );
+}
+
+export const Report = ({ task }: { task: Task }): VNode => <Notice message={messageOf(task.click)} />;
 
 export const Figures = ({ of }: { of: Record<string, number> }): VNode => (
   <dl class="figures">
@@ -79,27 +90,22 @@ export function Select<Value extends string>({ label, value, choices, onChange }
   );
 }
 
-/** A link cannot carry the token, so the file is fetched whole and then saved. One that is cut short is not saved. */
-export function Export({ url, name, task }: { url: string; name: string; task: Task }): VNode {
-  async function download(): Promise<void> {
-    task.set({ kind: 'busy' });
-    try {
-      const response = await fetchAs(session, url);
-      if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-      const href = URL.createObjectURL(await response.blob());
-      Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      task.set({ kind: 'ended', tone: 'good', text: 'Exported.' });
-    } catch (error) {
-      task.set({ kind: 'ended', tone: 'bad', text: `The export failed. ${(error as Error).message}` });
-    }
-  }
-  return (
-    <button type="button" onClick={() => task.progress.kind !== 'busy' && void download()}>
-      Export CSV
-    </button>
-  );
+interface SearchProps {
+  label: string;
+  value: string;
+  onChange(value: string): void;
 }
+
+export const Search = ({ label, value, onChange }: SearchProps): VNode => (
+  <input
+    type="search"
+    aria-label={label}
+    placeholder={label}
+    maxLength={200}
+    value={value}
+    onInput={({ currentTarget }) => onChange(currentTarget.value)}
+  />
+);
 
 /** Only where the server has a sale page. */
 export const SaleLink = ({ search }: { search: string }): VNode | null =>

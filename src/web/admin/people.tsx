@@ -1,221 +1,170 @@
-// Who is in, waiting, holding and paid.
+// A list of registrations, orders or waitlist entries, with its search, its filter, its export and each row's actions.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { Badge, OrderBadge } from '../shared/badge.js';
-import { money } from '../shared/format.js';
-import { dataOf, type Live } from '../shared/live.js';
-import { Pager, type Paging, usePaging } from '../shared/pager.js';
-import { type Change, mutations, useQuery, useTask } from './desk.js';
+import type { Operation } from '../shared/api.js';
+import { dataOf } from '../shared/live.js';
+import { Pager, usePaging } from '../shared/pager.js';
+import { AnswerList, AnswersForm } from './answers.js';
+import { type Change, useQuery, useTask } from './desk.js';
 import { erasure } from './erase.js';
-import * as Api from './generated.js';
-import { Loaded, Report, Select, Time } from './parts.js';
+import { Export } from './export.js';
+import type * as Api from './generated.js';
+import { Loaded, Report, Search, Select, Time } from './parts.js';
+import type { Asked } from './questions.js';
 
 interface Person {
   id: string;
   userId: string;
-  name?: string | null;
-  email?: string | null;
+  name: string | null;
+  email: string | null;
+  status: string;
   createdAt: string;
+  answers: readonly Api.GivenAnswerFragment[];
 }
 
-type Actions = Record<string, Change<{ outcome: Api.Outcome }> | false>;
-
-interface Filter<Status extends string> {
-  status: Status | '';
-  setStatus(status: Status | ''): void;
-  paging: Paging;
-  variables: { id: string; status: Status | null; after: string | null };
-}
-
-function useFilter<Status extends string>(id: string, first: Status | ''): Filter<Status> {
-  const [status, setStatus] = useState(first);
-  const paging = usePaging(id + status);
-  return { status, setStatus, paging, variables: { id, status: status || null, after: paging.after } };
-}
-
-interface Props<Data, Row, Status extends string> {
-  title: string;
-  filter: Filter<Status>;
-  statuses: [Status, string][];
-  live: Live<Data>;
-  listOf(data: Data): { nodes: readonly Row[]; pageInfo: Api.PageFragment } | null | undefined;
+interface RowProps<Row> {
+  asked: Asked;
   badge(row: Row): VNode;
-  details(row: Row): ComponentChildren;
-  actions(row: Row, who: string): Actions;
+  details?(row: Row): ComponentChildren;
+  /** By the words on the button. */
+  actions(row: Row, who: string): Record<string, Change | false>;
 }
 
-function People<Data, Row extends Person, Status extends string>(props: Props<Data, Row, Status>): VNode {
-  const { title, filter, live } = props;
-  const task = useTask();
+interface Props<Data, Row, Status> extends RowProps<Row> {
+  title: string;
+  sale: { id: string; name: string };
+  query: Operation<
+    Data,
+    { id: string; status?: Status | null; after?: string | null; search?: string | null }
+  >;
+  listOf(data: Data): { nodes: readonly Row[]; pageInfo: Api.PageFragment } | null | undefined;
+  /** The first is shown at the start, and '' stands for all. */
+  statuses: [NoInfer<Status> | '', string][];
+  exportUrl: string;
+  /** Shown below the list. */
+  children?: ComponentChildren;
+}
+
+export function People<Data, Row extends Person, Status extends string>(
+  props: Props<Data, Row, Status>,
+): VNode {
+  const { title, sale, statuses } = props;
+  const person = new URLSearchParams(location.search).get('person');
+  const [status, setStatus] = useState(person ? '' : statuses[0]![0]);
+  const [search, setSearch] = useState(person ?? '');
+  const filter = { id: sale.id, status: status || null, search: search.trim() || null };
+  const paging = usePaging(JSON.stringify(filter));
+  const variables = { ...filter, after: paging.after };
+  const live = useQuery(props.query, variables);
   const data = dataOf(live);
   const list = data && props.listOf(data);
 
-  function line(row: Row): VNode {
-    const who = row.name ?? row.userId;
-    const actions: Actions = { ...props.actions(row, who), Erase: erasure(row.userId, who) };
-    return (
-      <li class="row apart" key={row.id}>
-        <div>
-          <p>
-            <b>{who}</b> {props.badge(row)}
-          </p>
-          <p class="muted">
-            {[row.email, row.name && row.userId].map((part) => part && `${part} · `)}
-            <Time at={row.createdAt} />
-          </p>
-          {props.details(row)}
-        </div>
-        <div class="row">
-          {Object.entries(actions).map(
-            ([label, change]) =>
-              change && (
-                <button
-                  key={label}
-                  type="button"
-                  aria-label={`${label}: ${who}`}
-                  onClick={() => void task.run(change)}
-                >
-                  {label}
-                </button>
-              ),
-          )}
-        </div>
-      </li>
-    );
-  }
+  // An action often takes its row out of the list. The last such row keeps its place, so that its message is seen.
+  const view = JSON.stringify(variables);
+  const [acted, setActed] = useState<{ view: string; row: Row; index: number }>();
+  const listed = list?.nodes ?? [];
+  const gone = acted?.view === view && !listed.some(({ id }) => id === acted.row.id) ? acted : undefined;
+  const rows = gone ? listed.toSpliced(gone.index, 0, gone.row) : listed;
+  const shown = statuses.find(([value]) => value === status)![1].toLowerCase();
 
   return (
     <section class="card stack" aria-label={title}>
       <div class="row apart">
         <h2>{title}</h2>
-        <Select<Status | ''>
-          label="Show"
-          value={filter.status}
-          choices={[['', 'All'], ...props.statuses]}
-          onChange={filter.setStatus}
+        <Export
+          label={`Export ${shown}${filter.search ? ' (whole list)' : ''}`}
+          url={props.exportUrl + (status && `&status=${status}`)}
+          name={`${sale.name}, ${title.toLowerCase()}, ${shown}`}
         />
       </div>
-      <Report task={task} />
+      <div class="row apart">
+        <Search label="Start of a name or email" value={search} onChange={setSearch} />
+        <Select<Status | ''> label="Show" value={status} choices={statuses} onChange={setStatus} />
+      </div>
       <Loaded live={live}>
         {() =>
-          list?.nodes.length ? <ul class="list">{list.nodes.map(line)}</ul> : <p class="muted">Nobody.</p>
+          rows.length === 0 ? (
+            <p class="muted">Nobody{status && filter.search && ' with that status. Try showing all'}.</p>
+          ) : (
+            <ul class="list">
+              {rows.map((row) => (
+                <PersonRow
+                  {...props}
+                  key={row.id}
+                  row={row}
+                  gone={row === gone?.row}
+                  onAction={() => setActed({ view, row, index: listed.indexOf(row) })}
+                />
+              ))}
+            </ul>
+          )
         }
       </Loaded>
-      <Pager of={title} paging={filter.paging} info={list?.pageInfo} />
+      <Pager of={title} paging={paging} info={list?.pageInfo} />
+      {props.children}
     </section>
   );
 }
 
-export function Registrations({ activity: { id, questions } }: { activity: Api.SettingsFragment }): VNode {
-  const filter = useFilter<Api.RegistrationStatus>(id, 'CONFIRMED');
+function PersonRow<Row extends Person>({
+  row,
+  gone,
+  asked,
+  onAction,
+  ...props
+}: RowProps<Row> & { row: Row; gone: boolean; onAction(): void }): VNode {
+  const task = useTask(row.id);
+  const [editing, setEditing] = useState(false);
+  const editable =
+    !gone && asked.questions.length > 0 && ['CONFIRMED', 'HELD', 'WAITING'].includes(row.status);
+  const who = row.name ?? row.userId;
+  const actions = gone ? {} : { ...props.actions(row, who), Erase: erasure(row.userId, who) };
   return (
-    <People
-      title="Registrations"
-      filter={filter}
-      statuses={[
-        ['CONFIRMED', 'In'],
-        ['CANCELLED', 'Cancelled'],
-      ]}
-      live={useQuery(Api.RegistrationsDocument, filter.variables)}
-      listOf={({ activity }) => activity?.registrations}
-      badge={({ status }) => <Badge status={status} />}
-      details={({ answers }) =>
-        answers.map(({ key, value }) => (
-          <p class="answer">
-            <span class="muted">{questions.find((question) => question.key === key)?.label ?? key}</span>{' '}
-            {value}
-          </p>
-        ))
-      }
-      actions={({ id, status }, who) => ({
-        Cancel: status === 'CONFIRMED' && {
-          ask: {
-            title: `Cancel the place of ${who}?`,
-            text: 'It goes to the first in line, or back on offer.',
-            action: 'Cancel the place',
-          },
-          send: () => mutations.send(Api.CancelRegistrationDocument, { id }),
-          done: `The place of ${who} is cancelled.`,
-        },
-      })}
-    />
-  );
-}
-
-export function Orders({ skuId }: { skuId: string }): VNode {
-  const filter = useFilter<Api.OrderStatus>(skuId, '');
-  return (
-    <People
-      title="Orders"
-      filter={filter}
-      statuses={[
-        ['HELD', 'Holding'],
-        ['CONFIRMED', 'Paid'],
-        ['CANCELLED', 'Cancelled'],
-        ['EXPIRED', 'Expired'],
-      ]}
-      live={useQuery(Api.OrdersDocument, filter.variables)}
-      listOf={({ sku }) => sku?.orders}
-      badge={({ status }) => <OrderBadge status={status} />}
-      details={({ quantity, unitPriceCents, currency, expiresAt, reference }) => (
-        <p class="answer">
-          {quantity} × {money(unitPriceCents, currency)}
-          {reference && `, payment ${reference}`}
-          {expiresAt && (
-            <>
-              , held until <Time at={expiresAt} />
-            </>
-          )}
+    <li class="row apart">
+      <div>
+        <p>
+          <b>{who}</b> {!gone && props.badge(row)}
         </p>
-      )}
-      actions={({ id, status }, who) => ({
-        'Mark as paid': status === 'HELD' && {
-          ask: {
-            title: `Has ${who} paid?`,
-            text: 'The order is confirmed, and no longer expires.',
-            action: 'Mark as paid',
-          },
-          send: () => mutations.send(Api.ConfirmOrderDocument, { id }),
-          done: `The order of ${who} is paid.`,
-        },
-        Cancel: (status === 'HELD' || status === 'CONFIRMED') && {
-          ask: {
-            title: `Cancel the order of ${who}?`,
-            text: `Its units go back on sale.${status === 'HELD' ? '' : ' It has been paid for, and this does not refund it.'}`,
-            action: 'Cancel the order',
-          },
-          // If it is paid for while the question is open, the organiser has agreed to something else.
-          send: () => mutations.send(Api.CancelOrderDocument, { id, onlyIfHeld: status === 'HELD' }),
-          done: `The order of ${who} is cancelled.`,
-        },
-      })}
-    />
-  );
-}
-
-export function Line({ saleId }: { saleId: string }): VNode {
-  const filter = useFilter<Api.WaitlistStatus>(saleId, 'WAITING');
-  return (
-    <People
-      title="Waitlist"
-      filter={filter}
-      statuses={[
-        ['WAITING', 'Waiting'],
-        ['SERVED', 'Served'],
-        ['LEFT', 'Left'],
-        ['SKIPPED', 'Skipped'],
-      ]}
-      live={useQuery(Api.EntriesDocument, filter.variables)}
-      listOf={({ node }) => (node && 'waitlist' in node ? node.waitlist.entries : null)}
-      badge={({ status }) => <Badge status={status} />}
-      details={({ position }) => position && <p class="answer">Number {position.toLocaleString()} in line</p>}
-      actions={({ id, status }, who) => ({
-        Remove: status === 'WAITING' && {
-          ask: { title: `Take ${who} out of the line?`, text: 'They lose their turn.', action: 'Remove' },
-          send: () => mutations.send(Api.LeaveWaitlistDocument, { id }),
-          done: `${who} is out of the line.`,
-        },
-      })}
-    />
+        {gone ? (
+          <p class="muted">No longer in this list.</p>
+        ) : (
+          <>
+            <p class="muted">
+              {[row.email, row.name && row.userId].map((part) => part && `${part} · `)}
+              <Time at={row.createdAt} />
+            </p>
+            {props.details?.(row)}
+            <AnswerList answers={row.answers} asked={asked} />
+          </>
+        )}
+      </div>
+      <div class="row">
+        {editable && (
+          <button
+            type="button"
+            aria-label={`Answers: ${who}`}
+            aria-expanded={editing}
+            onClick={() => setEditing(!editing)}
+          >
+            Answers
+          </button>
+        )}
+        {Object.entries<Change | false>(actions).map(
+          ([label, change]) =>
+            change && (
+              <button
+                key={label}
+                type="button"
+                aria-label={`${label}: ${who}`}
+                onClick={() => (onAction(), void task.run(change))}
+              >
+                {label}
+              </button>
+            ),
+        )}
+      </div>
+      <Report task={task} />
+      {editable && editing && <AnswersForm id={row.id} answers={row.answers} asked={asked} />}
+    </li>
   );
 }

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { dataOf } from '../shared/live.js';
 import { Pager, usePaging } from '../shared/pager.js';
-import { mutations, useQuery, useTask } from './desk.js';
+import { adds, sets } from './changes.js';
+import { read, useQuery, useTask } from './desk.js';
 import { text, whole } from './fields.js';
 import { Form } from './form.js';
 import * as Api from './generated.js';
@@ -10,16 +11,17 @@ import { Loaded, Report, Title } from './parts.js';
 const FIELDS = { title: text('Title'), perUserLimit: whole('Most for one person', 1) };
 
 export function SeriesPage(): VNode {
-  const [paging, task] = [usePaging(), useTask()];
+  const [paging, task] = [usePaging(), useTask('series')];
   const live = useQuery(Api.AllSeriesDocument, { first: 20, after: paging.after });
   const remove = (id: string, title: string): unknown =>
     task.run({
+      what: `Delete ${title}`,
       ask: {
         title: `Delete ${title}?`,
         text: 'Its activities stay, without a limit over them.',
         action: 'Delete',
       },
-      send: () => mutations.send(Api.DeleteSeriesDocument, { id }),
+      send: sets(Api.DeleteSeriesDocument, { id }),
       done: `${title} has been deleted.`,
     });
   return (
@@ -43,9 +45,11 @@ export function SeriesPage(): VNode {
                     name={id}
                     fields={FIELDS}
                     values={series}
+                    latest={() => read(Api.SeriesDocument, { id }).then((data) => data.series)}
                     action="Save"
                     change={({ edited }) => ({
-                      send: () => mutations.send(Api.UpdateSeriesDocument, { id, input: edited }),
+                      what: 'Save',
+                      send: sets(Api.UpdateSeriesDocument, { id, input: edited }),
                       done: 'Saved.',
                     })}
                   />
@@ -69,7 +73,8 @@ export function SeriesPage(): VNode {
           values={{ perUserLimit: 1 }}
           action="Create the series"
           change={({ all }) => ({
-            send: () => mutations.send(Api.CreateSeriesDocument, { input: all }),
+            what: `Create ${all.title}`,
+            send: adds(Api.CreateSeriesDocument, { input: all }),
             done: `${all.title} has been created.`,
           })}
         />

@@ -1,7 +1,8 @@
 /** Input as organisers really type it. */
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inFormsWords, price, questions, time, whole } from '../../../src/web/admin/fields.js';
+import { codes, inFormsWords, price, time, whole } from '../../../src/web/admin/fields.js';
+import { questions } from '../../../src/web/admin/questions.js';
 import { claimsOf, cleanToken } from '../../../src/web/shared/token.js';
 
 test('a time is read and shown in the named zone, also when its clocks change', () => {
@@ -24,8 +25,39 @@ test('a time is read and shown in the named zone, also when its clocks change', 
 test("a price is exact, in the currency's smallest unit", () => {
   const read = (typed, currency = 'EUR') => price('Price').read(typed, { currency });
   assert.equal([read('19.99'), read(' 19,9 '), read('20'), read('500', 'jpy')], [1999, 1990, 2000, 500]);
-  for (const typed of ['1,000', '-1', '', '1e3', '99999999999'])
-    assert.throws(() => read(typed), /amount|too high/);
+  for (const typed of ['-1', '', '1e3', '12,34,5', '1,200,5', '1.2345', '12 50', '(5)', '99999999999'])
+    assert.throws(() => read(typed), /amount|too high/, typed);
+});
+
+test("a price may have any country's separators, and its currency's sign", () => {
+  const read = (typed, currency) => price('Price').read(typed, { currency });
+  for (const [currency, cents, ...ways] of [
+    ['JPY', 1200, '1,200', '1.200', '1,200 yen', '¥1,200', '￥１，２００', '1,200.00'],
+    [
+      'EUR',
+      120_000,
+      '1,200.00',
+      '1.200,00',
+      '1 200',
+      '1\u202f200,00\u00a0€',
+      'eur 1200',
+      '1200,-',
+      '1200 euro',
+    ],
+    ['CHF', 120_050, "1'200.50", 'CHF 1’200.5'],
+    ['INR', 12_000_000, '₹1,20,000'],
+    ['CAD', 50, '$.50', 'CA$0.50', '0,500'],
+  ])
+    for (const typed of ways) assert.is(read(typed, currency), cents, typed);
+  assert.throws(() => read('12.500', 'USD'), /two ways. Type 12500 or 12.50\./);
+  assert.throws(() => read('$12', 'EUR'), /the currency is EUR/);
+  assert.throws(() => read('12.5', 'JPY'), /JPY has no decimals/);
+  assert.throws(() => read('12k', 'USD'), /has “k”/);
+});
+
+test('codes are pasted in lines, cells or a list, and one that is too short is named', () => {
+  assert.equal(codes.read(' PRESS-1,press-1;CREW 22\r\n\nSPONSOR\t'), ['press-1', 'CREW 22', 'SPONSOR']);
+  assert.throws(() => codes.read('SPONSOR\nVIP'), /“VIP”/);
 });
 
 test('a number may have separators, and is never rounded', () => {
@@ -37,34 +69,43 @@ test('a number may have separators, and is never rounded', () => {
     assert.throws(() => whole('N', 0).read(typed), /must be/);
 });
 
-test('a new question gets a key of its own, and an old one keeps its key', () => {
-  const typed = [
-    ['', 'Diet?'],
-    ['diet', 'What do you eat?'],
-    ['', '食事'],
-    ['', 'Diet'],
-  ];
-  const read = questions('Questions').read(
-    JSON.stringify(typed.map(([key, label]) => ({ key, label, choices: [' a', '', 'a'] }))),
-  );
-  assert.equal(
-    read.map(({ key }) => key),
-    ['diet_2', 'diet', 'question', 'diet_3'],
-  );
-  assert.equal(read[0].choices, ['a']);
-});
-
-test("a question's key, which heads its column in an export, keeps the letters that have accents", () => {
-  const typed = ['Régime', 'Größe', 'İsim'].map((label) => ({
-    key: '',
-    label,
-    required: false,
-    choices: [],
-  }));
-  const keys = questions('Questions')
+const asked = (key, label) => ({ key, label, required: false, choices: [] });
+const keysOf = (sale, ...typed) =>
+  questions(sale)
     .read(JSON.stringify(typed))
     .map(({ key }) => key);
-  assert.equal(keys, ['regime', 'grosse', 'isim']);
+
+test("a question's key is made of its wording in any script", () => {
+  const labels = ['Régime', 'Größe', 'İsim', 'ご飯は？', 'भोजन', 'Diet?', 'Diet', '🍕'];
+  assert.equal(keysOf(undefined, ...labels.map((label) => asked('', label))), [
+    'regime',
+    'grosse',
+    'isim',
+    'ご飯は',
+    'भोजन',
+    'diet',
+    'diet_2',
+    'question',
+  ]);
+  const [read] = questions().read(JSON.stringify([{ ...asked('', 'Size'), choices: [' a', '', 'a'] }]));
+  assert.equal(read.choices, ['a']);
+});
+
+test('a key that may have answers goes only to the same wording, or to a rewording that says so', () => {
+  const sale = { questions: [asked('diet', 'What do you eat?')], formerQuestions: [asked('club', 'Club?')] };
+  assert.equal(keysOf(sale, asked('', 'Diet'), asked('', 'Club')), ['diet_2', 'club_2']);
+  assert.equal(keysOf(sale, asked('diet', 'what do you  eat? '), asked('', 'Club?')), ['diet', 'club']);
+  assert.equal(keysOf(sale, asked('diet', 'Hotel')), ['hotel']);
+  assert.equal(keysOf(sale, { ...asked('diet', 'Your food'), reworded: true }), ['diet']);
+});
+
+test("two organisers' additions, removals and changes of questions are merged", () => {
+  const [a, b, c, mine, theirs] = [...'abc']
+    .map((key) => asked(key, key))
+    .concat(asked('', 'm'), asked('t', 't'));
+  const changed = { ...c, required: true };
+  const text = questions().merge([a, b, c], JSON.stringify([b, c, mine]), [a, changed, theirs]);
+  assert.equal(JSON.parse(text), [changed, mine, theirs]);
 });
 
 test('a token may be pasted with its header, in quotes or over lines', () => {

@@ -1,19 +1,22 @@
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import type { Question } from './fields.js';
+import { folded, type Typed } from './questions.js';
 
 interface Props {
-  questions: Question[];
-  onChange(questions: Question[]): void;
+  questions: Typed[];
+  saved: Question[];
+  onChange(questions: Typed[]): void;
 }
 
-export function QuestionsEditor({ questions, onChange }: Props): VNode {
+export function QuestionsEditor({ questions, saved, onChange }: Props): VNode {
   const id = useId();
   const blank = { key: '', label: '', required: false, choices: [] };
   return (
     <>
       {questions.map((question, index) => {
-        const change = (changes: Partial<Question>): void =>
+        const before = saved.find(({ key }) => key === question.key)?.label;
+        const change = (changes: Partial<Typed>): void =>
           onChange(questions.with(index, { ...question, ...changes }));
         return (
           <div class="fields question" role="group" aria-label={`Question ${index + 1}`}>
@@ -32,6 +35,19 @@ export function QuestionsEditor({ questions, onChange }: Props): VNode {
                 />
                 Must be answered
               </label>
+              {before && folded(before) !== folded(question.label) && (
+                <>
+                  <label class="check">
+                    <input
+                      type="checkbox"
+                      checked={question.reworded}
+                      onChange={({ currentTarget }) => change({ reworded: currentTarget.checked })}
+                    />
+                    Only reworded: keep its answers
+                  </label>
+                  <small>Otherwise it is a new question, and the answers so far stay under “{before}”.</small>
+                </>
+              )}
             </div>
             <div class="field">
               <label for={`${id}-${index}-choices`}>
