@@ -49,7 +49,7 @@ export async function startProvider(site: string, nameOf: (user: string) => stri
     extraTokenClaims: (_context, { accountId: user }) => ({
       name: nameOf(user),
       email: `${user}@shop.example`,
-      roles: { boss: ['admin'], ada: ['member'] }[user] ?? [],
+      roles: user === 'boss' ? ['admin'] : [],
     }),
     issueRefreshToken: () => state.refreshTokens,
     ttl: {
