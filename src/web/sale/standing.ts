@@ -91,10 +91,14 @@ export const placeMessageOf = (live: Live<Own>, busy: boolean, activity: Sale | 
  * The orders that are held or paid, with those that have ended beside or after them. If all have ended, the last
  * cart's. The orders of one cart share their `createdAt`, and `orders` is sorted by that, newest first.
  */
-export function ordersToShow({ orders }: Own): OrderFragment[] {
+function currentOrders({ orders }: Own): OrderFragment[] {
   const oldest = orders.findLast(isActive) ?? orders[0];
   return orders.filter(({ createdAt }) => createdAt >= oldest!.createdAt);
 }
+
+/** An order that was ever paid stays in the list, because its buyer may be owed a refund. */
+export const ordersToShow = (own: Own): OrderFragment[] =>
+  own.orders.filter((order) => order.confirmedAt || currentOrders(own).includes(order));
 
 function ordersMessageOf(orders: OrderFragment[]): Message {
   const has = (status: OrderFragment['status']): boolean => orders.some((order) => order.status === status);
@@ -132,7 +136,7 @@ export function shopMessageOf(live: Live<Own>, busy: boolean, skus: readonly Sal
       dataOf(live)?.orders.some(({ confirmedAt }) => confirmedAt) ? REFUND : 'All orders are cancelled.',
     );
   return hedged(live, busy, 'an order', (own) => {
-    const orders = ordersToShow(afterCallingOff(own, skus));
+    const orders = currentOrders(afterCallingOff(own, skus));
     if (orders.some(isActive)) return ordersMessageOf(orders);
     const lines = waitingIn(own).map((skuId) => skus.find(({ id }) => id === skuId)?.status);
     // Each size says more about its own line.
