@@ -15,7 +15,26 @@ import { Waitlist } from './waitlist.js';
 
 type Activity = Api.SettingsFragment;
 
-function useFields<Opening>(opensAt: field.Field<Opening>, activity?: Activity) {
+type Values = Activity['requires'] &
+  Omit<Activity, 'waitlist'> & { waitlist: Api.WaitlistMode; seriesId: string | null };
+
+type Typed<Opening> = Activity['requires'] & { opensAt: Opening } & Pick<
+    Values,
+    | 'title'
+    | 'capacity'
+    | 'description'
+    | 'closesAt'
+    | 'waitlist'
+    | 'seriesId'
+    | 'unlisted'
+    | 'externalId'
+    | 'questions'
+  >;
+
+function useFields<Opening>(
+  opensAt: field.Field<Opening>,
+  activity?: Activity,
+): field.Fields<Typed<Opening>> {
   // Of the newest hundred series, and the one that it is in.
   const newest = dataOf(useQuery(Api.AllSeriesDocument, { first: 100 }))?.allSeries.nodes ?? [];
   const series = new Map(newest.concat(activity?.series ?? []).map(({ id, title }) => [id, title]));
@@ -100,7 +119,7 @@ function Summary({ activity }: { activity: Activity }): VNode {
   );
 }
 
-const valuesOf = (activity: Activity) => ({
+const valuesOf = (activity: Activity): Values => ({
   ...activity,
   ...activity.requires,
   waitlist: activity.waitlist.mode,

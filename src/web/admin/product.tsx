@@ -14,7 +14,19 @@ import { NewSku, Sku } from './sku.js';
 
 type Product = Api.ProductSettingsFragment;
 
-const fieldsOf = (product?: Product) => ({
+type Typed = Pick<
+  Product,
+  | 'name'
+  | 'capacity'
+  | 'description'
+  | 'perUserLimit'
+  | 'entriesPerUser'
+  | 'externalId'
+  | 'unlisted'
+  | 'questions'
+>;
+
+const fieldsOf = (product?: Product): field.Fields<Typed> => ({
   name: field.text('Name'),
   capacity: field.optional(
     field.whole('Shared capacity', 0, 'The most units over all sizes, as when tickets share a room.'),
@@ -101,8 +113,12 @@ function Summary({ product }: { product: Product }): VNode {
       )}
       <div class="row">
         <Export label="Export every order" url={`/exports/orders.csv?productId=${id}`} name={name} />
-<Export label="Export every paid order" url={`/exports/orders.csv?productId=${id}&status=CONFIRMED`} name={`${name}, paid`} />
-{skus.length > 0 && !calledOff && (
+        <Export
+          label="Export every paid order"
+          url={`/exports/orders.csv?productId=${id}&status=CONFIRMED`}
+          name={`${name}, paid`}
+        />
+        {skus.length > 0 && !calledOff && (
           <button type="button" data-tone="bad" onClick={() => void task.run(callingOff(id, name))}>
             Call off every size
           </button>

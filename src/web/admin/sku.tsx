@@ -33,7 +33,9 @@ const FIRST = {
   ...NO_REQUIREMENTS,
 } as const;
 
-const valuesOf = (sku: Api.SkuFragment) => ({ ...sku, ...sku.requires, waitlist: sku.waitlist.mode });
+type Values = Omit<Api.SkuFragment, 'waitlist'> & Api.SaleRequiresFragment & { waitlist: Api.WaitlistMode };
+
+const valuesOf = (sku: Api.SkuFragment): Values => ({ ...sku, ...sku.requires, waitlist: sku.waitlist.mode });
 
 const isTaken = (name: string, { skus }: Api.ProductSettingsFragment, ownId?: string): boolean =>
   skus.some((other) => other.id !== ownId && folded(other.name) === folded(name));

@@ -5,7 +5,10 @@ import * as Api from './generated.js';
 import { People } from './people.js';
 import type { Asked } from './questions.js';
 
-function entriesOf({ node }: Api.EntriesQuery) {
+type Entries = NonNullable<Extract<Api.EntriesQuery['node'], { waitlist: unknown }>['waitlist']['entries']>;
+type Entry = Entries['nodes'][number] & { removed: boolean };
+
+function entriesOf({ node }: Api.EntriesQuery): { nodes: Entry[]; pageInfo: Api.PageFragment } | null {
   if (!node || !('waitlist' in node) || !node.waitlist.entries) return null;
   const { entries, removedIds } = node.waitlist;
   return {
