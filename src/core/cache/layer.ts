@@ -43,6 +43,10 @@ export function route(
   batch: CachedBatch,
   choose: (key: Key, index: number) => Promise<LoadResult> | Layer,
 ): Promise<LoadResult>[] {
+  if (batch.keys.length === 1) {
+    const only = choose(batch.keys[0]!, 0);
+    return typeof only === 'function' ? only(batch) : [only];
+  }
   const choices = batch.keys.map(choose);
   const [first] = choices;
   if (typeof first === 'function' && choices.every((choice) => choice === first)) return first(batch);

@@ -16,6 +16,8 @@ import type { Key, RegisteredLoader, Undeclared } from './registered-loader.js';
 
 /** A batch is closed to further requests at this size. One request's keys are never split. */
 const FULL_AT_KEYS = 500;
+/** A batch that this many requests have joined in one tick stays open for another tick, for at most this long. */
+const CROWD = { requests: 4, waitMs: 20 };
 /** For each loader. A column that is null in all of these is missed. */
 const CHECKED_VALUES = 200;
 
@@ -28,6 +30,7 @@ type LoadResults = Map<string, LoadResult | Error>;
 
 interface Gathering {
   keys: Map<string, Key>;
+  requests: number;
   answers: Promise<LoadResults>;
 }
 
@@ -112,8 +115,16 @@ export function sharedBatches(
       if (open.get(name) === gathering) open.delete(name);
       return [...gathering.keys.values()];
     };
-    const answers = outsideRequests(() => endOfTick().then(() => load(batch, close)));
-    const gathering: Gathering = { keys: new Map(), answers };
+    const answers = outsideRequests(async () => {
+      const beganMs = performance.now();
+      // A statement costs as much as several requests do, and while a crowd keeps arriving the process has other work.
+      for (let joined = 0; ; joined = gathering.requests) {
+        await endOfTick();
+        const isGrowing = gathering.requests - joined >= CROWD.requests && open.get(name) === gathering;
+        if (!isGrowing || performance.now() - beganMs > CROWD.waitMs) return load(batch, close);
+      }
+    });
+    const gathering: Gathering = { keys: new Map(), requests: 0, answers };
     answers.catch(close);
     open.set(name, gathering);
     return gathering;
@@ -123,6 +134,7 @@ export function sharedBatches(
     const { loader, tenant, keys } = batch;
     const name = tenant.prefix + loader.declared.name;
     const gathering = open.get(name) ?? gather(name, batch);
+    gathering.requests++;
     for (const key of keys) gathering.keys.set(key.text, key);
     if (gathering.keys.size >= FULL_AT_KEYS) open.delete(name);
     return gathering.answers.catch((error: unknown) => {

@@ -93,20 +93,19 @@ export class Reader {
   }
 
   #batched(key: Key): Promise<LoadResult> {
-    const { loader, tenant } = this;
-    const path = this.parts.readPath;
-    const options = this.#options;
-    this.#dataLoader ??= new DataLoader(
-      (keys) =>
-        Promise.resolve(
-          options
-            ? path.cached({ ...options, keys })
-            : path.uncached({ loader, tenant, isShared: this.#isShared, keys }),
-        ),
-      { cache: false },
-    );
-    // It resolves each key's promise with the one that the path gave, and so waits for that.
+    // A user's own value goes straight to a batch that gathers all requests, and most requests have just one.
+    if (key.isOwned && this.#isShared && this.#loads.size === 0) return this.#ask([key])[0]!;
+    this.#dataLoader ??= new DataLoader((keys) => Promise.resolve(this.#ask(keys)), { cache: false });
+    // DataLoader resolves each key's promise with the promise that the path gave for it.
     return this.#dataLoader.load(key) as Promise<unknown> as Promise<LoadResult>;
+  }
+
+  #ask(keys: readonly Key[]): Promise<LoadResult>[] {
+    const { loader, tenant } = this;
+    const isShared = this.#isShared;
+    if (!this.#options) return this.parts.readPath.uncached({ loader, tenant, isShared, keys });
+    const { policy, unconfirmed, mustBeFresh } = this.#options;
+    return this.parts.readPath.cached({ loader, tenant, isShared, policy, unconfirmed, mustBeFresh, keys });
   }
 
   #use(answer: LoadResult, key: Key): unknown {

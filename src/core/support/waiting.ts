@@ -25,8 +25,10 @@ export function withDeadline<T>(
 ): Promise<T> {
   return new Promise((resolve, reject) => {
     const cancel = startDeadline(ms, () => reject(late()));
-    work.then(cancel, cancel);
-    work.then(resolve, reject);
+    work.then(
+      (value) => (cancel(), resolve(value)),
+      (error: Error) => (cancel(), reject(error)),
+    );
   });
 }
 

@@ -72,14 +72,17 @@ export class KeptAnswers {
     return found;
   }
 
-  #joinOwn({ responseKey, token, returns }: GraphQLRequest, responses: FinishedResponses): Found {
-    const last = returns && token && (responses.lastTemplate(responseKey) as Template | undefined);
-    if (!last) return undefined;
-    const own = this.#own.find(ownKey(last.framesSerial, token.caller));
-    const isUsable = own?.caller === token.caller && fits(last, own);
-    return isUsable && responses.findTemplate(responseKey, false)
-      ? joinedResponse(last, own, PRIVATE)
-      : undefined;
+  #joinOwn(request: GraphQLRequest, responses: FinishedResponses): Found {
+    const key = request.responseKey;
+    const last = request.returns ? (responses.lastTemplate(key) as Template | undefined) : undefined;
+    const own = last && this.#findOwn(request, last);
+    return own && responses.findTemplate(key, false) ? joinedResponse(last, own, PRIVATE) : undefined;
+  }
+
+  #findOwn({ token, returns }: GraphQLRequest, template: Template): Texts | undefined {
+    if (!returns || !token) return undefined;
+    const own = this.#own.find(ownKey(template.framesSerial, token.caller));
+    return own?.caller === token.caller && fits(template, own) ? own : undefined;
   }
 
   /** Like `find`, but waits for a late poll, or for another request that is making the answer anew. */
@@ -160,10 +163,16 @@ export class KeptAnswers {
   #fill(args: Args, template: Template, isStale: boolean): MaybePromise<ExecutionResult> {
     const operation = findOperation(args.contextValue as Context)!;
     const { dependencies } = operation;
+    const request = (args.contextValue as Context)[REQUEST];
+    // A crowd gets this far when it has had to wait for a template.
+    const own = isStale ? undefined : this.#findOwn(request, template);
+    if (own) {
+      dependencies.lookedAtCaller = dependencies.uncached = true;
+      return new Filled(template, own);
+    }
     dependencies.stale = isStale;
     return andThen(fill(args, template, meterOf(args), operation), (result) => {
-      if (result instanceof Filled)
-        this.#keepOwn((args.contextValue as Context)[REQUEST], operation, result.texts);
+      if (result instanceof Filled) this.#keepOwn(request, operation, result.texts);
       // The operation knows only what its holes read, so nothing may keep the whole answer on that evidence.
       dependencies.uncached = true;
       return result;
