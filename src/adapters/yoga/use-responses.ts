@@ -82,7 +82,7 @@ export function useResponses(engine: Engine): Plugin<object, ServerContext> {
       const publication = publish(operation, result, key);
       const { finished } = publication;
       context[REVALIDATION]?.(finished);
-      const http = result.extensions?.http as { headers?: Headers } | undefined;
+      const { http } = (result.extensions ?? {}) as { http?: { headers?: Headers } };
       // The host's own headers win.
       const headers = { ...headersOf(publication, finished?.etag), ...http?.headers };
       setResult({ ...result, extensions: { ...result.extensions, http: { ...http, headers } } });

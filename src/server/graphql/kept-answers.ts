@@ -29,7 +29,7 @@ import { teaches } from './persisted-queries.js';
 const TEXT_BYTES = 32;
 
 type Found = GraphQLResponse | undefined;
-type Args = ExecutionArgs & { contextValue: Context };
+type Args = Omit<ExecutionArgs, 'contextValue'> & { contextValue: Context };
 
 /** They are for one token, not one user: another of the user's tokens may have other roles. */
 interface OwnTexts extends Texts {
@@ -128,7 +128,7 @@ export class KeptAnswers {
    * from one that this request makes, or by executing all of it.
    */
   query(args: Args): MaybePromise<ExecutionResult> {
-    const context: Context = args.contextValue;
+    const context = args.contextValue;
     const request = context[REQUEST];
     const { responses } = this.engine;
     const { tenants, freshness } = findOperation(context)!;
@@ -161,9 +161,9 @@ export class KeptAnswers {
   }
 
   #fill(args: Args, template: Template, isStale: boolean): MaybePromise<ExecutionResult> {
-    const operation = findOperation(args.contextValue as Context)!;
+    const operation = findOperation(args.contextValue)!;
     const { dependencies } = operation;
-    const request = (args.contextValue as Context)[REQUEST];
+    const request = args.contextValue[REQUEST];
     // A crowd gets this far when it has had to wait for a template.
     const own = isStale ? undefined : this.#findOwn(request, template);
     if (own) {
@@ -193,11 +193,11 @@ export class KeptAnswers {
 
   #execute(args: Args, responses: FinishedResponses, key: string): MaybePromise<ExecutionResult> {
     return andThen(this.executor.execute(args), (result) => {
-      const { lookedAtCaller, uncached } = findOperation(args.contextValue as Context)!.dependencies;
+      const { lookedAtCaller, uncached } = findOperation(args.contextValue)!.dependencies;
       if (lookedAtCaller || uncached) responses.noteVarying(key);
       return result;
     });
   }
 }
 
-const meterOf = ({ contextValue }: Args): Meter => ((contextValue as Context)[METER] ??= new Meter());
+const meterOf = ({ contextValue }: Args): Meter => (contextValue[METER] ??= new Meter());
