@@ -42,6 +42,29 @@ test("a rush on three SKUs stops at the capacity, which another SKU's due hold l
   assert.equal(await service.read('Sku', skuIds[1], 'stock writtenOff'), { stock: 0, writtenOff: 1 });
 });
 
+test('a payload shows its new rows just as its replay, which loads them', async () => {
+  const questions = [asked('diet')];
+  const { skuIds } = await service.newSkus([{}, {}], { questions });
+  const activityId = await service.newActivity({ questions });
+  const [answers, person] = [
+    answersOf({ diet: 'vegan' }),
+    { userId: 'zoë', name: 'Zoë', email: 'z@example.com' },
+  ];
+  const own = 'id userId name email status createdAt cancelledAt answers { key value }';
+  const ordered = `${own} quantity unitPriceCents currency expiresAt confirmedAt reference sku { id }`;
+  for (const [field, args, selection] of [
+    ['register', { activityId, answers, for: person }, `registration { ${own} activity { id } }`],
+    ['placeOrder', { skuId: skuIds[0], answers, for: person }, `order { ${ordered} }`],
+    ['placeOrders', { items: skuIds.map((skuId) => ({ skuId, answers })) }, `orders { ${ordered} }`],
+  ]) {
+    const send = () =>
+      call(as('admin', ['admin']), field, { ...args, idempotencyKey: field }, `replayed ${selection}`);
+    const [first, replay] = [await send(), await send()];
+    assert.equal([first.outcome, first.replayed], ['OK', false]);
+    assert.equal(replay, { ...first, replayed: true });
+  }
+});
+
 test('lines share a capacity by longest wait, and a paused one keeps its units', async () => {
   const questions = [asked('diet')];
   const { skuIds, productId } = await service.newSkus(

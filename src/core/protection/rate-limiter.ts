@@ -2,11 +2,11 @@ import type { SharedStore } from '../redis/store.js';
 import type { Clock } from '../support/clock.js';
 import { type Count, WindowCounter } from '../support/window-counter.js';
 
-const MAX_LOCAL_KEYS = 100_000;
+const LOCAL_KEYS = 50_000;
 
 /** Counts calls over all instances while Redis is up, and over this one while it is not. */
 export class RateLimiter {
-  readonly #local = new WindowCounter(MAX_LOCAL_KEYS);
+  readonly #local = new WindowCounter(LOCAL_KEYS);
 
   constructor(
     private readonly store: SharedStore,

@@ -98,8 +98,11 @@ export const resolvers: Resolvers<Context> = {
 
   RegistrationPayload: {
     // Checked again here: a replay may come from someone who is no longer an admin.
-    registration: async ({ registrationId }, _, { loaders, caller }) =>
-      ifVisible(await loadIfNamed(loaders.registration, registrationId), caller()),
+    registration: ({ registrationId, made }, _, { loaders, caller }) =>
+      made?.[0] ??
+      (registrationId
+        ? loaders.registration.load(registrationId).then((row) => ifVisible(row, caller()))
+        : null),
     activity: ({ activityId }, _, { loaders }) => loadIfNamed(loaders.activity, activityId),
   },
 

@@ -4,6 +4,8 @@ import type { Result } from '../shared/results.js';
 import { type Claim, saleIdsOf } from './claims.js';
 import { Judge } from './judge.js';
 import { entryLock, KINDS, type SaleKind } from './kinds.js';
+import type { Made } from './ledger.js';
+import { newOrder, newRegistration } from './new-rows.js';
 import { BY_INDEX_ORDER } from './probes.js';
 import { read } from './read.js';
 import type { State } from './state.js';
@@ -30,6 +32,9 @@ export function withHints(claim: Claim): Claim {
     : claim;
 }
 
+/** What each claim made when it was last judged. That is what was committed, if its result is new and OK. */
+const madeBy = new WeakMap<Claim, Made[]>();
+
 const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
   name: kind.name,
   settings: BY_INDEX_ORDER,
@@ -49,8 +54,12 @@ const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
     for (const { id, parent, requiresProductId } of state.sales ?? [])
       seen.set(id, { kind, parentId: parent?.id, requiresProduct: requiresProductId !== null });
     const judge = new Judge(kind, state);
+    const { made } = judge.ledger;
     const results = claims.map((claim) => {
+      const earlier = made.length;
       const verdict = judge.judge(claim);
+      if (made.length > earlier) madeBy.set(claim, made.slice(earlier));
+      else madeBy.delete(claim);
       return verdict instanceof Requeue ? new Requeue(withHints(verdict.claim)) : verdict;
     });
     return { results, write: () => write(judge.ledger, judge.lines) };
@@ -70,9 +79,22 @@ export interface ClaimResolver<Args, Context> {
   extensions: object;
 }
 
-/** The resolver of a mutation that makes a claim. */
-export const claimOn = <Args, Context>(
+/** The resolver of a mutation that makes a claim. A result that is no replay comes with the rows that it inserted. */
+export function claimOn<Args, Context>(
   kind: SaleKind,
   toClaim: (args: Args, context: Context) => Claim,
-): ClaimResolver<Args, Context> =>
-  inGroups(handlerOf(kind), (args: Args, context: Context) => withHints(toClaim(args, context)));
+): ClaimResolver<Args, Context> {
+  const { resolve, extensions } = inGroups(handlerOf(kind), (claim: Claim) => claim);
+  return {
+    extensions,
+    resolve(parent, args, context) {
+      const claim = withHints(toClaim(args, context));
+      return resolve(parent, claim, context).then((result: Result & { replayed?: boolean }) => {
+        const made = result.outcome === 'OK' && !result.replayed && madeBy.get(claim);
+        return made
+          ? { ...result, made: kind.holds ? made.map(newOrder) : made.map(newRegistration) }
+          : result;
+      });
+    },
+  };
+}

@@ -18,7 +18,7 @@ export interface Want {
   codeId?: string | null;
 }
 
-export type Made = Want & Person & { id: string; holdSeconds?: number };
+export type Made = Want & Person & { id: string; atMs: number; holdSeconds?: number };
 
 export interface Moved {
   status: Holding['status'];
@@ -43,14 +43,16 @@ export class Ledger {
   /** Both are keyed by the id of a sale or a parent, followed by the user's. */
   readonly #owned = new Map<string, number>();
   readonly #registered = new Map<string, string>();
+  readonly #nowMs;
   readonly #purchases;
   readonly #due;
   readonly #byParent;
 
   constructor(
     readonly kind: SaleKind,
-    { sales, owned, ownedInParent, due, codes, purchases }: State,
+    { nowMs, sales, owned, ownedInParent, due, codes, purchases }: State,
   ) {
+    this.#nowMs = nowMs;
     this.sales = new Map(sales?.map((sale) => [sale.id, { ...sale }]));
     for (const [saleId, userId, units, registrationId] of owned ?? []) {
       this.#owned.set(saleId + userId, units);
@@ -138,7 +140,18 @@ export class Ledger {
     this.#own(sale, userId, quantity);
     this.codes.use(codeId, quantity);
     this.#shift(sale, 'free', this.kind.holds ? 'held' : 'sold', quantity);
-    this.made.push({ id, sale, userId, quantity, answers, codeId, name, email, holdSeconds });
+    this.made.push({
+      id,
+      sale,
+      userId,
+      quantity,
+      answers,
+      codeId,
+      name,
+      email,
+      atMs: this.#nowMs,
+      holdSeconds,
+    });
     return id;
   }
 

@@ -48,6 +48,7 @@ export function read(kind: SaleKind, claims: Claim[], locked: boolean): Sql {
   const named = claims.flatMap((claim) => ('ids' in claim ? claim.ids : []));
 
   const columns = [
+    sql`(extract(epoch from clock_timestamp()::timestamptz(3)) * 1000)::float8 as "nowMs"`,
     sql`${readSales(kind, saleIds, sharing)} as sales`,
     sql`${rowsById(kind.holdings, holding, named)} as named`,
   ];

@@ -61,6 +61,8 @@ export interface NextEntry extends Entry, Person, Pick<WaitlistEntry, 'answers'>
 }
 
 export interface State {
+  /** Postgres's time at the read, which new holdings are dated by. */
+  nowMs: number;
   /** The claims' sales, and all SKUs that share a capacity with them. */
   sales: Sale[] | null;
   /** What the claimants have of each sale, and of each parent. Only a registration's id is read. */

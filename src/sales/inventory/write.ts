@@ -82,17 +82,19 @@ const moveHoldings = ({ holdings, holds }: SaleKind, moved: Map<string, Moved>):
   })}
   where id = holding_id and id = any(${[...moved.keys()]}::uuid[]) returning 1`;
 
+const madeAt = ([first]: Made[]): Sql => sql`to_timestamp(${first!.atMs}::float8 / 1000) as made_at`;
+
 const insertRegistrations = (made: Made[]): Sql => sql`
-  insert into registration (id, activity_id, user_id, name, email, code_id, answers)
-  select id, sale_id, user_id, name, email, code_id, coalesce(answers, '[]')
-  from ${given<Made>(made, { ...COMMON, sale_id: ['uuid', ({ sale }) => sale.id] })}`;
+  insert into registration (id, activity_id, user_id, name, email, code_id, answers, created_at)
+  select id, sale_id, user_id, name, email, code_id, coalesce(answers, '[]'), made_at
+  from ${madeAt(made)}, ${given<Made>(made, { ...COMMON, sale_id: ['uuid', ({ sale }) => sale.id] })}`;
 
 const insertOrders = (made: Made[]): Sql => sql`
   insert into sku_order (id, sku_id, user_id, name, email, code_id, answers,
     quantity, unit_price_cents, currency, created_at, expires_at)
   select id, sale_id, user_id, name, email, code_id, coalesce(answers, '[]'),
-    quantity, price_cents, currency, placed_at, placed_at + seconds * interval '1 second'
-  from clock_timestamp() as placed_at, ${given<Made>(made, {
+    quantity, price_cents, currency, made_at, made_at + seconds * interval '1 second'
+  from ${madeAt(made)}, ${given<Made>(made, {
     ...COMMON,
     sale_id: ['uuid', ({ sale }) => sale.id],
     quantity: ['int', ({ quantity }) => quantity],

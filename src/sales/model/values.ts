@@ -43,13 +43,17 @@ export interface EventValue {
 /** A mutation's result is stored and replayed, so it holds ids only. The payload loads the objects as they are by then. */
 export type Payload<Id extends string> = { outcome: string } & { [Name in Id]?: string };
 
+/** The rows that the mutation has just inserted. They are not stored with its result. */
+type With<Row> = { made?: Row[] };
+
 export type ActivityPayloadValue = Payload<'activityId'>;
-export type RegistrationPayloadValue = Payload<'registrationId' | 'activityId'>;
+export type RegistrationPayloadValue = Payload<'registrationId' | 'activityId'> & With<RegistrationValue>;
 export type SeriesPayloadValue = Payload<'seriesId'>;
 export type ProductPayloadValue = Payload<'productId'>;
 export type SkuPayloadValue = Payload<'skuId'>;
-export type OrderPayloadValue = Payload<'orderId' | 'skuId'>;
-export type OrdersPayloadValue = Payload<never> & { orderIds?: string[]; refusedIndex?: number };
+export type OrderPayloadValue = Payload<'orderId' | 'skuId'> & With<OrderValue>;
+export type OrdersPayloadValue = Payload<never> &
+  With<OrderValue> & { orderIds?: string[]; refusedIndex?: number };
 export type WaitlistPayloadValue = Payload<'entryId'>;
 export type NodePayloadValue = Payload<
   'activityId' | 'productId' | 'skuId' | 'registrationId' | 'orderId' | 'entryId'

@@ -47,13 +47,15 @@ export const resolvers: Resolvers<Context> = {
 
   OrderPayload: {
     // Checked again here: a replay may come from someone who has lost their role.
-    order: async ({ orderId }, _, { loaders, caller }) =>
-      ifOrderVisible(await loadIfNamed(loaders.order, orderId), caller()),
+    order: ({ orderId, made }, _, { loaders, caller }) =>
+      made?.[0] ??
+      (orderId ? loaders.order.load(orderId).then((row) => ifOrderVisible(row, caller())) : null),
     sku: ({ skuId }, _, { loaders }) => loadIfNamed(loaders.sku, skuId),
   },
 
   OrdersPayload: {
-    orders: async ({ orderIds = [] }, _, { loaders, caller }) =>
+    orders: async ({ orderIds = [], made }, _, { loaders, caller }) =>
+      made ??
       (await loaders.order.loadMany(orderIds)).flatMap((order) => ifOrderVisible(order, caller()) ?? []),
   },
 };

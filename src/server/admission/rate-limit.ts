@@ -3,7 +3,7 @@ import { rateLimited, WindowCounter } from '../../core/index.js';
 import type { GraphQLRequest } from '../http/request.js';
 import type { Settings } from '../settings.js';
 
-const MAX_CALLERS = 50_000;
+const CALLERS = 25_000;
 
 /** Counts a request against its user, or its address when signed out, and gives the refusal if one is due. */
 export type RateLimit = (request: GraphQLRequest) => GraphQLError | undefined;
@@ -12,9 +12,9 @@ export type RateLimit = (request: GraphQLRequest) => GraphQLError | undefined;
 export function createRateLimit(settings: Settings): RateLimit {
   if (!settings.RATE_LIMIT) return () => undefined;
   const windowSeconds = settings.RATE_LIMIT_WINDOW_SECONDS;
-  const users = { counter: new WindowCounter(MAX_CALLERS), max: settings.RATE_LIMIT_PER_USER, who: 'user' };
+  const users = { counter: new WindowCounter(CALLERS), max: settings.RATE_LIMIT_PER_USER, who: 'user' };
   const addresses = {
-    counter: new WindowCounter(MAX_CALLERS),
+    counter: new WindowCounter(CALLERS),
     max: settings.RATE_LIMIT_PER_ADDRESS,
     who: 'address',
   };

@@ -17,8 +17,6 @@ import { providerVerifier, secretVerifier, type Verifier } from './verifiers.js'
 const RECHECK_MS = 10 * 60_000;
 
 export interface VerifiedToken {
-  /** No other token has had it in this process. */
-  serial: number;
   caller: Caller;
   /** Infinity for a token without `exp`. */
   expiresAtMs: number;
@@ -56,13 +54,10 @@ export function createTokens(settings: Settings, logger: Logger): Tokens & { rea
 
   const verified = new TokenCache<VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>();
 
-  let count = 0;
-
   function admit(header: string, claims: JWTPayload): VerifiedToken | undefined {
     const caller = callerOf(claims);
     const expiresAtMs = (claims.exp ?? Infinity) * 1000;
     const token = {
-      serial: ++count,
       caller,
       expiresAtMs,
       trustedUntilMs: Math.min(expiresAtMs, postgresNow() + RECHECK_MS),
