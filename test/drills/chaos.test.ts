@@ -64,6 +64,14 @@ test(`three instances keep every promise through random faults (CHAOS_SEED=${see
   const served = remains.entries.filter(({ status }) => status === 'SERVED').length;
   assert.ok(served > 0, 'Nobody was served from a line');
   figure('Chaos: entries served', served);
+  const outcomes = tally(
+    history.acts.flatMap(({ tries }) => tries.slice(0, 1).map(({ outcome }) => outcome)),
+  );
+  assert.ok(
+    outcomes.NOT_ELIGIBLE! > 0 && outcomes.CLOSED! > 0 && history.calledOff.length > 0,
+    'No conference was held',
+  );
+  figure('Chaos: sales called off', history.calledOff.length);
   figure('Chaos: users erased', history.erased.length);
   figure('Chaos: events, each read and delivered', history.feed.length);
   figure('Chaos: from the last change until both had every event', catchUpMs, 'ms');

@@ -4,6 +4,7 @@ import type { Act, Heard, History, Remains, Violation } from './history.js';
 /** Statuses that only a mutation gives. Holds also end by the clock, and lines move by themselves. */
 const ASKED_FOR = ['CANCELLED', 'CONFIRMED', 'LEFT'];
 const FINAL = ['CANCELLED', 'LEFT'];
+const LIVE = ['HELD', 'CONFIRMED', 'WAITING'];
 
 function ranAgain({ tries }: Act): boolean {
   const won = tries.filter(({ outcome }) => outcome === 'OK');
@@ -14,7 +15,10 @@ function ranAgain({ tries }: Act): boolean {
   );
 }
 
-export function* checkActs({ acts, claims, erased }: History, remains: Remains): Iterable<Violation> {
+export function* checkActs(
+  { acts, claims, erased, calledOff }: History,
+  remains: Remains,
+): Iterable<Violation> {
   const rows = new Map([...remains.rows, ...remains.entries].map((row) => [row.id, row]));
   const acknowledged = new Map<string, string[]>();
   for (const act of acts) {
@@ -32,12 +36,17 @@ export function* checkActs({ acts, claims, erased }: History, remains: Remains):
 
   const prizes = new Set(remains.entries.map(({ prize }) => prize));
   const [claimants, gone] = [new Set(claims.map(({ user }) => user)), new Set(erased)];
+  const ended = new Set(calledOff);
   for (const row of rows.values()) {
     if (claimants.has(row.user)) continue;
     const statuses = acknowledged.get(row.id) ?? [];
     const first = { registration: 'CONFIRMED', order: 'HELD', waitlist: 'WAITING' }[row.kind];
     if (prizes.has(row.id)) statuses.push(first);
     if (row.isErased) statuses.push('LEFT');
+    if (ended.has(row.counter)) {
+      statuses.push(...FINAL);
+      if (LIVE.includes(row.status)) yield { kind: 'lost write', evidence: { notCalledOff: row } };
+    }
     const isExplained =
       statuses.includes(first) && (!ASKED_FOR.includes(row.status) || statuses.includes(row.status));
     if (!isExplained) yield { kind: 'double effect', evidence: { row, statuses } };

@@ -33,6 +33,7 @@ function verdict(history: Partial<History>, remains: Partial<Remains> = {}) {
       cancelled: [],
       acts: [],
       erased: [],
+      calledOff: [],
       feed: events,
       webhooks: events,
       ...history,
@@ -82,6 +83,7 @@ const paid = (confirm: string[], cancel: string[] = []) => ({
   claims: [{ counter: 'c', user: 'bea', answers: [OK], moves: { confirm, cancel } }],
 });
 const CONFIRMED = { rows: [{ ...ROW, status: 'CONFIRMED' }], ...leaving(1, 2, 1) };
+const CANCELLED = { rows: [{ ...ROW, status: 'CANCELLED' }], ...leaving(2) };
 const EXPIRED = { rows: [{ ...ROW, status: 'EXPIRED' }], ...leaving(2) };
 const subjectAt = (version: number, updates: number) => ({ subjects: [{ subject: 's', version, updates }] });
 
@@ -136,6 +138,9 @@ const endings: [string, Partial<History>, Partial<Remains>, string?][] = [
   ['an entry that left unasked', atFair(HELD, JOINED), entry('LEFT'), 'double effect'],
   ["an erased user's entry that left", atFair(HELD, JOINED), entry('LEFT', { isErased: true })],
   ['a row that kept an erased id', { ...atFair(HELD), erased: ['bea'] }, {}, 'lost write'],
+  ['a cancellation that nobody asked for', atFair(HELD), CANCELLED, 'double effect'],
+  ['a cancellation by a call-off', { ...atFair(HELD), calledOff: ['c'] }, CANCELLED],
+  ['an order that outlives a call-off', { ...atFair(HELD), calledOff: ['c'] }, {}, 'lost write'],
   ['a line that is counted', atFair(HELD, JOINED), { ...entry('WAITING'), ...leaving(1, 2, 0, 1) }],
   ['a line that is not', atFair(HELD, JOINED), entry('WAITING'), 'oversold'],
   ['a breach at a commit', {}, { breaches: [{ rule: 'past_series_limit', evidence: ROW }] }, 'broken rule'],

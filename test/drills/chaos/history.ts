@@ -77,6 +77,8 @@ export interface History {
   acts: Act[];
   /** Users whose erasure was acknowledged. */
   erased: string[];
+  /** Activities and SKUs whose calling off was acknowledged. */
+  calledOff: string[];
   feed: Heard[];
   /** Without repeats, which a receiver drops by their id. */
   webhooks: Heard[];

@@ -9,7 +9,8 @@
  *
  * Each shopper sends three things at once to a series and a product that have limits and waitlists: sign-ups, swaps,
  * entries, carts, extensions, revivals and refunds. Now and then a shopper is erased. An organiser holds one small
- * draw after another.
+ * draw after another. Another holds conferences, with a shared capacity, codes and a limit on entries, changes those
+ * rules under the crowd, and calls each conference off.
  *
  * A reader follows `events`, and a receiver verifies webhooks with the `standardwebhooks` package. A sign-up by plain
  * SQL stays uncommitted for the whole run, as a prepared transaction, so that it outlives each crash. Both must have
@@ -30,8 +31,10 @@ import { times } from '../kit/calls.js';
 import { addActivities, addSku } from '../kit/data.js';
 import { timed } from '../kit/figures.js';
 import { startLoops } from '../kit/loops.js';
+import { untriedIn } from './acts.js';
 import { buyer, newSubject, payer, reader, type Run, SALES, writer } from './clients.js';
-import { janitor, openFair, organiser, regulars, shopper, untriedIn } from './crowd.js';
+import { conferences } from './conference.js';
+import { janitor, openFair, organiser, regulars, shopper } from './crowd.js';
 import { feedReader, leaveTransactionOpen } from './followers.js';
 import type { History } from './history.js';
 import { seeded } from './random.js';
@@ -65,9 +68,10 @@ export const writesIn = ({ writes, claims, cancelled, acts }: History): number =
 /** Rows read and writes answered. */
 export const operationsIn = (history: History): number => history.reads.length + writesIn(history);
 
-/** Nothing is left to happen by itself: no short hold, no draw, and no line beside a free unit. */
+/** Nothing is left to happen by itself: no short hold, no draw, no call-off, and no line beside a free unit. */
 const UNSETTLED = `select from sku_order where status = 'HELD' and expires_at < now() + interval '1 minute'
   union all select from waitlist where mode = 'DRAW' and not drawn
+  union all select from call_off
   union all select from activity_seats where waiting > 0 and remaining > 0
   union all select from sku_stock where waiting > 0 and stock > 0`;
 
@@ -89,7 +93,7 @@ export async function runChaos(world: World, plan: Plan) {
   const random = seeded(seed);
   const own = () => seeded(random.forkSeed());
   const history: History = {
-    ...{ writes: [], reads: [], claims: [], cancelled: [], acts: [], erased: [] },
+    ...{ writes: [], reads: [], claims: [], cancelled: [], acts: [], erased: [], calledOff: [] },
     ...{ feed: [], webhooks: world.receiver.heard },
   };
   await world.sql.query(COUNT_UPDATES);
@@ -117,7 +121,12 @@ export async function runChaos(world: World, plan: Plan) {
     ...times(payers, () => payer(run, skus, own())),
     ...times(shoppers, () => shopper(run, fair, own())),
     ...(shoppers > 0
-      ? [janitor(run, fair, own()), organiser(run, own()), ...(await regulars(run, own()))]
+      ? [
+          janitor(run, fair, own()),
+          organiser(run, own()),
+          ...(await regulars(run, own())),
+          conferences(run, own()),
+        ]
       : []),
   ]);
   let faultCount = 0;

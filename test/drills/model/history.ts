@@ -2,21 +2,23 @@
 import { randomUUID } from 'node:crypto';
 import { seeded } from '../chaos/random.js';
 import { type Database, eventually, type Instance, type Json, tokenFor } from '../../support/index.js';
-import { draw, isDrawDue, isServingDue, prizeOf, serve, takesAll } from './line.js';
+import { EXTERNAL_IDS } from './choices.js';
+import { USERS } from './inputs.js';
+import { draw, isDrawDue, prizeOf, serve } from './line.js';
 import { match } from './match.js';
-import { decide, MUTATIONS } from './mutations.js';
-import { emptyState, giveBack, named } from './state.js';
-import { EXTERNAL_IDS, nextFilter, type Step, USERS } from './steps.js';
-import type { Caller } from './verdict.js';
-import { adminView, listView, ownView, userView, type View } from './views.js';
+import { callerAt, decide, labelsOf, MUTATIONS } from './mutations.js';
+import { nextFilter, nextSearch, type Step } from './next-step.js';
+import { questionsOf } from './requirements.js';
+import { emptyState, giveBack, named, onOffer, phaseOf, sharersOf } from './state.js';
+import { adminView, listView, ownView, searchView, userView, type View } from './views.js';
 
 export interface Server {
   db: Database;
   instance: Instance;
 }
 
-const ROLES = { admin: 'ADMIN', till: 'PAYMENTS' };
 const NAME = /^(prize of )?(activity|series|product|sku|registration|order|entry)\d|^nothing$/;
+const VARIABLE_TYPES = { id: 'ID!', filter: 'ListFilter', search: 'String' };
 const PATIENCE = { timeoutMs: 10_000, intervalMs: 150 };
 const EVENTS = `query ($after: String) { events(first: 100, after: $after) {
   nodes { id type userId subjectId saleId } pageInfo { endCursor hasNextPage } } }`;
@@ -44,32 +46,38 @@ export class History {
   }
 
   async take(step: Step): Promise<void> {
-    const before = this.#ids();
+    const [before, stateBefore] = [this.#ids(), this.state];
     this.told.push(`${step.at}. ${step.user}: ${step.name} ${JSON.stringify(step.args)} under "${step.key}"`);
     const hasLapsed =
       step.name === 'lapse' ? await this.#lapse(step.args.id) : void (await this.#mutate(step));
     const gone = before.filter((id) => !this.#ids().includes(id));
+    const ended = this.state.sales.filter(({ calledOffAt }) => calledOffAt && step.name === 'callOff');
+    for (const sale of ended) await this.#expectRefusal(sale, 'CLOSED');
     const hasMoved = await this.#letLinesMove();
-    for (const { type } of this.state.events) this.met.add(type);
+    for (const each of [...this.state.events.map(({ type }) => type), ...this.state.notes])
+      this.met.add(each);
     const whole = adminView(this.state, this.#seen, gone);
-    if (hasLapsed || hasMoved)
+    if (hasLapsed || hasMoved || ended.length > 0)
       await eventually(() => this.#read('admin', whole, { noCache: true }), PATIENCE);
 
     // From here on there is no second try: a write shows at once on the instance that made it.
     const { pick, chance, shuffled } = this.#random;
     const reader = USERS.includes(step.user) && chance(0.5) ? step.user : pick([...USERS, 'till']);
     const rows = shuffled([...this.state.claims, ...this.state.entries]).slice(0, 1);
-    const filter = nextFilter(this.#random);
+    const [filter, search] = [nextFilter(this.#random), nextSearch(this.#random)];
     await Promise.all([
-      this.#read('admin', whole),
+      // This read costs the most. What a refusal or a replay has wrongly changed is still there for the next one.
+      (this.state !== stateBefore || hasLapsed) && this.#read('admin', whole),
       this.#read(reader, ownView(this.state, reader, rows)),
       this.#read('admin', listView(this.state, filter), { filter }),
+      this.#read('admin', searchView(this.state, rows, search, this.met), { search }),
       this.#follow({ toTheEnd: false }),
     ]);
   }
 
   /** The feed has every event. Read anew, it names no erased user, and PAYMENTS gets those of orders. */
   async finish(): Promise<void> {
+    await this.#read('admin', adminView(this.state, this.#seen, []));
     await eventually(() => this.#follow({ toTheEnd: true }), PATIENCE);
     const bySubject = (events: Json[]) => events.toSorted((a, b) => a.subjectId.localeCompare(b.subjectId));
     for (const [user, prefix] of Object.entries({ admin: '', till: 'order.' })) {
@@ -99,7 +107,7 @@ export class History {
   readonly #nameOf = (text: string): string => this.#names.get(text) ?? text;
 
   async #send(user: string, query: string, variables: Json, { claims, noCache }: Json = {}): Promise<Json> {
-    const sign = () => tokenFor(this.#realOf(user), ROLES[user] ? [ROLES[user].toLowerCase()] : [], claims);
+    const sign = () => tokenFor(this.#realOf(user), callerAt(user, 0).roles, claims);
     if (!claims && !this.#tokens.has(user)) this.#tokens.set(user, sign());
     return this.server.instance.gql(query, mapStrings(variables, this.#realOf), {
       token: await (claims ? sign() : this.#tokens.get(user)),
@@ -114,19 +122,16 @@ export class History {
   }
 
   async #mutate({ at, user, ...request }: Step): Promise<void> {
-    // A token's claims change, and some have none.
-    const claims = at % 4 === 0 ? undefined : { name: `${user} at ${at}`, email: `${user}${at}@example.com` };
-    const caller: Caller = {
-      ...{ userId: user, role: ROLES[user] ?? 'USER', name: null, email: null, ...claims },
-      newId: (kind) => kind + at,
-    };
+    const caller = callerAt(user, at);
+    const claims = caller.name ? { name: caller.name, email: caller.email } : undefined;
     const { state, ids, replayed, refusal } = decide(this.state, request, caller);
     const variables = { idempotencyKey: request.key, ...request.args };
     const { data, errors } = await this.#send(user, MUTATIONS[request.name]!.document, variables, { claims });
     const payload = data?.payload;
     const verdict = errors ? errors[0].extensions?.code : payload.outcome;
     this.told.push(`${this.told.pop()} -> ${verdict}${errors ? `: ${errors[0].message}` : ''}`);
-    this.met.add(payload?.replayed ? 'a replay' : `${request.name} ${verdict}`).add(verdict);
+    const labels = payload?.replayed ? ['a replay'] : labelsOf(request, verdict, refusal?.reasons[verdict]);
+    for (const label of labels) this.met.add(label);
     this.state = state;
 
     const made = [payload?.made ?? []].flat();
@@ -161,58 +166,60 @@ export class History {
   /** Tells whether the server has work to do by itself. */
   async #letLinesMove(): Promise<boolean> {
     const { state } = this;
-    const due = state.sales.filter((sale) => isDrawDue(sale) || isServingDue(state, sale));
-    for (const sale of due) {
-      if (takesAll(state, sale)) await this.#jumpLine(sale);
-      if (isDrawDue(sale)) {
-        const query = `query ($id: ID!) { sale: ${sale.kind}(id: $id) { waitlist { drawSeed } } }`;
-        const seed = await eventually(async () => {
-          const { drawSeed } = (await this.#query('ann', query, { id: sale.id })).sale.waitlist;
-          if (!drawSeed) throw new Error(`${sale.id} has opened, but is not drawn`);
-          return drawSeed;
-        }, PATIENCE);
-        draw(state, sale, seed, this.#realOf);
-        if (sale.drawnIds.length > 1) this.met.add('a draw');
-      }
-      serve(state, sale);
+    const draws = state.sales.filter(isDrawDue);
+    // What is on offer only grows while lines move. How much does not depend on a draw, unless lines share a capacity.
+    const settled = structuredClone(state);
+    for (const sale of serve(settled)) {
+      const isOpen =
+        phaseOf(sale) === 'CURRENT' && !sale.paused && !Object.values(sale.requires).some(Boolean);
+      const isKnown = draws.length === 0 || sharersOf(settled, sale).length === 1;
+      if (isOpen && isKnown && onOffer(settled, sale) === 0) await this.#expectRefusal(sale, 'SOLD_OUT');
     }
-    return due.length > 0;
+    for (const sale of draws) {
+      const query = `query ($id: ID!) { sale: ${sale.kind}(id: $id) { waitlist { drawSeed } } }`;
+      const seed = await eventually(async () => {
+        const { drawSeed } = (await this.#query('ann', query, { id: sale.id })).sale.waitlist;
+        if (!drawSeed) throw new Error(`${sale.id} has opened, but is not drawn`);
+        return drawSeed;
+      }, PATIENCE);
+      draw(state, sale, seed, this.#realOf);
+      if (sale.drawnIds.length > 1) this.met.add('a draw');
+    }
+    return serve(state).length + draws.length > 0;
   }
 
-  /** Asks for a unit in the moment between its return and the line's move. */
-  async #jumpLine({ kind, id, questions = [] }: Json): Promise<void> {
-    const answers = questions.map(({ key, choices }) => ({ key, value: choices[0] ?? 'Any' }));
-    const [name, args] =
-      kind === 'sku' ? ['placeOrder', { skuId: id }] : ['register', { activityId: id, answers }];
-    const answer = await this.#send('jumper', MUTATIONS[name]!.document, { idempotencyKey: 'k', ...args });
-    match(answer, { data: { payload: { outcome: 'SOLD_OUT' } } }, `A claim ahead of the line of ${id}`);
+  /** Asks for a unit before the server has done its own part: a line's move, or the cancellations of a call-off. */
+  async #expectRefusal(sale: Json, outcome: string): Promise<void> {
+    const { kind, id } = sale;
+    const answers = questionsOf(this.state, sale).map(({ key, choices }) => ({
+      key,
+      value: choices[0] ?? 'Any',
+    }));
+    const [name, args] = kind === 'sku' ? ['placeOrder', { skuId: id }] : ['register', { activityId: id }];
+    const variables = { idempotencyKey: 'k', answers, ...args };
+    const answer = await this.#send('jumper', MUTATIONS[name]!.document, variables);
+    match(answer, { data: { payload: { outcome } } }, `A claim on ${id} at once`);
   }
 
-  async #read(user: string, { fields, expected }: View, { filter, noCache }: Json = {}): Promise<void> {
-    const parts = Object.entries(fields);
-    if (parts.length === 0) return;
-    const ids = parts.flatMap(([name, field], at) => (field.includes('$id') ? [[`v${at}`, name]] : []));
-    const declared = [...ids.map(([variable]) => `$${variable}: ID!`), '$filter: ListFilter'];
-    if (!filter) declared.pop();
-    const selection = parts.map(([, field], at) => `v${at}: ${field.replace('$id', `$v${at}`)}`);
-    const query = `query ${declared.length > 0 ? `(${declared})` : ''} { ${selection} }`;
-    const data = await this.#query(user, query, { ...Object.fromEntries(ids), filter }, noCache);
+  /** Each field is a request of its own. So the same few documents come again, and none passes the cost limit. */
+  async #read(user: string, { fields, expected }: View, { noCache, ...given }: Json = {}): Promise<void> {
+    const readOne = async ([name, field]: [string, string]) => {
+      const all = Object.entries({ id: name, ...given });
+      const used = all.filter(([variable]) => field.includes(`$${variable}`));
+      const declared = used.map(([variable]) => `$${variable}: ${VARIABLE_TYPES[variable]}`);
+      const query = `query ${used.length > 0 ? `(${declared})` : ''} { value: ${field} }`;
+      const { value } = await this.#query(user, query, Object.fromEntries(used), noCache);
 
-    for (const field of Object.values<Json>(data)) {
-      if (field?.ours) field.ours = field.ours.filter(({ id }) => this.#names.has(id));
+      if (value?.ours) value.ours = value.ours.filter(({ id }) => this.#names.has(id));
       // Only here does the server tell the ids of what a line has made.
-      for (const { id, registration, order } of field?.waitlist?.entries?.nodes ?? []) {
+      for (const { id, registration, order } of value?.waitlist?.entries?.nodes ?? []) {
         const prize = (registration ?? order)?.id;
         if (prize && !this.#names.has(prize)) this.#bind(prizeOf(this.#nameOf(id)), prize);
       }
-    }
-    const actual = mapStrings(data, this.#nameOf);
-    for (const [at, [name]] of parts.entries())
-      match(
-        actual[`v${at}`],
-        expected[name],
-        `As ${user} reads it${filter ? ` with ${JSON.stringify(filter)}` : ''}, ${name}`,
-      );
+      const path = `As ${user} reads it with ${JSON.stringify(given)}, ${name}`;
+      match(mapStrings(value, this.#nameOf), expected[name], path);
+    };
+    await Promise.all(Object.entries(fields).map(readOne));
   }
 
   async #eventsAfter(cursor: { after: string | null }, user: string): Promise<Json[]> {

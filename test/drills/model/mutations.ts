@@ -5,6 +5,7 @@ import { buildSchema, getDirectiveValues, getNamedType, type GraphQLObjectType, 
 import { type Json, ROOT } from '../../support/index.js';
 import { ADMIN_RULES } from './admin-rules.js';
 import { CROWD_RULES } from './crowd-rules.js';
+import { MEMBERS } from './inputs.js';
 import type { State } from './state.js';
 import { type Caller, Refusal, refuseIf } from './verdict.js';
 
@@ -35,15 +36,33 @@ export const MUTATIONS = Object.fromEntries(
   }),
 );
 
-const DEFAULTS = { quantity: 1, revive: false, onlyIfHeld: false, restock: true };
+const DEFAULTS = { quantity: 1, revive: false, onlyIfHeld: false, restock: true, uses: 1 };
 
 const textOf = ({ name, args }: Request) =>
   name + JSON.stringify(args, (field, value) => (DEFAULTS[field] === value ? undefined : value));
 
+/** A token's claims change from step to step, and some have none. */
+export function callerAt(userId: string, at: number): Caller {
+  const role = ({ admin: 'ADMIN', till: 'PAYMENTS' } as const)[userId] ?? 'USER';
+  const roles = role !== 'USER' ? [role.toLowerCase()] : MEMBERS.includes(userId) ? ['member'] : [];
+  const [name, email] = at % 4 === 0 ? [null, null] : [`${userId} at ${at}`, `${userId}${at}@example.com`];
+  return { userId, role, roles, name, email, newId: (kind) => kind + at };
+}
+
+/** Names what came of a request, for the count of what the histories have met. */
+export function labelsOf({ name, args }: Request, verdict: string, cause?: Json): string[] {
+  const label = `${name}${args.for ? ' for' : ''} ${verdict}`;
+  return [
+    verdict,
+    label,
+    ...(typeof cause === 'string' ? [`${label}: ${cause}`, `${verdict}: ${cause}`] : []),
+  ];
+}
+
 /** The state after a request, and the answer that it must get. A refusal leaves the state as it was. */
 export function decide(before: State, request: Request, caller: Caller) {
   const { name, key, args } = request;
-  const state = structuredClone(before);
+  const state = structuredClone({ ...before, notes: [] });
   const used = state.keys[caller.userId]?.[key];
   try {
     refuseIf({ FORBIDDEN: ROLES.indexOf(caller.role) < ROLES.indexOf(MUTATIONS[name]!.role) });

@@ -15,6 +15,8 @@ export interface State {
   events: { type: string; subjectId: string; saleId: string; userId: string }[];
   /** What each user's used keys stand for. */
   keys: Record<string, Record<string, { request: string; ids: string[] }>>;
+  /** The rules that have come into play, where no outcome or event says so. */
+  notes: string[];
 }
 
 export const emptyState = (): State => ({
@@ -25,6 +27,7 @@ export const emptyState = (): State => ({
   entries: [],
   events: [],
   keys: {},
+  notes: [],
 });
 
 export const ERASED = '(erased)';
@@ -34,8 +37,10 @@ export const named = (things: Json[], id: string, kind?: string): Json =>
 
 export const hasCome = (instant?: string | null) => Boolean(instant) && Date.parse(instant!) <= Date.now();
 
-export const phaseOf = ({ opensAt, closesAt }: Json) =>
-  hasCome(closesAt) ? 'PAST' : hasCome(opensAt) ? 'CURRENT' : 'UPCOMING';
+export const hasEnded = ({ closesAt, calledOffAt }: Json) => Boolean(calledOffAt) || hasCome(closesAt);
+
+export const phaseOf = (sale: Json) =>
+  hasEnded(sale) ? 'PAST' : hasCome(sale.opensAt) ? 'CURRENT' : 'UPCOMING';
 
 export const isStanding = ({ status }: Json) => status === 'HELD' || status === 'CONFIRMED';
 
@@ -57,9 +62,37 @@ export const waitingFor = (state: State, sale: Json) =>
 
 export const awaitsDraw = (sale: Json) => sale.waitlist === 'DRAW' && !sale.drawn;
 
+export const productOf = (state: State, sale: Json) => named(state.products, sale.group);
+
+export const salesIn = (state: State, { id }: Json) => state.sales.filter(({ group }) => group === id);
+
+const sum = (things: Json[], of: (thing: Json) => number) =>
+  things.reduce((total, thing) => total + of(thing), 0);
+
+export const heldOrSold = (state: State, product: Json) =>
+  sum(salesIn(state, product), (sku) => unitsIn(claimsOn(state, sku).filter(isStanding)));
+
+const hasCapacity = (product?: Json) => typeof product?.capacity === 'number';
+
+/** What is left of a product's capacity. */
+export const roomIn = (state: State, product?: Json) =>
+  hasCapacity(product)
+    ? product.capacity - heldOrSold(state, product) - sum(salesIn(state, product), (sku) => sku.writtenOff)
+    : Infinity;
+
+/** The sale, and any others that draw on the same capacity. */
+export const sharersOf = (state: State, sale: Json) =>
+  hasCapacity(productOf(state, sale)) ? salesIn(state, productOf(state, sale)) : [sale];
+
 /** Units are due to the line from opening to closing, also while paused. */
-export const onOffer = (state: State, sale: Json) =>
-  phaseOf(sale) === 'CURRENT' ? Math.max(sale.free - waitingFor(state, sale).length, 0) : sale.free;
+export const dueTo = (state: State, sale: Json) =>
+  phaseOf(sale) === 'CURRENT' ? Math.min(waitingFor(state, sale).length, sale.free) : 0;
+
+export function onOffer(state: State, sale: Json): number {
+  const room =
+    roomIn(state, productOf(state, sale)) - sum(sharersOf(state, sale), (each) => dueTo(state, each));
+  return Math.max(Math.min(sale.free - dueTo(state, sale), room), 0);
+}
 
 export const placeOf = (state: State, sale: Json, userId: string) =>
   claimsOn(state, sale).find((claim) => claim.userId === userId && isStanding(claim));
@@ -98,6 +131,12 @@ export function take(state: State, sale: Json, fields: Json): Json {
 }
 
 export function giveBack(state: State, claim: Json, status: string, restock = true): void {
-  if (restock) named(state.sales, claim.saleId).free += claim.quantity;
+  if (isStanding(claim)) named(state.sales, claim.saleId)[restock ? 'free' : 'writtenOff'] += claim.quantity;
   setStatus(state, claim, status);
+}
+
+/** Takes an entry out of its line, other than by its owner's wish. */
+export function remove(state: State, entry: Json): void {
+  entry.isRemoved = true;
+  setStatus(state, entry, 'LEFT');
 }

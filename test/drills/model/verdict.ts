@@ -4,6 +4,8 @@ import type { State } from './state.js';
 export interface Caller {
   userId: string;
   role: 'USER' | 'PAYMENTS' | 'ADMIN';
+  /** All that the token has. */
+  roles: string[];
   name: string | null;
   email: string | null;
   /** Names what this request makes. */
@@ -13,11 +15,11 @@ export interface Caller {
 /** Changes the state, and gives the ids that the payload carries; or throws a `Refusal`. */
 export type Rule = (state: State, args: Json, caller: Caller) => string[];
 
-/** Outcomes or error codes. The schema does not rank them, so any that applies is right. */
+/** Outcomes or error codes. Those that the schema does not rank are thrown together, and any of them is right. */
 export class Refusal extends Error {
   index?: number;
 
-  /** A reason's value is true, or the thing that its payload must carry. */
+  /** A reason's value is true, or its cause in words, or the thing that its payload must carry. */
   constructor(readonly reasons: Record<string, Json>) {
     super(Object.keys(reasons).join(' or '));
   }
@@ -37,3 +39,13 @@ export const eachOf = <T>(items: T[], work: (item: T, index: number) => Json): J
       throw Object.assign(error, { index });
     }
   });
+
+/** Bad input in a later part of a request may be found before an earlier part is refused. */
+export function orBadInput<T>(isBad: boolean, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (isBad && error instanceof Refusal) error.reasons.BAD_USER_INPUT ||= true;
+    throw error;
+  }
+}

@@ -1,9 +1,11 @@
 /** The reads that follow each step: a query, and the answer that the model gives to it. */
 import type { Json } from '../../support/index.js';
+import { USERS } from './inputs.js';
 import { prizeOf, sha256 } from './line.js';
 import { inAnyOrder } from './match.js';
-import { awaitsDraw, claimsOn, entriesOf, ERASED, hasCome, isStanding, lineOf, named } from './state.js';
-import { onOffer, phaseOf, placeOf, type State, unitsIn, waitingFor } from './state.js';
+import { foldCode, usesTaken } from './requirements.js';
+import { awaitsDraw, claimsOn, entriesOf, ERASED, hasCome, hasEnded, isStanding, lineOf } from './state.js';
+import { named, onOffer, phaseOf, placeOf, salesIn, type State, unitsIn, waitingFor } from './state.js';
 
 export interface View {
   /** One field of `Query` for each name. A `$name` in it stands for that thing's id. */
@@ -15,17 +17,20 @@ export interface View {
 const SLACK_SECONDS = 600;
 
 const ALL = '(first: 100)';
-const LINE = `waitlist { mode waiting drawCommitment drawSeed drawnIds
-  waiters: entries(first: 100, status: WAITING) { nodes { id } }
-  entries${ALL} { nodes { id userId status position registration { id } order { id } activity { id } sku { id } } } }`;
-const ACTIVITY = `{ title capacity remaining status paused unlisted externalId series { id } ${LINE}
-  questions { key label required choices }
+const PERSON = 'id userId status name email answers { key value }';
+const QUESTIONS = 'questions { key label required choices } formerQuestions { key label required choices }';
+const SALE = `status paused calledOffAt requires { code role productId } codes${ALL} { nodes { code uses used } }
+  waitlist { id mode waiting drawCommitment drawSeed drawnIds removedIds
+    laterRemovedIds: removedIds(skip: 1, count: 1)
+    waiters: entries(first: 100, status: WAITING) { nodes { id } }
+    entries${ALL} { nodes { ${PERSON} position registration { id } order { id } activity { id } sku { id } } } }`;
+const ACTIVITY = `{ title capacity remaining unlisted externalId series { id } ${SALE} ${QUESTIONS}
   confirmed: registrations(first: 100, status: CONFIRMED) { nodes { id } }
-  registrations${ALL} { nodes { id userId status name email cancelledAt answers { key value } } } }`;
-const SKU = `{ priceCents perUserLimit stock held sold status paused product { id } ${LINE}
+  registrations${ALL} { nodes { ${PERSON} cancelledAt } } }`;
+const SKU = `{ priceCents perUserLimit stock held sold writtenOff product { id } ${SALE}
   expired: orders(first: 100, status: EXPIRED) { nodes { id } }
-  orders${ALL} { nodes {
-    id userId status name email quantity unitPriceCents reference expiresAt confirmedAt cancelledAt } } }`;
+  orders${ALL} { nodes { ${PERSON} quantity unitPriceCents reference expiresAt confirmedAt cancelledAt } } }`;
+const PRODUCT = `{ name perUserLimit capacity entriesPerUser unlisted externalId skus { id } ${QUESTIONS} }`;
 
 const ref = (thing?: Json) => (thing ? { id: thing.id } : null);
 const page = (nodes: Json[]) => ({ nodes: inAnyOrder(nodes) });
@@ -36,8 +41,28 @@ const withStatus = (things: Json[], wanted: string) => things.filter(({ status }
 export const userView = (userId: string) =>
   userId === ERASED ? (id: string) => /[\da-f]{8}-?[\da-f]{4}/.test(id) : userId;
 
+const personView = ({ id, userId, status, name, email, answers }: Json) => ({
+  ...{ id, userId: userView(userId), status, name, email },
+  answers: inAnyOrder(answers, 'key'),
+});
+
+const questionsView = ({ questions, formerQuestions }: Json) => ({
+  questions,
+  formerQuestions: inAnyOrder(formerQuestions, 'key'),
+});
+
+/** The schema does not say which spelling of a code is shown. */
+const codesView = (state: State, sale: Json) => (nodes: Json[], path: string) =>
+  inAnyOrder(
+    Object.entries(sale.codes).map(([code, uses]) => ({ code, uses, used: usesTaken(state, sale, code) })),
+    'code',
+  )(
+    nodes.map((node) => ({ ...node, code: foldCode(node.code) })),
+    path,
+  );
+
 function statusOf(state: State, sale: Json): string {
-  if (hasCome(sale.closesAt)) return 'CLOSED';
+  if (hasEnded(sale)) return 'CLOSED';
   if (sale.paused) return 'PAUSED';
   if (!hasCome(sale.opensAt)) return 'UPCOMING';
   return onOffer(state, sale) > 0 ? 'OPEN' : 'SOLD_OUT';
@@ -61,9 +86,7 @@ function lineView(state: State, sale: Json, seen: Map<string, Json>): Json {
   const entryView = (entry: Json) => {
     const prize = entry.status === 'SERVED' ? { id: prizeOf(entry.id) } : null;
     return {
-      id: entry.id,
-      userId: userView(entry.userId),
-      status: entry.status,
+      ...personView(entry),
       position: entry.status === 'WAITING' && !awaitsDraw(sale) ? positionOf(entry) : null,
       ...(sale.kind === 'activity'
         ? { activity: ref(sale), registration: prize, sku: null, order: null }
@@ -73,7 +96,12 @@ function lineView(state: State, sale: Json, seen: Map<string, Json>): Json {
   // Of a draw that was turned off with nobody in it, the schema says nothing.
   const isTold = sale.drawn && (sale.waitlist === 'DRAW' || sale.drawnIds.length > 0);
   const committed = sale.drawn ? sha256(sale.seed) : undefined;
+  const removedIds = entriesOf(state, sale).flatMap(({ id, isRemoved }) => (isRemoved ? [id] : []));
   return {
+    // An id that something else has would have been turned into its name.
+    id: (id: string) => id !== sale.id && (seen.get(id) ?? seen.set(id, sale.id).get(id)) === sale.id,
+    removedIds,
+    laterRemovedIds: removedIds.slice(1, 2),
     mode: sale.waitlist,
     waiting: waitingFor(state, sale).length,
     drawnIds: sale.drawnIds,
@@ -89,11 +117,10 @@ function lineView(state: State, sale: Json, seen: Map<string, Json>): Json {
 }
 
 function claimView(claim: Json): Json {
-  const { id, userId, status, name, email, quantity, reference, holdSeconds } = claim;
-  const shared = { id, userId: userView(userId), status, name, email };
+  const { status, quantity, reference, holdSeconds } = claim;
+  const shared = personView(claim);
   const cancelledAt = timeIf(status === 'CANCELLED');
-  if (claim.kind === 'registration')
-    return { ...shared, cancelledAt, answers: inAnyOrder(claim.answers, 'key') };
+  if (claim.kind === 'registration') return { ...shared, cancelledAt };
   const endsInTime = (instant: string) =>
     Math.abs((Date.parse(instant) - Date.now()) / 1000 - holdSeconds) < SLACK_SECONDS;
   return {
@@ -113,12 +140,15 @@ function saleView(state: State, sale: Json, seen: Map<string, Json>): Json {
   const shared = {
     status: statusOf(state, sale),
     paused: sale.paused,
+    calledOffAt: timeIf(Boolean(sale.calledOffAt)),
+    requires: sale.requires,
+    codes: { nodes: codesView(state, sale) },
     waitlist: lineView(state, sale, seen),
   };
-  const { title, unlisted, externalId, questions, priceCents, perUserLimit } = sale;
+  const { title, unlisted, externalId, priceCents, perUserLimit, writtenOff } = sale;
   if (sale.kind === 'activity') {
     return {
-      ...{ title, unlisted, externalId, questions, series: group },
+      ...{ title, unlisted, externalId, ...questionsView(sale), series: group },
       registrations: page(claims.map(claimView)),
       confirmed: page(withStatus(claims, 'CONFIRMED').map(ref)),
       capacity: sale.free + unitsIn(claims.filter(isStanding)),
@@ -127,7 +157,7 @@ function saleView(state: State, sale: Json, seen: Map<string, Json>): Json {
     };
   }
   return {
-    ...{ priceCents, perUserLimit, product: group },
+    ...{ priceCents, perUserLimit, writtenOff, product: group },
     orders: page(claims.map(claimView)),
     expired: page(withStatus(claims, 'EXPIRED').map(ref)),
     stock: onOffer(state, sale),
@@ -144,20 +174,20 @@ const viewOf = (parts: [name: string, field: string, expected: Json][]): View =>
 
 /** Everything, as an admin sees it. `gone` names what was deleted. */
 export function adminView(state: State, seen: Map<string, Json>, gone: string[]): View {
-  const within = ({ id }: Json) => state.sales.filter(({ group }) => group === id);
   return viewOf([
     ...state.sales.map((sale): Json => [
       sale.id,
       `${sale.kind}(id: $id) ${sale.kind === 'sku' ? SKU : ACTIVITY}`,
       saleView(state, sale, seen),
     ]),
-    ...state.products.map(({ id, name, perUserLimit, unlisted, externalId }): Json => [
-      id,
-      'product(id: $id) { name perUserLimit unlisted externalId skus { id } }',
-      { name, perUserLimit, unlisted, externalId, skus: within({ id }).map(ref) },
-    ]),
+    ...state.products.map((product): Json => {
+      const { id, name, perUserLimit, capacity, entriesPerUser, unlisted, externalId } = product;
+      const own = { name, perUserLimit, capacity, entriesPerUser, unlisted, externalId };
+      const skus = salesIn(state, product).map(ref);
+      return [id, `product(id: $id) ${PRODUCT}`, { ...own, ...questionsView(product), skus }];
+    }),
     ...state.series.map(({ id, title, perUserLimit }): Json => {
-      const listed = within({ id }).filter(({ unlisted }) => !unlisted);
+      const listed = salesIn(state, { id }).filter(({ unlisted }) => !unlisted);
       return [
         id,
         `series(id: $id) { title perUserLimit activities${ALL} { nodes { id } } }`,
@@ -166,6 +196,31 @@ export function adminView(state: State, seen: Map<string, Json>, gone: string[])
     }),
     ...gone.map((id): Json => [id, 'node(id: $id) { id }', null]),
   ]);
+}
+
+/** The people whom `search` finds in the sales of these rows. */
+export function searchView(state: State, rows: Json[], search: string, met: Set<string>): View {
+  const starts = (text: string | null) => text?.toLowerCase().startsWith(search.toLowerCase());
+  const found = (people: Json[]) => {
+    // The driver sends a user's name here as their real id, with which no name or email starts.
+    const all = people.filter((row) =>
+      USERS.includes(search) ? row.userId === search : starts(row.name) || starts(row.email),
+    );
+    for (const { kind } of all) met.add(`found by search: ${kind}`);
+    return page(all.map(ref));
+  };
+  const list = '(first: 100, search: $search) { nodes { id } }';
+  return viewOf(
+    rows.map(({ saleId }): Json => {
+      const sale = named(state.sales, saleId);
+      const field = sale.kind === 'sku' ? 'orders' : 'registrations';
+      return [
+        sale.id,
+        `${sale.kind}(id: $id) { ${field}${list} waitlist { found: entries${list} } }`,
+        { [field]: found(claimsOn(state, sale)), waitlist: { found: found(entriesOf(state, sale)) } },
+      ];
+    }),
+  );
 }
 
 /** What is one user's own, and whether `others`, which are anyone's rows, exist for them. */
@@ -182,8 +237,9 @@ export function ownView(state: State, userId: string, others: Json[]): View {
   return viewOf([
     [
       'viewer',
-      `viewer { ${lists} }`,
+      `viewer { id ${lists} }`,
       {
+        id: (id: string) => id.length > 0,
         registrations: statuses(state.claims, 'registration'),
         orders: statuses(state.claims, 'order'),
         waitlistEntries: statuses(state.entries, 'waitlist'),
@@ -207,7 +263,7 @@ export function ownView(state: State, userId: string, others: Json[]): View {
 const ORDERS: Record<string, (sale: Json) => number> = {
   CURRENT: ({ opensAt }) => -Date.parse(opensAt),
   UPCOMING: ({ opensAt }) => Date.parse(opensAt),
-  PAST: ({ closesAt }) => -Date.parse(closesAt),
+  PAST: ({ closesAt, calledOffAt }) => -Math.min(...[closesAt, calledOffAt].filter(Boolean).map(Date.parse)),
 };
 
 /** The lists under one filter. They also hold the sales of other histories, whose ids stay UUIDs. */

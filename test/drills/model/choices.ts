@@ -1,23 +1,26 @@
-/** Chooses a history's next step. Few people want few places, so that most steps meet a rule. */
+/** The steps that a history may take next, and how likely each is. Few people want few places, so that most meet a rule. */
 import type { Random } from '../chaos/random.js';
 import type { Json } from '../../support/index.js';
-import type { Request } from './mutations.js';
-import { awaitsDraw, claimsOn, hasCome, isStanding, onOffer, type State } from './state.js';
+import { inputsFor, NOTE, SIZE, USERS } from './inputs.js';
+import { awaitsDraw, claimsOn, hasCome, heldOrSold, isStanding, named, onOffer } from './state.js';
+import { salesIn, type State, waitingFor } from './state.js';
 
-/** A mutation by a user; or, named `lapse`, the end of a hold. `at` names what it makes. */
-export type Step = Request & { at: number; user: string };
-
-export const USERS = ['ann', 'bo', 'cy', 'di', 'ed'];
 export const EXTERNAL_IDS = ['first id', 'second id'];
 const [HOUR, NOTHING] = [3600, 'nothing'];
-const SIZE = { key: 'size', label: 'Size', required: true, choices: ['S', 'M'] };
-const NOTE = { key: 'note', label: 'Note', required: false, choices: [] };
 
 type Choice = [weight: number, make: () => [user: string, args: Json]];
 
-function choicesFor(state: State, random: Random, at: number): Record<string, Choice> {
+/** A conference has few activities, and most of its sales have rules. At any other fair, few have. */
+export function choicesFor(
+  state: State,
+  random: Random,
+  at: number,
+  isConference: boolean,
+): Record<string, Choice> {
   const { pick, chance, below } = random;
-  const maybe = (probability: number, fields: Json) => (chance(probability) ? fields : {});
+  const inputs = inputsFor(state, random, at);
+  const { maybe, entrance, buyer } = inputs;
+  const ruled = (probability: number, fields: Json) => maybe(probability / (isConference ? 1 : 3), fields);
   const some = (fields: Json) =>
     Object.fromEntries(random.shuffled(Object.entries(fields)).slice(0, 1 + below(2)));
   const instant = (year: number) => new Date(Date.UTC(year, 0, 1, below(1000))).toISOString();
@@ -29,7 +32,7 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
   /** Mostly one that suits, sometimes any of its kind, and seldom something else altogether. */
   function one(things: Json[], suits: (thing: Json) => unknown = () => true): Json {
     if (things.length === 0 || chance(0.03)) return pick(everything);
-    const suited = things.filter(suits);
+    const suited = things.filter((thing) => !thing.calledOffAt && suits(thing));
     return pick(suited.length > 0 && chance(0.85) ? suited : things);
   }
   const ownerOf = ({ userId }: Json, ...others: string[]) =>
@@ -39,17 +42,18 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
     ({ status }: Json) =>
       statuses.includes(status);
   const hasRoom = (sale: Json) => onOffer(state, sale) > 0 && hasCome(sale.opensAt);
-  const needsLine = (sale: Json) => awaitsDraw(sale) || (sale.waitlist !== 'OFF' && sale.free === 0);
+  const needsLine = (sale: Json) =>
+    awaitsDraw(sale) || (sale.waitlist !== 'OFF' && onOffer(state, sale) === 0);
 
-  function answersFor({ questions = [] }: Json): Json {
-    if (chance(0.06))
-      return { answers: pick([[], [{ key: 'size', value: 'XL' }], [{ key: 'age', value: '9' }]]) };
-    const answers = questions
-      .filter(({ required }) => required || chance(0.5))
-      .map(({ key, choices }) => ({ key, value: pick(choices.length > 0 ? choices : ['=1+1', 'Żółć "x"']) }));
-    return answers.length > 0 ? { answers } : {};
+  const item = (sku: Json) => ({
+    ...{ skuId: sku.id, ...entrance(sku), ...inputs.price(sku) },
+    ...maybe(0.3, { quantity: pick([1, 2, 2, 2, 3, 0]) }),
+  });
+  function claim(sales: Json[], argsFor: (sale: Json) => Json): [string, Json] {
+    if (chance(0.15)) return inputs.forSomeone(argsFor(one(sales)));
+    const sale = one(sales, (each) => hasRoom(each) || (isConference && each.free > 0 && chance(0.3)));
+    return [buyer(sale), argsFor(sale)];
   }
-  const item = (sku: Json) => ({ skuId: sku.id, ...maybe(0.3, { quantity: pick([1, 2, 2, 2, 3, 0]) }) });
   const payment = () => ({ ...maybe(0.6, { revive: true }), ...maybe(0.7, { reference: `paid at ${at}` }) });
   const mode = () => pick(['OFF', 'IN_ORDER', 'IN_ORDER', 'DRAW']);
   const listing = () => ({ unlisted: chance(0.5), externalId: pick([...EXTERNAL_IDS, null]) });
@@ -57,8 +61,10 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
     ...maybe(0.2, { unlisted: true }),
     ...maybe(0.5, { externalId: pick(EXTERNAL_IDS) }),
   });
-  const newSale = () =>
+  const newSale = () => ({ ...newWindow(), ...ruled(0.45, { requires: inputs.requires() }) });
+  const newWindow = () =>
     pick([
+      ...(isConference ? [{ waitlist: 'IN_ORDER' }, { waitlist: 'IN_ORDER' }] : []),
       maybe(0.5, { opensAt: instant(2001) }),
       { waitlist: 'IN_ORDER' },
       { waitlist: mode(), opensAt: instant(2001), closesAt: instant(2102) },
@@ -78,12 +84,29 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
     );
     const opening = { opensAt: instant(2001), closesAt: null, paused: chance(0.15) };
     const window = { opensAt: instant(pick([2001, 2101])), closesAt: instant(pick([2002, 2102])) };
+    const requires = chance(0.3) ? null : inputs.requires();
     const input =
-      isShut(sale) && chance(0.7) ? opening : some({ ...window, paused: true, waitlist: mode(), ...own });
+      isShut(sale) && chance(0.7)
+        ? opening
+        : some({ ...window, paused: true, waitlist: mode(), requires, ...own });
     return ['admin', { id: sale.id, input }];
   }
-  const room = (things: Json[], wanted: number) =>
-    things.length < wanted ? 25 : things.length > wanted ? 0 : 1;
+  const room = (things: Json[], wanted: number) => {
+    const { length } = things.filter(({ calledOffAt }) => !calledOffAt);
+    return length < wanted && things.length < 3 * wanted
+      ? 25
+      : length === wanted && things.length < 3 * wanted
+        ? 1
+        : 0;
+  };
+  const forActivities = isConference ? 0.4 : 1;
+  /** Without a capacity, the schema does not say which of a user's lines serves them first. */
+  const hasDoubleEntry = (product: Json) => {
+    const users = salesIn(state, product).flatMap((sku) =>
+      waitingFor(state, sku).map(({ userId }) => userId),
+    );
+    return new Set(users).size < users.length;
+  };
   const given = (things: Json[], weight: number) => (things.length > 0 ? weight : 0.1);
   const [held, expired] = [orders.filter(is('HELD')), orders.filter(is('EXPIRED'))];
   const unsold = state.products.filter(({ id }) =>
@@ -96,32 +119,37 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
 
   return {
     register: [
-      given(activities, 9),
+      given(activities, 9 * forActivities),
+      () => claim(activities, (activity) => ({ activityId: activity.id, ...entrance(activity) })),
+    ],
+    updateAnswers: [
+      given([...state.claims, ...state.entries], 4),
       () => {
-        const activity = one(activities, hasRoom);
-        return [pick(USERS), { activityId: activity.id, ...answersFor(activity) }];
+        const row = one([...state.claims, ...state.entries], ({ answers }) => answers.length > 0);
+        const { answers = [] } = inputs.answers(named(state.sales, row.saleId) ?? {});
+        return [ownerOf(row, 'admin', 'till'), { id: row.id, answers }];
       },
     ],
     cancelRegistration: [
-      given(registrations, 5),
+      given(registrations, 5 * forActivities),
       () => {
         const registration = one(registrations, isStanding);
         return [ownerOf(registration, 'admin', 'till'), { id: registration.id }];
       },
     ],
     swapRegistration: [
-      given(registrations, 6),
+      given(registrations, 6 * forActivities),
       () => {
         const old = one(registrations, isStanding);
         const to = one(activities, (activity) => activity.id !== old.saleId && hasRoom(activity));
-        return [ownerOf(old, 'admin'), { id: old.id, toActivityId: to.id, ...answersFor(to) }];
+        return [ownerOf(old, 'admin'), { id: old.id, toActivityId: to.id, ...entrance(to) }];
       },
     ],
     joinWaitlist: [
       given(state.sales, 16),
       () => {
         const sale = one(state.sales, needsLine);
-        return [pick(USERS), { id: sale.id, ...answersFor(sale) }];
+        return [buyer(sale), { id: sale.id, ...entrance(sale) }];
       },
     ],
     leaveWaitlist: [
@@ -131,7 +159,7 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
         return [ownerOf(entry, 'admin', 'till'), { id: entry.id }];
       },
     ],
-    placeOrder: [given(skus, 7), () => [pick(USERS), item(one(skus, hasRoom))]],
+    placeOrder: [given(skus, isConference ? 12 : 7), () => claim(skus, item)],
     placeOrders: [
       given(skus, 6),
       () => {
@@ -166,7 +194,7 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
     ],
 
     createActivity: [
-      room(activities, 3),
+      room(activities, isConference ? 1 : 3),
       () => {
         const own = {
           title: pick(['Yoga', '100% Judo']),
@@ -179,20 +207,20 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
       },
     ],
     updateActivity: [
-      given(activities, 7),
+      given(activities, 7 * forActivities),
       () =>
         change(activities, {
           ...{
             title: pick(['Polo', 'Judo']),
             capacity: below(5),
-            questions: pick([[], [NOTE], [NOTE, SIZE]]),
+            questions: inputs.questions(),
           },
           ...{ seriesId: chance(0.8) ? one(state.series).id : null, ...listing() },
         }),
     ],
     deleteActivity: remove(activities),
     createSeries: [
-      2 * room(state.series, 1),
+      isConference ? 0 : 2 * room(state.series, 1),
       () => ['admin', { input: { title: `Series ${at}`, perUserLimit: pick([1, 1, 2]) } }],
     ],
     updateSeries: [
@@ -207,18 +235,28 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
       room(state.products, 1),
       () => {
         const own = { name: pick(['Mug', 'Judo belt']), skus: [newSku(), newSku()], ...newListing() };
-        return ['admin', { input: { ...own, ...maybe(0.8, { perUserLimit: 1 + below(3) }) } }];
+        const rules = {
+          ...ruled(0.9, { capacity: 1 + below(3) }),
+          ...ruled(0.5, { entriesPerUser: 1 }),
+          ...ruled(0.7, { questions: [SIZE, NOTE] }),
+        };
+        return ['admin', { input: { ...own, ...rules, ...maybe(0.8, { perUserLimit: 1 + below(3) }) } }];
       },
     ],
     updateProduct: [
-      given(state.products, 2),
+      given(state.products, isConference ? 7 : 3),
       () => {
+        const product = one(state.products);
+        const units = heldOrSold(state, product) + pick([-1, 0, 1, 1, 2]);
+        const capacity = chance(0.15) && !hasDoubleEntry(product) ? null : units;
         const input = some({
           name: pick(['Cap', 'Polo']),
           perUserLimit: pick([null, 0, 1, 2]),
+          entriesPerUser: pick([null, 0, 1, 2]),
+          questions: inputs.questions(),
           ...listing(),
         });
-        return ['admin', { id: one(state.products).id, input }];
+        return ['admin', { id: product.id, input: { ...input, ...ruled(0.6, { capacity }) } }];
       },
     ],
     deleteProduct: [
@@ -234,39 +272,17 @@ function choicesFor(state: State, random: Random, at: number): Record<string, Ch
       () =>
         change(skus, { priceCents: below(900), perUserLimit: below(4), holdSeconds: HOUR * (1 + below(3)) }),
     ],
+    deleteSku: remove(skus),
     adjustStock: [
       given(skus, 4),
       () => ['admin', { skuId: one(skus).id, delta: pick([-2, -1, 1, 1, 2, 3]) }],
     ],
+    setCodes: [
+      given(state.sales, state.sales.some((sale) => !sale.calledOffAt && inputs.lacksCodes(sale)) ? 12 : 1),
+      () => ['admin', { id: one(state.sales, inputs.lacksCodes).id, ...inputs.codes() }],
+    ],
+    // It comes late, since nothing can be done with the sale afterwards.
+    callOff: [at < 30 ? 0.1 : 2, () => ['admin', { id: one([...state.sales, ...state.products]).id }]],
     eraseUser: [1.5, () => ['admin', { userId: pick(USERS) }]],
-  };
-}
-
-export function nextStep(state: State, earlier: Step[], random: Random, unmet: string[] = []): Step {
-  const at = earlier.length;
-  const sent = earlier.filter(({ name }) => name !== 'lapse');
-  // A retry: of a success it is a replay, and of a refusal a new try.
-  if (sent.length > 0 && random.chance(0.08)) return { ...random.pick(sent), at };
-
-  const choices = Object.entries(choicesFor(state, random, at));
-  // Only a sale that nobody has ordered or waits for can go, so that takes a new one.
-  const wanted = unmet.flatMap((each) => [each, each.replace(/^delete(?=Product|Activity)/, 'create')]);
-  const tickets = choices.flatMap(([name, [weight, make]]) =>
-    Array(Math.ceil(weight * (wanted.includes(`${name} OK`) ? 200 : 10))).fill([name, make]),
-  );
-  const [name, make] = random.pick(tickets);
-  const [rightful, args] = make();
-  const user = name !== 'lapse' && random.chance(0.03) ? random.pick([...USERS, 'till']) : rightful;
-  // Keys are each user's own, so another's is as good as new.
-  const key = sent.length > 0 && random.chance(0.08) ? random.pick(sent).key : `key ${at}`;
-  return { at, user, name, key, args };
-}
-
-export function nextFilter({ pick, chance }: Random): Json {
-  return {
-    ...(chance(0.6) && { phase: pick(['UPCOMING', 'CURRENT', 'PAST']) }),
-    ...(chance(0.2) && { externalId: pick(EXTERNAL_IDS) }),
-    ...(chance(0.2) && { search: pick(['JUDO', '%', 'o']) }),
-    ...(chance(0.3) && { includeUnlisted: true }),
   };
 }
