@@ -48,6 +48,8 @@ export function eventsWithHoles(
     const context = contextWith(ownContext, operation.additions());
     return admitted(context, async (meter) => {
       operation.beginAgain(await services.follower.freshness());
+      // The template's bytes cannot be confirmed either, even if the holes use nothing from the cache.
+      operation.dependencies.stale = operation.freshness !== 'confirmed';
       const result = await fill({ ...subscription, contextValue: context }, template, meter, operation);
       return { result, operation, context };
     });

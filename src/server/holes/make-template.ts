@@ -1,6 +1,7 @@
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import type { YogaInitialContext } from 'graphql-yoga';
 import { findOperation, type Operation } from '../../core/index.js';
+import type { Inputs } from '../executor/execution.js';
 import { inputsOf, resultOf } from '../executor/index.js';
 import type { Field } from '../executor/plan.js';
 import type { Meter } from '../limits/meter.js';
@@ -22,7 +23,8 @@ export type Made =
 
 /**
  * Executes the public part of a query or of a subscription's event, while the cache is confirmed. The context in `args`
- * is some caller's, and lends only its tenant. The meter is left as it was found, unless the result is whole: filling a template counts its values.
+ * is some caller's, and lends only its tenant. The meter's counts are put back, because the request goes on to fill the
+ * template or to execute in full, and either counts the same values.
  */
 export async function makeTemplate(args: ExecutionArgs, meter: Meter): Promise<Made> {
   const inputs = inputsOf(args);
@@ -37,16 +39,18 @@ export async function makeTemplate(args: ExecutionArgs, meter: Meter): Promise<M
     if (fields.every((field) => field.isHole || holeFields.has(field))) break;
     const operation = asker.another(null, 'confirmed');
     const context = publicContext(operation, args.contextValue as YogaInitialContext);
-    const execution = new PublicExecution({ ...inputs, context }, meter, operation, holeFields);
+    // A resolver of the last execution may have changed a list or an object that it got from the variables.
+    const { variables } = count === 0 ? inputs : (inputsOf(args) as Inputs);
+    const execution = new PublicExecution({ ...inputs, variables, context }, meter, operation, holeFields);
     const known = holeFields.size;
     meter.operations.push(operation);
     await execution.run(fields);
     execution.finish();
     const result = resultOf(execution);
-    if (!execution.isSpoilt && execution.holes === 0) return { kind: 'whole', result, operation };
-
     const made = { values: meter.values - values, length: meter.length - length };
     Object.assign(meter, { values, length });
+    if (!execution.isSpoilt && execution.holes === 0) return { kind: 'whole', result, operation };
+
     const { stale, loadFailed } = operation.dependencies;
     if (meter.stoppedBy || stale || loadFailed) return { kind: 'failed' };
     if (execution.isSpoilt) {
@@ -61,7 +65,10 @@ export async function makeTemplate(args: ExecutionArgs, meter: Meter): Promise<M
   return { kind: 'unfit' };
 }
 
-/** The asker's request has its token, so resolvers get an empty one, and any use of that counts as reading the caller. */
+/**
+ * The asker's request has its token, and subscribers share a feed whatever their `extensions` are. So resolvers get an
+ * empty request and no extensions, and any use of either counts as reading the caller.
+ */
 function publicContext(operation: Operation, { params, waitUntil }: YogaInitialContext): object {
   let empty: Request | undefined;
   const used = (): Request => {
@@ -79,7 +86,15 @@ function publicContext(operation: Operation, { params, waitUntil }: YogaInitialC
       getPrototypeOf: () => Request.prototype,
     },
   );
-  // Subscribers share a feed whatever their `extensions` are.
   const { query, operationName, variables } = params;
-  return { request, params: { query, operationName, variables }, waitUntil, ...operation.additions() };
+  const publicParams = {
+    query,
+    operationName,
+    variables,
+    get extensions(): undefined {
+      operation.dependencies.lookedAtCaller = true;
+      return undefined;
+    },
+  };
+  return { request, params: publicParams, waitUntil, ...operation.additions() };
 }

@@ -11,6 +11,8 @@ import type { Frame, Template } from './template.js';
 const MAX_HOLES = 2000;
 const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 const FRAME_BYTES = 200;
+/** Its slot, its part, and its marker, which stays in the text that the parts are slices of. As measured. */
+const HOLE_BYTES = 140;
 
 let templatesMade = 0;
 
@@ -59,7 +61,7 @@ export class PublicExecution extends Execution {
       framesSerial: ++templatesMade,
       values,
       length,
-      byteLength: partsBytes + this.#sourceBytes + frames.length * FRAME_BYTES,
+      byteLength: partsBytes + this.#sourceBytes + frames.length * FRAME_BYTES + this.holes * HOLE_BYTES,
     };
   }
 

@@ -8,7 +8,7 @@ import type { Conclude } from './subscriber.js';
 
 /**
  * One viewer's part of a feed's events. The holes run again only when what they read has changed, or their parents
- * have. So a change to a public field costs each viewer no more than joining a few strings.
+ * have, or for the first event after their `ttlSeconds`. So a change to a public field costs each viewer no more than joining a few strings.
  */
 export class ViewerHoles {
   /** It has asked for a run, and has not yet written that run's event. */
@@ -18,6 +18,7 @@ export class ViewerHoles {
   /** What it holds until its next run. */
   held = { tags: 0, length: 0 };
   #texts: Texts | undefined;
+  #freshUntil = 0;
   #lastRunMs: number | undefined;
   #stopWatching: (() => void) | undefined;
 
@@ -29,7 +30,9 @@ export class ViewerHoles {
 
   /** The event's JSON, if the last run's texts are still right for this template. */
   reuse(template: Template): string | undefined {
-    return this.#texts && fits(template, this.#texts) ? join(template, this.#texts) : undefined;
+    const texts = this.#texts;
+    const isFresh = findOperation(this.context)!.engine.services.clock.now() < this.#freshUntil;
+    return texts && isFresh && fits(template, texts) ? join(template, texts) : undefined;
   }
 
   /** Spaces this viewer's runs out, and lets a crowd whose parents have changed go on in slices. */
@@ -47,9 +50,10 @@ export class ViewerHoles {
     const { result, operation, context } = await fillerOf(this.context)(template);
     if (this.isClosed) return undefined;
     const shown = this.conclude(result, context);
-    const { tags, uncached } = operation.dependencies;
+    const { tags, uncached, freshUntil } = operation.dependencies;
     // Nothing says when the value of a resolver without `@cache` changes, so such holes run for every event.
     if (shown instanceof Filled && !uncached) this.#texts = shown.texts;
+    this.#freshUntil = freshUntil;
     this.held = { tags: tags.size, length: this.#texts?.length ?? 0 };
     this.#stopWatching = onChange(operation, this.#wake);
     if (!this.#stopWatching) this.#wake();
