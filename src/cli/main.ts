@@ -66,6 +66,12 @@ program
   .argument('[user]', 'the user that it names', 'developer')
   .option('--admin', 'give it the admin role')
   .option('--payments', 'give it the payments role, for a service that confirms orders')
+  .option('--role <name>', 'give it another role; may be repeated', (name, earlier: string[] = []) => [
+    ...earlier,
+    name.trim(),
+  ])
+  .option('--name <name>', "the user's name")
+  .option('--email <address>', "the user's email")
   .option('--expires-in <time>', 'how long it lasts, such as 90s, 15m, 12h or 7d', '1d')
   .action(async (user: string, options: TokenOptions) => (await import('./token.js')).token(user, options));
 

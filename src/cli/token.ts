@@ -25,6 +25,9 @@ export const SIGNING_SETTINGS: (keyof Settings)[] = [
 export interface TokenOptions {
   admin?: boolean;
   payments?: boolean;
+  role?: string[];
+  name?: string;
+  email?: string;
   expiresIn: string;
 }
 
@@ -45,7 +48,7 @@ export async function token(user: string, options: TokenOptions): Promise<void> 
 export function signToken(
   settings: Settings,
   user: string,
-  { admin, payments, expiresIn }: TokenOptions,
+  { admin, payments, role = [], name, email, expiresIn }: TokenOptions,
 ): Promise<string> {
   const { JWT_SECRET: secret, JWT_ISSUER: iss } = settings;
   if (!secret)
@@ -58,8 +61,8 @@ export function signToken(
   const iat = Math.floor(Date.now() / 1000);
   const [aud] = audiencesOf(settings);
   const names = roleNamesOf(settings);
-  const roles = [...(admin ? [names.admin] : []), ...(payments ? [names.payments] : [])];
-  return new SignJWT({ [names.claim]: roles, sub: user, iss, aud, iat, exp: iat + seconds })
+  const roles = [...(admin ? [names.admin] : []), ...(payments ? [names.payments] : []), ...role];
+  return new SignJWT({ [names.claim]: roles, sub: user, name, email, iss, aud, iat, exp: iat + seconds })
     .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
     .sign(Buffer.from(secret));
 }

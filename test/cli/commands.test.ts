@@ -64,8 +64,8 @@ test('token signs what serve would accept', async () => {
 
 test('token writes its roles where, and as, the settings say', async () => {
   const env = { JWT_SECRET, JWT_AUDIENCE: 'shop, blog', JWT_ROLES_CLAIM: 'a.b', JWT_PAYMENTS_ROLE: 'Tills' };
-  const { output } = await runCommand(['token', 'till', '--payments'], { env });
-  assert.is(await verdict(tokensFor(env), output), 'till payments');
+  const { output } = await runCommand(['token', 'till', '--payments', '--role', 'member'], { env });
+  assert.is(await verdict(tokensFor(env), output), 'till payments member');
 });
 
 test('token says what it lacks', async () => {

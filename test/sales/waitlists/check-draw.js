@@ -2,7 +2,11 @@ import { createHash } from 'node:crypto';
 const [url, id] = process.argv.slice(2);
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const ask = async (query) => (await (await fetch(`${url}?query=${encodeURIComponent(query)}`)).json()).data;
-const get = async (fields) => (await ask(`{ activity(id: "${id}") { waitlist { ${fields} } } }`)).activity;
+async function get(fields) {
+  const sale = `(id: "${id}") { waitlist { ${fields} } }`;
+  const { activity, sku } = await ask(`{ activity${sale} sku${sale} }`);
+  return activity ?? sku;
+}
 async function all(field, ids = []) {
   const page = (await get(`${field}(skip: ${ids.length})`)).waitlist[field];
   return page.length > 0 ? all(field, ids.concat(page)) : ids;
