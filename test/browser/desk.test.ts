@@ -33,7 +33,7 @@ const stored = async (table: string, id: string) =>
   (await db.query(`select * from ${table} where id = $1`, [id]))[0];
 
 const capacityOf = async (id: string) =>
- (await db.query('select capacity from activity_seats where activity_id = $1', [id]))[0].capacity;
+  (await db.query('select capacity from activity_seats where activity_id = $1', [id]))[0].capacity;
 
 async function mutate(field: string, args: string, selection = '', token = admin) {
   const mutation = `mutation { it: ${field}(idempotencyKey: "${randomUUID()}", ${args}) { outcome ${selection} } }`;
@@ -270,9 +270,9 @@ test('orders are refunded with and without restocking, a late payment is recorde
   ] as const) {
     await press(desk, `${action}: ${name}`);
     if (name === 'Latecomer') await fill(desk.getByRole('dialog'), { 'Payment reference': ' pi_late ' });
- await agree(desk, answer);
- await shows(row(name), result);
- }
+    await agree(desk, answer);
+    await shows(row(name), result);
+  }
   await shows(part(desk, '41'), /Left\s+8\s+Held\s+0\s+Paid\s+1\s+Waiting\s+0\s+Written off\s+1/);
   await inspect(desk, 'desk-refunds');
 

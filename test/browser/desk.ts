@@ -20,7 +20,8 @@ export const says = (page: Page, text: string | RegExp) => shows(page.locator('m
 export const control = (within: Within, label: string) =>
   within
     .getByLabel(new RegExp(`^${label}`))
-    .and(within.locator('input, select, textarea')).filter({ visible: true })
+    .and(within.locator('input, select, textarea'))
+    .filter({ visible: true })
     .last();
 
 export async function fill(within: Within, fields: Record<string, string>) {

@@ -1,12 +1,14 @@
 /** Each library's cache as it comes, with no type policy, key or updater of ours. */
-import './development.js';
-import { ApolloClient, gql, InMemoryCache } from '@apollo/client';
 import { Client, fetchExchange } from '@urql/core';
 import { cacheExchange } from '@urql/exchange-graphcache';
 import * as assert from 'uvu/assert';
 import { type Service, startService } from '../sales/service.js';
 import { eventually, onCleanup, suite, tokenFor } from '../support/index.js';
-import { apolloLink } from './recipes.js';
+
+// Apollo Client warns only in development, and reads this flag as it loads. A bundler may move a static import ahead.
+globalThis.__DEV__ = true;
+const { ApolloClient, gql, InMemoryCache } = await import('@apollo/client');
+const { apolloLink } = await import('./recipes.js');
 
 const test = suite('normalised caches');
 

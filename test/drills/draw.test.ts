@@ -9,7 +9,6 @@
  */
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as assert from 'uvu/assert';
@@ -175,12 +174,8 @@ test('one instance is killed as it draws and the next as it serves, and the resu
 });
 
 /** What the docs' script prints: an entry's id on each line, in the order in which they must be served. */
-async function rankedByScript(api: Instance, field: string, id: string): Promise<string> {
-  const script = readFileSync('test/sales/waitlists/check-draw.js', 'utf8').replace(
-    '{ activity(',
-    `{ activity: ${field}(`,
-  );
-  const args = ['--input-type=module', '--eval', script, 'script', `${api.url}/graphql`, id];
+async function rankedByScript(api: Instance, id: string): Promise<string> {
+  const args = ['test/sales/waitlists/check-draw.js', `${api.url}/graphql`, id];
   return (await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 27 })).stdout.trim();
 }
 
@@ -258,7 +253,7 @@ for (const [name, { field, entrants, make }] of Object.entries(CROWDED)) {
 
     let slowestMs = 0;
     for (const id of sized([ids[0]!], ids)) {
-      const text = await rankedByScript(api, field, id);
+      const text = await rankedByScript(api, id);
       const ranked = text.split('\n');
       const stored = `select md5(string_agg(array_to_string(entry_ids, e'\\n'), e'\\n' order by bucket)) from waitlist_draw where sale_id = $1`;
       assert.equal(await db.query(stored, [id]), [{ md5: createHash('md5').update(text).digest('hex') }]);

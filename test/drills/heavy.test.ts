@@ -55,13 +55,13 @@ test('all that the pages, GraphiQL and the manual read is answered', async () =>
     '{ products(first: 100) { nodes { skus { id stock } } } }',
     getIntrospectionQuery({ specifiedByUrl: true, inputValueDeprecation: true, schemaDescription: true }),
   ];
-  const { activityId, productId, skuId, drawnSkuId } = sales;
+  const { activityId, productId, seriesId, skuId, drawnSkuId } = sales;
   const queries = sources
     .flatMap((source) => Object.values(separateOperations(parse(source))).map(print))
     .filter((query) => !/^mutation/m.test(query));
   assert.ok(queries.length > 25);
   for (const query of queries) {
-    const byRoot = { node: drawnSkuId, product: productId, sku: skuId, skuChanged: skuId };
+    const byRoot = { node: drawnSkuId, product: productId, series: seriesId, sku: skuId, skuChanged: skuId };
     const id = byRoot[/(\w+)\(id: \$id/.exec(query)?.[1]] ?? activityId;
     const variables = { id, skuId, absent: crypto.randomUUID(), first: 100, skip: 0, filter: {} };
     const answer = /^subscription/m.test(query)

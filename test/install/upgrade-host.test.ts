@@ -1,5 +1,5 @@
-/** Each release's example, which stands for a host that was written against it, unchanged on this version. */
-import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+/** Each release's example, which stands for a host that was written against it, on this version after the changelog's steps. */
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { builtRelease, RELEASES } from '../../scripts/last-release.js';
@@ -27,6 +27,10 @@ const PUBLISH = `mutation ($key: String!) {
 async function hostOn(release: string, version: string): Promise<string> {
   const folder = tempFolder('host');
   cpSync(join(await builtRelease(version), 'examples/blog'), folder, { recursive: true });
+  if (release === ROOT && version === '0.1.0') {
+    const migration = join(folder, 'src/migration.ts');
+    writeFileSync(migration, readFileSync(migration, 'utf8').replaceAll('installSql', 'upgradeSql'));
+  }
   for (const name of ['breakwater', ...PACKAGES]) {
     const path = join(folder, 'node_modules', name);
     mkdirSync(dirname(path), { recursive: true });

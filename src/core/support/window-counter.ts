@@ -4,7 +4,10 @@ export interface Count {
   remainingMs: number;
 }
 
-type Windows = Map<string, { calls: number; endsAt: number }>;
+interface Window {
+  calls: number;
+  endsAt: number;
+}
 
 /**
  * Counts calls in fixed windows, in this process. It is synchronous and bounded in keys, because it sits
@@ -14,8 +17,8 @@ type Windows = Map<string, { calls: number; endsAt: number }>;
  * largest costs of a refusal.
  */
 export class WindowCounter {
-  #recent: Windows = new Map();
-  #older: Windows = new Map();
+  #recent = new Map<string, Window>();
+  #older = new Map<string, Window>();
 
   /** It remembers at least the last `minKeys` keys, and at most twice as many. */
   constructor(private readonly minKeys: number) {}
@@ -24,7 +27,8 @@ export class WindowCounter {
     let window = this.#recent.get(key);
     if (!window) {
       window = this.#older.get(key) ?? { calls: 0, endsAt: nowMs };
-      if (this.#recent.size >= this.minKeys) [this.#older, this.#recent] = [this.#recent, new Map()];
+      if (this.#recent.size >= this.minKeys)
+        [this.#older, this.#recent] = [this.#recent, new Map<string, Window>()];
       this.#recent.set(key, window);
     }
     if (window.endsAt <= nowMs) [window.calls, window.endsAt] = [0, nowMs + windowMs];

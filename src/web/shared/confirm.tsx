@@ -6,8 +6,8 @@ export interface Question {
   text: string;
   /** The words on the button that goes ahead. */
   action: string;
- /** Something that may be typed with the answer. */
- input?: { label: string; maxLength: number; onInput(text: string): void };
+  /** Something that may be typed with the answer. */
+  input?: { label: string; maxLength: number; onInput(text: string): void };
 }
 
 /** Asks before something that cannot be undone. The safe answer has the focus, and Escape gives it too. */
@@ -20,9 +20,21 @@ export function confirm({ title, text, action, input }: Question): Promise<boole
     <div class="stack">
       <h2 id="confirm-title">{title}</h2>
       <p id="confirm-text">{text}</p>
-      {input && (<div class="field"><label for="confirm-input">{input.label} <small>(optional)</small></label>
-<input id="confirm-input" autocomplete="off" maxLength={input.maxLength} onInput={({ currentTarget }) => input.onInput(currentTarget.value)} /></div>)}
-<div class="row"><button type="button" autofocus onClick={() => dialog.close()}>
+      {input && (
+        <div class="field">
+          <label for="confirm-input">
+            {input.label} <small>(optional)</small>
+          </label>
+          <input
+            id="confirm-input"
+            autocomplete="off"
+            maxLength={input.maxLength}
+            onInput={({ currentTarget }) => input.onInput(currentTarget.value)}
+          />
+        </div>
+      )}
+      <div class="row">
+        <button type="button" autofocus onClick={() => dialog.close()}>
           Go back
         </button>
         <button type="button" data-tone="bad" onClick={() => dialog.close('yes')}>
