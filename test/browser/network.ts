@@ -18,6 +18,8 @@ export async function startNetwork(target: string) {
     fate: (_name: string): Fate | Promise<Fate> => 'pass',
     /** Of each mutation. */
     keys: [] as string[],
+    /** The names of the requests whose answers have reached the browser whole. */
+    answered: [] as string[],
     streams: () => [...open].filter(({ name }) => name.endsWith('Changed')),
     cutStreams: () => network.streams().forEach((stream) => stream.destroy()),
   };
@@ -44,6 +46,7 @@ export async function startNetwork(target: string) {
     const link = { name, destroy: () => outgoing.destroy() };
     open.add(link);
     outgoing.on('close', () => (open.delete(link), onward.destroy()));
+    outgoing.on('finish', () => network.answered.push(name));
     onward.on('error', link.destroy).end(body);
     onward.on('response', (answer) => {
       if (fate === 'lose') return fail();

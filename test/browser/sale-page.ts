@@ -43,6 +43,15 @@ export function testSalePage(kind: Kind) {
 
   const visit = (search: string, on = tab) => on.page.goto(`${network.url}/sale${search}`);
 
+  /** The page reads the visitor's state once more when its stream opens. That read must not see a later click. */
+  async function visitSettled(id: string) {
+    await tab.page.goto('about:blank');
+    network.answered = [];
+    await visit(`?activity=${id}`);
+    await eventually(() => network.answered.filter((name) => name === 'OwnPlace').length >= 2);
+    await tab.shows('main', /Live[^]*You are not signed up/);
+  }
+
   async function mutate(field: string, args: string, selection = 'outcome', token = admin) {
     const mutation = `mutation { it: ${field}(idempotencyKey: "${randomUUID()}", ${args}) { ${selection} } }`;
     const { data, errors } = await eventually(async () => {
@@ -93,8 +102,7 @@ export function testSalePage(kind: Kind) {
 
   test('the winner of the last place is told so: with the answer lost, in a second tab, and in an outage', async () => {
     const id = await create();
-    await visit(`?activity=${id}`);
-    await tab.shows('#message', 'You are not signed up');
+    await visitSettled(id);
     network.fate = (name) => (name === 'Register' ? 'lose' : name === 'OwnPlace' ? 'fail' : 'pass');
     await tab.press('Sign up');
     await tab.shows('main', /0 of 1 place left[^]*Waiting for the answer/);
@@ -125,8 +133,7 @@ export function testSalePage(kind: Kind) {
 
   test('a cancellation elsewhere, its replayed sign-up and a deletion all show the true state', async () => {
     const id = await create();
-    await visit(`?activity=${id}`);
-    await tab.shows('#message', 'You are not signed up');
+    await visitSettled(id);
     const cancelled = gate();
     // With its own state out of reach, only the replay could make the page claim a place.
     network.fate = (name) => {

@@ -47,14 +47,15 @@ const TAGS = `format('array_remove(array[%s], null)', concat_ws(', ', (
 /**
  * `%1$s` is the tags, `%2$L` the columns' types and `%3$s` the `TrackedTable`. The `case` is a constant of the row's
  * type. The slower way is planned for each row, so it is right whatever the types are, and outdates everything if a
- * column is gone.
+ * column is gone. `change_log(tag)` has no space, because 0.2 rewrites every function that has the spaced form, even
+ * in a start that the database then refuses.
  */
 const SOURCE = `/* ${MARK}%3$s${MARK} */
     begin
       if tg_op = 'TRUNCATE' then
         insert into change_log (tag) values ('${EVERYTHING}');
       elsif tg_relid = change_log_fits(case when false then new end, %2$L) then
-        insert into change_log (tag) select unnest(%1$s);
+        insert into change_log(tag) select unnest(%1$s);
       else
         declare tags text[];
         begin
@@ -63,7 +64,7 @@ const SOURCE = `/* ${MARK}%3$s${MARK} */
               into tags using old, new, tg_op;
           exception when syntax_error_or_access_rule_violation then tags := array['${EVERYTHING}'];
           end;
-          insert into change_log (tag) select unnest(tags);
+          insert into change_log(tag) select unnest(tags);
         end;
       end if;
       return null;
