@@ -52,15 +52,18 @@ const rowsOf = (user: string, [order, registration, ended]: string[], rows: numb
     select sale_id, ${user}, '${ended}', n from waitlist, generate_series(1, ${rows}) n;
   update activity_seats set passed = ${rows}; update sku_stock set passed = ${rows} where sku_id = '${sku}'`;
 
+/** Long, so that a scan shows in the buffers, and sorted on both sides of `ann`, so that one in either direction does. */
+const ANOTHER_USER = `case when n % 2 = 0 then 'al' else 'bo' end || n || repeat('x', 240)`;
+
 const HISTORIES: Record<string, (rows: number) => string> = {
   'a user who has cancelled': (rows) => rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows),
   'a user who has bought': (rows) => orders(otherSku, `'ann'`, 'CONFIRMED', rows),
   'a user who has cancelled, in a crowd': (rows) =>
-    `${rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows)}; ${orders(sku, 'n', 'CONFIRMED', rows)};
-    insert into registration (activity_id, user_id) select '${activity}', n from generate_series(1, ${rows}) n`,
+    `${rowsOf(`'ann'`, ['CANCELLED', 'CANCELLED', 'LEFT'], rows)}; ${orders(sku, ANOTHER_USER, 'CONFIRMED', rows)};
+    insert into registration (activity_id, user_id) select '${activity}', ${ANOTHER_USER} from generate_series(1, ${rows}) n`,
   'a sale with many codes': (rows) => `insert into sale_code (sale_id, sku_id, digest, code)
-    select '${ticket}', '${ticket}', sha256(int4send(n)), n from generate_series(1, ${rows}) n`,
-  'a sale that others have had': (rows) => `${rowsOf('n', ['CONFIRMED', 'CONFIRMED', 'SERVED'], rows)};
+    select '${ticket}', '${ticket}', sha256(int4send(n)) || convert_to(repeat('x', 200), 'UTF8'), n from generate_series(1, ${rows}) n`,
+  'a sale that others have had': (rows) => `${rowsOf(ANOTHER_USER, ['CONFIRMED', 'CONFIRMED', 'SERVED'], rows)};
     update waitlist set mode = 'DRAW', seed = 'seed', drawn = true, drawn_tickets = ${rows}, drawn_count = ${rows};
     insert into waitlist_draw select sale_id, (ticket - 1) / 500, min(ticket) - 1, array_agg(id) from waitlist_entry group by 1, 2;
     update activity_seats set passed = passed - 3; update sku_stock set passed = passed - 3 where sku_id = '${sku}'`,
@@ -112,6 +115,10 @@ const CLAIMS: Record<string, Json[]> = {
     codeDigest: 'c0de',
     ...ann,
   }),
+  'an order with a wrong code': [
+    ...inRoom({ kind: 'take', saleId: ticket, codeDigest: '00', ...ann }),
+    'NOT_ELIGIBLE',
+  ],
   'join under a limit on entries': inRoom({ kind: 'join', saleId: ticket, codeDigest: 'c0de', ...ann }),
   'serve beside a paused line': inRoom({ kind: 'serve', saleIds: [ticket] }),
   'register with a required product': [
@@ -125,7 +132,7 @@ const READ = `select sum(pg_stat_get_xact_tuples_returned(oid))::int as rows, su
   from pg_class where relnamespace in ('public'::regnamespace, 'pg_toast'::regnamespace) and oid >= 16384`;
 
 /** Runs a claim as a group does, with a generic plan, and rolls it back. */
-async function costOf(client: Json, [handler, claim]: Json[]) {
+async function costOf(client: Json, [handler, claim, outcome = 'OK']: Json[]) {
   const run = async ({ text, values }: Sql) => (await client.query(text, values)).rows[0];
   await client.query(`begin; set local plan_cache_mode = force_generic_plan`);
   await run(sql`select ${handler.settings}`);
@@ -134,10 +141,9 @@ async function costOf(client: Json, [handler, claim]: Json[]) {
     sql`select to_json(state.*) as state from (${handler.read([claim], true)}) state`,
   );
   const { results, write } = handler.decide(state, [claim]);
-  assert.is(results[0].outcome, 'OK', `${claim.kind}: ${JSON.stringify(results[0])}`);
-  await run(
-    sql`with ${join(write().map((part: Sql, n: number) => sql`${raw(`write_${n}`)} as (${part})`))} select`,
-  );
+  assert.is(results[0].outcome, outcome, `${claim.kind}: ${JSON.stringify(results[0])}`);
+  const writes = write().map((part: Sql, n: number) => sql`${raw(`write_${n}`)} as (${part})`);
+  if (writes.length > 0) await run(sql`with ${join(writes)} select`);
   const after = await run(raw(READ));
   await client.query('rollback');
   return { rows: after.rows - before.rows, buffers: after.buffers - before.buffers };

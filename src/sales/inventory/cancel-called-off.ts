@@ -24,7 +24,7 @@ export const cancelCalledOff = saleJob<{ id: string; holds: boolean }>({
   step: (store, { id, holds }) => store.write((_em, query) => takeStep(query, holds ? UNITS : PLACES, id)),
 });
 
-/** Selects the ids of a sale's rows from the partial index on the sale and the user, as `ownedRows` does. */
+/** Selects the ids of a sale's rows. `between` and the order keep the plan on the partial index of the sale and the user. */
 const firstRows = (table: Sql, saleColumn: Sql, saleId: string, condition: Sql): Sql =>
   sql`select id from ${table} where ${saleColumn} between ${saleId} and ${saleId} and ${condition}
     order by ${saleColumn}, user_id limit ${STEP_SIZE}`;

@@ -13,11 +13,18 @@ export const BY_INDEX_ORDER = sql`set_config('enable_sort', 'off', true),
 /** The rows that count for a user. Their table has a partial index on the sale and the user that covers them. */
 export type Owned = Pick<SaleKind, 'holdings' | 'saleId' | 'isActive' | 'quantity'>;
 
-/** It uses `between`, as under `=` both columns would drop out of the order, and another index might be read. */
-export function ownedRows({ holdings, saleId, isActive }: Owned, sale: Sql, user: Sql): Sql {
-  const [key, wanted] = [sql`${saleId}, user_id`, sql`(${sale}, ${user})`];
-  return sql`(select * from ${holdings} where (${key}) between ${wanted} and ${wanted} and ${isActive} order by ${key})`;
-}
+type Match = [column: Sql, value: Sql];
+
+/**
+ * Follows `where`: two columns have these values, and are found by the index that has both. Under `=` they would drop
+ * out of the order, and another index might be read. Under a range on the first column, or on the pair, Postgres would
+ * read on through all later entries with the same first value.
+ */
+export const byPair = ([first, firstValue]: Match, [second, secondValue]: Match): Sql =>
+  sql`${first} = any(array[${firstValue}]) and ${second} between ${secondValue} and ${secondValue} order by ${first}, ${second}`;
+
+export const ownedRows = ({ holdings, saleId, isActive }: Owned, sale: Sql, user: Sql): Sql =>
+  sql`(select * from ${holdings} where ${isActive} and ${byPair([saleId, sale], [sql`user_id`, user])})`;
 
 /** If a user has fewer rows than this, all are read. That is one probe, where a parent takes one for each of its sales. */
 const FEW = raw('16');

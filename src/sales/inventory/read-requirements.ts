@@ -2,7 +2,7 @@
 import { type Sql, sql } from '../../adapters/public.js';
 import type { Item } from './claims.js';
 import { type SaleKind, UNITS } from './kinds.js';
-import { ownedRows } from './probes.js';
+import { byPair, ownedRows } from './probes.js';
 
 const CODE = sql`json_build_array(id, sale_id, encode(digest, 'hex'), uses - used) as code`;
 
@@ -12,12 +12,11 @@ export function readCodes(wants: (Item & { codeId?: string | null })[]): Sql {
     wants.filter(({ codeDigest }) => codeDigest).map((want) => [want.saleId! + want.codeDigest!, want]),
   );
   const given = [...byKey.values()];
-  // As in `ownedRows`, `between` and the order keep the plan on the one index that has both columns.
-  const key = sql`(wanted_sale, decode(wanted_digest, 'hex'))`;
+  const isWanted = byPair([sql`sale_id`, sql`wanted_sale`], [sql`digest`, sql`decode(wanted_digest, 'hex')`]);
   return sql`(select json_agg(code) from (
     select code from unnest(${given.map(({ saleId }) => saleId)}::uuid[], ${given.map(({ codeDigest }) => codeDigest)}::text[])
       as claim (wanted_sale, wanted_digest),
-      lateral (select ${CODE} from sale_code where (sale_id, digest) between ${key} and ${key} order by sale_id, digest limit 1) found
+      lateral (select ${CODE} from sale_code where ${isWanted} limit 1) found
     union all
     select code from unnest(${wants.flatMap(({ codeId }) => codeId ?? [])}::uuid[]) as claim (wanted),
       lateral (select ${CODE} from sale_code where id = wanted limit 1) found
