@@ -2,6 +2,7 @@
 //                                        └ admit → our own front end, or Yoga ──┴→ respond
 import type { ServerResponse } from 'node:http';
 import { type DivertibleRequest, postgresNow } from '../core/index.js';
+import { digestOf } from './auth/token-cache.js';
 import type { Tokens } from './auth/tokens.js';
 import { mask, type Report } from './graphql/errors.js';
 import type { FrontEnd } from './graphql/front-end.js';
@@ -46,9 +47,12 @@ export function createRequestPath(parts: Parts): RequestPath {
       if (refusal) return finish(request, refuse(request, refusal));
       // Who is asking. To verify a new token is work, so that waits to be admitted.
       const { authorization } = incoming.headers;
-      if (authorization) request.token = tokens.known(authorization, postgresNow());
-      if (authorization && !request.token && !tokens.isKnownGuest(authorization, postgresNow()))
-        return admit(request, verifyAndAnswer);
+      if (authorization) {
+        const digest = digestOf(authorization);
+        request.token = tokens.known(digest, postgresNow());
+        if (!request.token && !tokens.isKnownGuest(digest, postgresNow()))
+          return admit(request, () => verifyAndAnswer(request, digest));
+      }
       request.returns = true;
       const response = limitOrKept(request);
       if (response) finish(request, response);
@@ -56,9 +60,10 @@ export function createRequestPath(parts: Parts): RequestPath {
     });
   }
 
-  async function verifyAndAnswer(request: GraphQLRequest): Promise<GraphQLResponse> {
+  async function verifyAndAnswer(request: GraphQLRequest, digest: string): Promise<GraphQLResponse> {
     try {
-      const token = tokens.identify(request.incoming.headers.authorization!);
+      const token = tokens.identify(request.incoming.headers.authorization!, digest);
+      request.permit!.awaitsToken = token instanceof Promise;
       request.token = token instanceof Promise ? await token : token;
     } catch (error) {
       throw rateLimit(request) ?? error;

@@ -1,6 +1,8 @@
 import { generateKeyPairSync, sign as signBytes } from 'node:crypto';
-import { exportJWK, generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
+import { exportJWK, generateKeyPair, importJWK, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
 import * as assert from 'uvu/assert';
+import { signatureCheck } from '../../src/server/auth/signature.js';
+import { digestOf } from '../../src/server/auth/token-cache.js';
 import { JWT_SECRET, onCleanup, suite } from '../support/index.js';
 import { onLoopback, provider, tokensFor, verdict } from './identity.js';
 import { serveHere } from './in-process.js';
@@ -15,10 +17,10 @@ test('a verified token is known until it expires', async () => {
   const tokens = tokensFor({ JWT_SECRET });
   const exp = Math.floor(Date.now() / 1000) + 60;
   const header = `bearer  ${await sign({ sub: 'ada', roles: ['admin', 7], exp })}`;
-  assert.is(tokens.known(header, Date.now()), undefined);
+  assert.is(tokens.known(digestOf(header), Date.now()), undefined);
   assert.equal((await tokens.verify(header)).caller, { id: 'ada', roles: ['admin'] });
-  assert.is(tokens.known(header, exp * 1000 - 1)?.caller.id, 'ada');
-  assert.is(tokens.known(header, exp * 1000), undefined);
+  assert.is(tokens.known(digestOf(header), exp * 1000 - 1)?.caller.id, 'ada');
+  assert.is(tokens.known(digestOf(header), exp * 1000), undefined);
 });
 
 test('a name and an email are taken when they can be stored, and never refuse a token', async () => {
@@ -95,6 +97,8 @@ test('every algorithm passes good tokens and refuses bad ones, before and after 
     const bad = [
       `${header}.${encode(ADA)}.${signature}`,
       `${header}.${payload}.`,
+      `${header}.${payload}.${signature.slice(4)}`,
+      `${header}.${payload}.${signature.slice(0, 8)}!${signature.slice(8)}`,
       `${header}.${payload}.${signature}.${signature}`,
       `${encode({ alg: 'none' })}.${payload}.`,
       ...(await Promise.all(
@@ -107,9 +111,9 @@ test('every algorithm passes good tokens and refuses bad ones, before and after 
       for (const token of bad) assert.is(await verdict(tokens, token), 'UNAUTHENTICATED', `${alg} ${token}`);
       assert.is(await verdict(tokens, await signed({ sub })), sub, alg);
     }
-    const next = tokens.identify(`Bearer ${await signed({ sub: 'cy' })}`);
-    assert.is(next instanceof Promise, ['ES384', 'ES512', 'Ed25519'].includes(alg), `${alg} waits`);
-    assert.is((await next)?.caller.id, 'cy');
+    // jose would make up for a direct check that refused everything, so that is tried alone too.
+    const isSigned = signatureCheck(await importJWK(await exportJWK(publicKey), alg), alg);
+    assert.equal([await isSigned(await signed({})), await isSigned(bad[0])], [true, false], alg);
   }
 });
 

@@ -35,8 +35,8 @@ interface Gathering {
 }
 
 /**
- * Runs batch functions, one call for all the requests that ask in a tick of the event loop or while the
- * call waits at the gate. So the busier Postgres is, the fewer statements it gets; and no timer is involved.
+ * Runs batch functions, one call for all the requests that ask in a tick of the event loop, in the further ticks of a
+ * crowd, or while the call waits at the gate. So the busier Postgres is, the fewer statements it gets.
  * A batch that is not shared is a call of its own.
  */
 export function sharedBatches(

@@ -32,8 +32,8 @@ export function withHints(claim: Claim): Claim {
     : claim;
 }
 
-/** What each claim made when it was last judged. That is what was committed, if its result is new and OK. */
-const madeBy = new WeakMap<Claim, Made[]>();
+/** `made` is what it made when it was last judged. That is what was committed, if its result is new and OK. */
+type JudgedClaim = Claim & { made?: Made[] };
 
 const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
   name: kind.name,
@@ -55,11 +55,10 @@ const handlerFor = (kind: SaleKind): ClaimHandler<Claim, State, Result> => ({
       seen.set(id, { kind, parentId: parent?.id, requiresProduct: requiresProductId !== null });
     const judge = new Judge(kind, state);
     const { made } = judge.ledger;
-    const results = claims.map((claim) => {
+    const results = claims.map((claim: JudgedClaim) => {
       const earlier = made.length;
       const verdict = judge.judge(claim);
-      if (made.length > earlier) madeBy.set(claim, made.slice(earlier));
-      else madeBy.delete(claim);
+      claim.made = made.length > earlier ? made.slice(earlier) : undefined;
       return verdict instanceof Requeue ? new Requeue(withHints(verdict.claim)) : verdict;
     });
     return { results, write: () => write(judge.ledger, judge.lines) };
@@ -88,9 +87,9 @@ export function claimOn<Args, Context>(
   return {
     extensions,
     resolve(parent, args, context) {
-      const claim = withHints(toClaim(args, context));
+      const claim: JudgedClaim = withHints(toClaim(args, context));
       return resolve(parent, claim, context).then((result: Result & { replayed?: boolean }) => {
-        const made = result.outcome === 'OK' && !result.replayed && madeBy.get(claim);
+        const made = result.outcome === 'OK' && !result.replayed && claim.made;
         return made
           ? { ...result, made: kind.holds ? made.map(newOrder) : made.map(newRegistration) }
           : result;

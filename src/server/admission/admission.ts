@@ -26,6 +26,11 @@ const SLICE_MS = { min: 4, max: 50 };
  * would be verified and parsed, only to be refused by the counter's queue.
  */
 const MAX_WRITES_PER_TICK = 100;
+/**
+ * A request whose token is being checked does its work in a later tick, where no slice counts its time. So each lane
+ * starts only this much of their weight in one tick.
+ */
+const MAX_PUT_OFF_PER_TICK = 100;
 
 /** Made once, as making one costs half as much as reading its request. Each has its own `retryAfterMs`, to spread the retries. */
 const OVERLOADED = Array.from({ length: 64 }, () =>
@@ -207,9 +212,10 @@ export class Admission {
     for (const lane of lanes) {
       const endMs = nowMs + sliceMs;
       let room = lane === this.#lanes.write ? MAX_WRITES_PER_TICK : Infinity;
+      let roomToPutOff = MAX_PUT_OFF_PER_TICK;
       for (let ticket = lane.tickets.peekFront(); ticket; ticket = lane.tickets.peekFront()) {
         const expired = ticket.refuse && nowMs - ticket.queuedAtMs > MAX_WAIT_MS;
-        if (!expired && (room === 0 || nowMs > endMs || this.#isFull(lane))) break;
+        if (!expired && (room === 0 || roomToPutOff <= 0 || nowMs > endMs || this.#isFull(lane))) break;
         lane.tickets.shift();
         if (expired || ticket.request.incoming.socket.destroyed) {
           this.#forget(ticket);
@@ -217,7 +223,9 @@ export class Admission {
           continue;
         }
         room--;
-        if (this.#run(ticket, lane) && ++small % SMALL_PER_LOOK !== 0) continue;
+        const permit = this.#run(ticket, lane);
+        if (permit.awaitsToken) roomToPutOff -= permit.ownWeight;
+        if ((permit.isSmall || permit.awaitsToken) && ++small % SMALL_PER_LOOK !== 0) continue;
         // Lets the request's promises run, so that the slice counts their time too.
         await new Promise((resolve) => nextTick(resolve));
         nowMs = performance.now();
@@ -227,8 +235,7 @@ export class Admission {
     if (lanes.some((lane) => lane.tickets.length > 0 && !this.#isFull(lane))) this.#schedule();
   }
 
-  /** Returns whether the request has shown itself to be small. */
-  #run(ticket: Ticket, lane: Queue): boolean {
+  #run(ticket: Ticket, lane: Queue): Permit {
     const weight = Math.max(
       ticket.request.isBatch ? maxOf('batch') / 2 : 1,
       Math.floor(ticket.bytes / BYTES_PER_OPERATION),
@@ -238,7 +245,7 @@ export class Admission {
       this.#forget(ticket);
       permit.end();
     });
-    return permit.isSmall;
+    return permit;
   }
 
   #isFull({ running, maxRunning }: Queue): boolean {

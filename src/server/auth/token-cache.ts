@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../../core/index.js';
 import { byHeap } from '../heap.js';
@@ -15,33 +15,9 @@ const sizeOf = ({ id, name = '', email = '', roles = [] }: Caller): number =>
     ENTRY_BYTES + id.length + name.length + email.length,
   );
 
-/**
- * What is known of each `Authorization` header, bounded in bytes. It is kept under the header's SHA-256 digest, so a
- * provider's long tokens take no more room than short ones, and none is left in memory.
- */
-export class TokenCache<Entry extends { caller: Caller }> {
-  readonly #entries: LRUCache<string, Entry>;
-  /** A request looks for its header and then stores it, and one digest serves both. */
-  #lastHeader: string | undefined;
-  #lastDigest = '';
+/** Stands for an `Authorization` header, so that a provider's long tokens take no more room than short ones. */
+export const digestOf = (header: string): string => hash('sha256', header, 'binary');
 
-  constructor(maxBytes = MAX_BYTES) {
-    this.#entries = new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ caller }) => sizeOf(caller) });
-  }
-
-  get(header: string): Entry | undefined {
-    return this.#entries.get(this.#digestOf(header));
-  }
-
-  set(header: string, entry: Entry): void {
-    this.#entries.set(this.#digestOf(header), entry);
-  }
-
-  #digestOf(header: string): string {
-    if (header !== this.#lastHeader) {
-      this.#lastHeader = header;
-      this.#lastDigest = createHash('sha256').update(header).digest('binary');
-    }
-    return this.#lastDigest;
-  }
-}
+/** What is known of each header, by its digest, bounded in bytes. */
+export const tokenCache = <Entry extends { caller: Caller }>(maxBytes = MAX_BYTES): LRUCache<string, Entry> =>
+  new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ caller }) => sizeOf(caller) });

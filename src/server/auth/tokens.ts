@@ -10,7 +10,7 @@ import {
 import type { Settings } from '../settings.js';
 import { claimsReader, isGuest } from './claims.js';
 import { keysSetting, providerKeys } from './provider.js';
-import { TokenCache } from './token-cache.js';
+import { digestOf, tokenCache } from './token-cache.js';
 import { providerVerifier, secretVerifier, type Verifier } from './verifiers.js';
 
 /** A token is checked again after this long, so that a key which the provider has withdrawn stops working. */
@@ -22,17 +22,17 @@ export interface VerifiedToken {
   expiresAtMs: number;
 }
 
-/** Each call takes the whole `Authorization` header. Times are by Postgres's clock. */
+/** Each call takes the whole `Authorization` header, or its `digestOf`. Times are by Postgres's clock. */
 export interface Tokens {
   /** A token that was verified lately and has not expired. */
-  known(header: string, nowMs: number): VerifiedToken | undefined;
+  known(digest: string, nowMs: number): VerifiedToken | undefined;
   /** Likewise, for the token of a guest who counts as signed out. */
-  isKnownGuest(header: string, nowMs: number): boolean;
+  isKnownGuest(digest: string, nowMs: number): boolean;
   /**
    * Gives undefined for a guest, unless guests are allowed. Fails with `UNAUTHENTICATED`, or with `UNAVAILABLE`
-   * when the keys cannot be had. It waits only for the first token of a provider's key.
+   * when the keys cannot be had. It waits only for a provider's token that is not known.
    */
-  identify(header: string): VerifiedToken | undefined | Promise<VerifiedToken | undefined>;
+  identify(header: string, digest: string): VerifiedToken | undefined | Promise<VerifiedToken | undefined>;
   /** For a route that needs a user: as `identify`, but a guest who counts as signed out is `UNAUTHENTICATED`. */
   verify(header: string): VerifiedToken | Promise<VerifiedToken>;
 }
@@ -52,9 +52,9 @@ export function createTokens(settings: Settings, logger: Logger): Tokens & { rea
   const callerOf = claimsReader(settings);
   const { claimsOf, ready = Promise.resolve() } = verifierOf(settings, logger);
 
-  const verified = new TokenCache<VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>();
+  const verified = tokenCache<VerifiedToken & { trustedUntilMs: number; signedOut: boolean }>();
 
-  function admit(header: string, claims: JWTPayload): VerifiedToken | undefined {
+  function admit(digest: string, claims: JWTPayload): VerifiedToken | undefined {
     const caller = callerOf(claims);
     const expiresAtMs = (claims.exp ?? Infinity) * 1000;
     const token = {
@@ -64,33 +64,33 @@ export function createTokens(settings: Settings, logger: Logger): Tokens & { rea
       // Anyone can make any number of guests, and each would have every limit for a user to itself.
       signedOut: !settings.JWT_ALLOW_GUESTS && isGuest(claims),
     };
-    verified.set(header, token);
+    verified.set(digest, token);
     return token.signedOut ? undefined : token;
   }
 
-  const known: Tokens['known'] = (header, nowMs) => {
-    const token = verified.get(header);
+  const known: Tokens['known'] = (digest, nowMs) => {
+    const token = verified.get(digest);
     return token && nowMs < token.trustedUntilMs && !token.signedOut ? token : undefined;
   };
 
-  const identify: Tokens['identify'] = (header) => {
-    const seen = verified.get(header);
+  const identify: Tokens['identify'] = (header, digest) => {
+    const seen = verified.get(digest);
     if (seen && postgresNow() < seen.trustedUntilMs) return seen.signedOut ? undefined : seen;
     const token = /^bearer\s+(\S+)$/i.exec(header)?.[1];
     if (!token) throw unauthenticated('The Authorization header must be "Bearer", a space and a token.');
     const claims = claimsOf(token);
-    return claims instanceof Promise ? claims.then((later) => admit(header, later)) : admit(header, claims);
+    return claims instanceof Promise ? claims.then((later) => admit(digest, later)) : admit(digest, claims);
   };
 
   return {
     ready,
     known,
-    isKnownGuest(header, nowMs) {
-      const token = verified.get(header);
+    isKnownGuest(digest, nowMs) {
+      const token = verified.get(digest);
       return token !== undefined && token.signedOut && nowMs < token.trustedUntilMs;
     },
     identify,
-    verify: (header) => andThen(identify(header), notGuest),
+    verify: (header) => andThen(identify(header, digestOf(header)), notGuest),
   };
 }
 

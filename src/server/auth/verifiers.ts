@@ -1,13 +1,12 @@
-import { KeyObject, type webcrypto } from 'node:crypto';
-import { type Algorithm, createVerifier } from 'fast-jwt';
+import type { webcrypto } from 'node:crypto';
+import { createVerifier } from 'fast-jwt';
 import { GraphQLError } from 'graphql';
 import { errors, type JWTPayload, jwtVerify } from 'jose';
 import { boundedMap, postgresNow, unauthenticated } from '../../core/index.js';
 import type { Settings } from '../settings.js';
 import type { ProviderKeys } from './provider.js';
+import { type SignatureCheck, signatureCheck } from './signature.js';
 
-/** Their signatures take less time to check than to hand to the thread pool. Those of larger curves take a millisecond. */
-const QUICK_ALGORITHMS = /^([RP]S(256|384|512)|ES256|EdDSA)$/;
 const MAX_TOKEN_HEADERS = 100;
 
 /**
@@ -34,14 +33,11 @@ function inTime(claims: JWTPayload, { JWT_CLOCK_TOLERANCE_SECONDS: toleranceSeco
   return claims;
 }
 
-/** Checks a token's signature and issuer in this thread, or throws. */
-type QuickCheck = (token: string) => JWTPayload;
-
-/** fast-jwt, because jose sends each signature to the thread pool, which costs more than checking it. */
-const quickCheck = (key: string, algorithm: Algorithm, { JWT_ISSUER }: Settings): QuickCheck =>
-  createVerifier({
-    key,
-    algorithms: [algorithm],
+export function secretVerifier(secret: string, settings: Settings): Verifier {
+  const { JWT_ISSUER } = settings;
+  const verify: (token: string) => JWTPayload = createVerifier({
+    key: secret,
+    algorithms: ['HS256'],
     allowedIss: JWT_ISSUER,
     // It checks a claim's value only when the token has that claim.
     requiredClaims: JWT_ISSUER ? ['iss'] : [],
@@ -49,9 +45,6 @@ const quickCheck = (key: string, algorithm: Algorithm, { JWT_ISSUER }: Settings)
     ignoreExpiration: true,
     ignoreNotBefore: true,
   });
-
-export function secretVerifier(secret: string, settings: Settings): Verifier {
-  const verify = quickCheck(secret, 'HS256', settings);
   return (token) => {
     try {
       return inTime(verify(token), settings);
@@ -62,12 +55,15 @@ export function secretVerifier(secret: string, settings: Settings): Verifier {
   };
 }
 
-/** The claims, if jose would certainly accept them too. It also checks `iat`, and that the text is valid UTF-8. */
-function passed(check: QuickCheck, token: string): JWTPayload | undefined {
+/** The claims of a token whose signature is good, unless jose might refuse them for more than their times. */
+function plainClaims(token: string, { JWT_ISSUER }: Settings): JWTPayload | undefined {
   try {
-    const claims = check(token);
-    const { iat = 0, sub } = claims;
-    return typeof iat === 'number' && !sub?.includes('\ufffd') ? claims : undefined;
+    const [, payload, , extra] = token.split('.');
+    const claims = JSON.parse(Buffer.from(payload!, 'base64url').toString()) as JWTPayload;
+    const { iss, iat = 0, sub } = claims;
+    // U+FFFD may stand for bytes that are not UTF-8, and two users' ids could then become one.
+    const isPlain = extra === undefined && typeof iat === 'number' && !sub!.includes('\ufffd');
+    return isPlain && (!JWT_ISSUER || iss === JWT_ISSUER) ? claims : undefined;
   } catch {
     return undefined;
   }
@@ -75,33 +71,20 @@ function passed(check: QuickCheck, token: string): JWTPayload | undefined {
 
 /**
  * jose judges the first token with each header: it finds the key, fetching if it must, and checks the algorithm and
- * the key's strength. Later tokens with that same header are checked against that key at once, until the keys are
+ * the key's strength. Later tokens with that same header are checked against that key directly, until the keys are
  * fetched again or expire. Any token that fails this way goes to jose as well, so that every refusal is jose's.
  */
 export function providerVerifier(keys: ProviderKeys, settings: Settings): Verifier {
   const expected = { issuer: settings.JWT_ISSUER, clockTolerance: settings.JWT_CLOCK_TOLERANCE_SECONDS };
-  const byHeader = boundedMap<{ check: QuickCheck; keySet: object }>(MAX_TOKEN_HEADERS);
-  // Some providers put a nonce in each header, and to prepare a key takes longer than to use it.
-  const byKey = new WeakMap<object, QuickCheck>();
-
-  function checkWith(key: webcrypto.CryptoKey, algorithm: Algorithm): QuickCheck {
-    if (!byKey.has(key)) {
-      const pem = KeyObject.from(key).export({ type: 'spki', format: 'pem' }).toString();
-      byKey.set(key, quickCheck(pem, algorithm, settings));
-    }
-    return byKey.get(key)!;
-  }
+  const byHeader = boundedMap<{ check: SignatureCheck; keySet: object }>(MAX_TOKEN_HEADERS);
 
   async function verifyInFull(token: string, header: string, keySet?: object): Promise<JWTPayload> {
     try {
       const options = { ...expected, currentDate: new Date(postgresNow()) };
       const { payload, protectedHeader, key } = await jwtVerify(token, keys.keyFor, options);
       // `keySet` is from before the wait. If a fetch has replaced it meanwhile, this entry is never used.
-      if (keySet && QUICK_ALGORITHMS.test(protectedHeader.alg))
-        byHeader.set(header, {
-          check: checkWith(key as webcrypto.CryptoKey, protectedHeader.alg as Algorithm),
-          keySet,
-        });
+      const check = signatureCheck(key as webcrypto.CryptoKey, protectedHeader.alg);
+      if (keySet && check) byHeader.set(header, { check, keySet });
       return inTime(payload, settings);
     } catch (error) {
       if (error instanceof GraphQLError) throw error;
@@ -114,7 +97,10 @@ export function providerVerifier(keys: ProviderKeys, settings: Settings): Verifi
     const header = token.slice(0, token.indexOf('.'));
     const keySet = keys.currentSet();
     const known = byHeader.get(header);
-    const claims = known && known.keySet === keySet && passed(known.check, token);
-    return claims ? inTime(claims, settings) : verifyInFull(token, header, keySet);
+    if (!known || known.keySet !== keySet) return verifyInFull(token, header, keySet);
+    return known.check(token).then((isSigned) => {
+      const claims = isSigned && plainClaims(token, settings);
+      return claims ? inTime(claims, settings) : verifyInFull(token, header, keySet);
+    });
   };
 }

@@ -112,7 +112,7 @@ export class KeptAnswers {
     params: GraphQLParams,
     context: object,
   ): (result: ExecutionResult) => Publication {
-    // A request that teaches a persisted query must get as far as the lesson each time, so its answer is not kept.
+    // A request that registers a persisted query must do so each time it comes, so its answer is not kept.
     const key = teaches(params) ? '' : request.responseKey;
     const endRevalidation = key && !request.wantsExecution ? this.#byText?.beginRevalidation(key) : undefined;
     return (result) => {
@@ -164,7 +164,7 @@ export class KeptAnswers {
     const operation = findOperation(args.contextValue)!;
     const { dependencies } = operation;
     const request = args.contextValue[REQUEST];
-    // A crowd gets this far when it has had to wait for a template.
+    // `find` passes a returning caller on while the template is outdated. That caller's own texts may still be current.
     const own = isStale ? undefined : this.#findOwn(request, template);
     if (own) {
       dependencies.lookedAtCaller = dependencies.uncached = true;

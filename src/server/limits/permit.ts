@@ -23,6 +23,8 @@ export interface Running {
  * turns out heavy gives its weight back and joins the heavy operations, so that it holds up no small request.
  */
 export class Permit {
+  /** Its request does nothing more until its token has been checked. */
+  awaitsToken = false;
   #weight = 0;
   #fuelGiven = 0;
   #weighed = false;
@@ -35,7 +37,7 @@ export class Permit {
     private readonly lane: Running,
     private readonly heavy: HeavyOperations,
     /** What the request weighs before it has made anything. */
-    private readonly ownWeight: number,
+    readonly ownWeight: number,
   ) {
     this.#add(ownWeight);
   }

@@ -89,7 +89,7 @@ export async function query<Data, Variables>(
   return answerOf(await fetchAs(as, url, { headers, signal: limited(signal) }));
 }
 
-/** One attempt. `Mutations` adds the key and the retries. */
+/** One attempt. `Clicks` adds the key and the retries. */
 export async function post<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: Variables,

@@ -31,6 +31,21 @@ test('a burst of writes starts in order, at most 100 in a tick', async () => {
   assert.equal(started, [...started.keys()]);
 });
 
+test('requests that wait for their token start a bounded weight in a tick, however quick each is to start', async () => {
+  const admission = admissionWith();
+  let started = 0;
+  for (let index = 0; index < 50; index++)
+    admission.submit({ ...write(), body: '{'.repeat(10_000) }, assert.unreachable, async (permit) => {
+      permit.awaitsToken = true;
+      started++;
+    });
+  while (started < 50) {
+    const before = started;
+    await nextTick();
+    assert.ok(started - before <= 10, `${started - before} in one tick`);
+  }
+});
+
 test('refusals in a flood are 503s that spread the retries, and each is counted', () => {
   const admission = admissionWith({ MAX_WAITING_REQUESTS: '1' });
   const responses = [];
