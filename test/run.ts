@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { openScope } from './support/cleanup.js';
 import { type Stack, STACKS } from './support/environment.js';
 import { bundleCommand, bundleTests } from './support/runner/bundle.js';
-import { planFiles, rememberDurations } from './support/runner/plan.js';
+import { LONG_FILES, planFiles, rememberDurations } from './support/runner/plan.js';
 import { runFile, type Counts } from './support/runner/run-file.js';
 import { scratchFolder } from './support/runner/scratch.js';
 import { startSharedServices } from './support/runner/shared-services.js';
@@ -18,6 +18,7 @@ const command = new Command('npm test --')
   .argument('[filters...]', 'run only the files whose path contains one of these')
   .option('--unit', 'only test/unit/, which needs no services and no build')
   .option('--drills', 'only test/drills/, one file at a time')
+  .option('--long', 'only the slowest files of the other folders, which are otherwise left to --install')
   .option(
     '--install',
     'only what needs further programs, the examples or the npm registry, and is otherwise left out',
@@ -31,6 +32,7 @@ const command = new Command('npm test --')
 const options = command.opts<{
   unit?: true;
   drills?: true;
+  long?: true;
   install?: true;
   stack?: Stack;
   jobs?: number;
@@ -41,13 +43,18 @@ const options = command.opts<{
 const jobs =
   options.jobs ?? (options.drills ? 1 : options.stack ? 2 : Math.min(availableParallelism() + 2, 6));
 const timeoutMs = (options.timeout ?? (options.drills || options.install ? 3600 : 300)) * 1000;
-const filters =
-  options.stack && command.args.length === 0 ? ['test/promises/', 'test/drills/chaos.test.ts'] : command.args;
+const usual = options.stack
+  ? ['test/promises/', 'test/drills/chaos.test.ts']
+  : options.long
+    ? LONG_FILES
+    : [];
+const filters = command.args.length > 0 ? command.args : usual;
 
 /** The drills start proxies and servers of their own, so they are in the second command unless they are asked for. */
 function belongs(file: string): boolean {
   if (file.startsWith('test/drills/'))
     return Boolean(options.drills ?? options.install) || filters.length > 0;
+  if (LONG_FILES.includes(file)) return Boolean(options.install) || filters.length > 0;
   return /^test\/(install|browser|package|deploy)\//.test(file) === Boolean(options.install);
 }
 

@@ -22,7 +22,9 @@ export function publish({ machine, scenarios }, name, page = PAGE) {
   const { settings, result, command } = scenarios[name];
   if (settings.smoke && page === PAGE)
     throw new Error("A smoke run's figures mean nothing, so they are not published.");
-  replaceBlock(page, name, `${REPORTS[name].summary(result, settings).join('\n\n')} \`${command}\``);
+  const { summary, blockOn } = REPORTS[name];
+  const figures = summary(result, settings, machine).join('\n\n');
+  replaceBlock(page, blockOn?.(machine) ?? name, `${figures} \`${command}\``);
   if (name === 'table') {
     writeFileSync(join(dirname(page), 'performance.svg'), toSvg(result));
     replaceBlock(page, 'machine', `The machine: ${describeMachine(machine)}.`);

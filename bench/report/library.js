@@ -29,7 +29,10 @@ export const details = (results) => [
   }),
 ];
 
-export function summary(results, pace) {
+/** `AsyncLocalStorage` slows every promise of the host before Node 24, so the page has a table for each side of that. */
+export const blockOn = ({ node }) => (parseInt(node) < 24 ? 'library-before-24' : 'library');
+
+export function summary(results, pace, { node }) {
   const cell = (name) => (result) => {
     const { perSecond, ratio, ...row } = rowsOf(result).find(({ server }) => server === name);
     return `${whole(perSecond)} (${times(ratio)})${isFaultless(row) ? '' : ', with faults'}`;
@@ -49,7 +52,7 @@ export function summary(results, pace) {
           .filter(Boolean)
           .join('/'),
     }),
-    describePace(pace),
+    `On Node ${node}. ${describePace(pace)}`,
   ];
 }
 

@@ -8,7 +8,7 @@ export function toMarkdown({ machine, scenarios }) {
   const sections = Object.entries(scenarios).flatMap(([name, { settings, result }]) => {
     const { title, details, summary } = REPORTS[name];
     const inFull = details ? [`## ${title}, in full`, ...details(result, settings)] : [];
-    return [...inFull, `## ${title}`, ...summary(result, settings)];
+    return [...inFull, `## ${title}`, ...summary(result, settings, machine)];
   });
   return [`${describeMachine(machine)}.`, ...sections].join('\n\n');
 }

@@ -17,7 +17,8 @@ const OTHERS = WORKLOADS.map(({ name }) => name).filter((name) => !CROWD.include
  * for seconds at a time. Scenarios with `readsCpu` need Linux's /proc.
  */
 export const SCENARIOS = {
-  table: { run: table, pace: { rounds: 5, seconds: 2, warmUpSeconds: 4, workloads: CROWD } },
+  // At a few thousand requests a second, V8 is still compiling after five seconds.
+  table: { run: table, pace: { rounds: 7, seconds: 1.5, warmUpSeconds: 10, workloads: CROWD } },
   others: { run: table, pace: { rounds: 3, seconds: 1, warmUpSeconds: 2, workloads: OTHERS } },
   rules: { run: rules, pace: { rounds: 5, seconds: 1, warmUpSeconds: 2 } },
   viewers: { run: viewers, pace: { rounds: 3, seconds: 3, warmUpSeconds: 1 }, readsCpu: true },

@@ -189,16 +189,28 @@ test("a subscription's event is held to the same limit", async () => {
 test('large operations that wait hold a bounded memory, the rest are refused, and small ones go on', async () => {
   const { api, id } = served;
   held = gate();
-  const verdicts = [];
-  const answers = range(120).map(async () => {
-    const { data, errors } = await api.gql('{ items(count: 3000) { slow } }');
-    verdicts.push(!errors ? data.items.length : `${errors[0].extensions.code} ${errors[0].extensions.limit}`);
-  });
-  await eventually(async () => (await api.metrics()).value('breakwater_requests_shed_total') > 0);
+  onCleanup(() => held.open());
+  const ask = () =>
+    api.gql('{ items(count: 3000) { slow } }').then(
+      ({ data, errors }) =>
+        !errors ? data.items.length : `${errors[0].extensions.code} ${errors[0].extensions.limit}`,
+      (error) => error.message,
+    );
+  const answers = [];
+  // A few at a time. One that is refused keeps its permit until its resolvers answer, and sixty would fill the lane.
+  await eventually(
+    async () => {
+      if (answers.length < 120) answers.push(...range(4).map(ask));
+      return (await api.metrics()).value('breakwater_requests_shed_total') > 0;
+    },
+    { timeoutMs: 20_000 },
+  );
   assert.ok(calls.slow < 120_000, `${calls.slow} resolvers were started`);
-  assert.is((await api.gql(`{ activity(id: "${id}") { title } }`)).data.activity.title, 'Night run');
+  assert.equal(await api.gql(`{ activity(id: "${id}") { title } }`), {
+    data: { activity: { title: 'Night run' } },
+  });
   held.open();
-  await Promise.all(answers);
+  const verdicts = await Promise.all(answers);
   assert.equal([...new Set(verdicts)].sort(), [3000, 'UNAVAILABLE memory']);
   await eventually(async () => (await api.metrics()).value('breakwater_operations_running') === 0);
 });

@@ -5,6 +5,29 @@ import { ROOT } from '../environment.js';
 
 const DURATIONS = join(ROOT, 'node_modules', '.cache', 'test-durations.json');
 
+/** They restart servers, wait for real timers or play a whole sale. Without them `npm test` stays under five minutes. */
+export const LONG_FILES = [
+  'cli/commands',
+  'cli/dev',
+  'core/freshness/ddl',
+  'sales/conference',
+  'sales/database',
+  'sales/events/backlog',
+  'sales/events/webhooks',
+  'sales/pages/fleet',
+  'sales/payments',
+  'sales/subscriptions',
+  'sales/unicode',
+  'sales/warm-up',
+  'server/connections',
+  'server/exposure',
+  'server/features',
+  'server/indexes',
+  'server/lifecycle',
+  'server/oldest-version',
+  'server/transports',
+].map((name) => `test/${name}.test.ts`);
+
 /** The test files under `folder` whose path contains any of the filters, longest first. */
 export function planFiles(folder: string, filters: string[]): string[] {
   const durations = readDurations();
