@@ -20,11 +20,11 @@ export const SCENARIOS = {
   // At a few thousand requests a second, V8 is still compiling after five seconds.
   table: { run: table, pace: { rounds: 7, seconds: 1.5, warmUpSeconds: 10, workloads: CROWD } },
   others: { run: table, pace: { rounds: 3, seconds: 1, warmUpSeconds: 2, workloads: OTHERS } },
-  rules: { run: rules, pace: { rounds: 5, seconds: 1, warmUpSeconds: 2 } },
+  rules: { run: rules, pace: { rounds: 9, seconds: 1, warmUpSeconds: 4 } },
   viewers: { run: viewers, pace: { rounds: 3, seconds: 3, warmUpSeconds: 1 }, readsCpu: true },
   // Over twice as long as a request may wait, so that most of a flood meets full queues.
   overload: { run: overload, pace: { rounds: 2, seconds: 12, warmUpSeconds: 4, workloads: ['signup'] } },
-  library: { run: library, pace: { rounds: 3, seconds: 1, warmUpSeconds: 2 } },
+  library: { run: library, pace: { rounds: 5, seconds: 1, warmUpSeconds: 3 } },
   release: {
     run: release,
     pace: { rounds: 5, seconds: 0.7, warmUpSeconds: 3, workloads: RELEASE },

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { KnownChanges } from '../freshness/known-changes.js';
 import { NO_SNAPSHOT, type Snapshot } from '../freshness/snapshot.js';
@@ -157,7 +157,7 @@ export class FinishedResponses {
     kept.body = body;
     kept.byteLength = Buffer.byteLength(body);
     kept.cacheControl = cacheControl;
-    kept.etag = `"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
+    kept.etag = `"${hash('sha256', body, 'base64url').slice(0, 22)}"`;
     this.#replace(key, kept);
     return kept;
   }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   getNullableType,
   type GraphQLArgument,
@@ -31,7 +31,7 @@ export function fingerprint(
   // A key inside an input object is hashed with it. That is harmless: only calls with one key are compared.
   const given = definitions.filter(({ name }) => name !== keyPath);
   const call = `${field}(${canonicalFields(given, args)})`;
-  if (call !== last.call) last = { call, hash: createHash('sha256').update(call).digest('base64url') };
+  if (call !== last.call) last = { call, hash: hash('sha256', call, 'base64url') };
   return last.hash;
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { fold } from './fold.js';
 import { checked, count, list, text } from './input.js';
@@ -10,7 +10,7 @@ const MAX_CODES_PER_CALL = 1000;
 const typedCode = text(MAX_CODE_LENGTH, z.string().trim());
 
 /** In hex. Claims carry this in place of the code, so that no statement of theirs, and no error, has the secret. */
-export const digestOf = (code: string): string => createHash('sha256').update(fold(code)).digest('hex');
+export const digestOf = (code: string): string => hash('sha256', fold(code));
 
 /** The digest of the code that a user gave. A blank one is none, and one that is too short simply matches nothing. */
 export function checkedCode(given: string | null | undefined, argument = 'code'): string | undefined {
