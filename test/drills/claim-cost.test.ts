@@ -63,7 +63,9 @@ const HISTORIES: Record<string, (rows: number) => string> = {
     insert into registration (activity_id, user_id) select '${activity}', ${ANOTHER_USER} from generate_series(1, ${rows}) n`,
   'a sale with many codes': (rows) => `insert into sale_code (sale_id, sku_id, digest, code)
     select '${ticket}', '${ticket}', sha256(int4send(n)) || convert_to(repeat('x', 200), 'UTF8'), n from generate_series(1, ${rows}) n`,
-  'a sale that others have had': (rows) => `${rowsOf(ANOTHER_USER, ['CONFIRMED', 'CONFIRMED', 'SERVED'], rows)};
+  'a sale that others have had': (
+    rows,
+  ) => `${rowsOf(ANOTHER_USER, ['CONFIRMED', 'CONFIRMED', 'SERVED'], rows)};
     update waitlist set mode = 'DRAW', seed = 'seed', drawn = true, drawn_tickets = ${rows}, drawn_count = ${rows};
     insert into waitlist_draw select sale_id, (ticket - 1) / 500, min(ticket) - 1, array_agg(id) from waitlist_entry group by 1, 2;
     update activity_seats set passed = passed - 3; update sku_stock set passed = passed - 3 where sku_id = '${sku}'`,
