@@ -63,7 +63,16 @@ test('all that the pages, GraphiQL and the manual read is answered', async () =>
   for (const query of queries) {
     const byRoot = { node: drawnSkuId, product: productId, series: seriesId, sku: skuId, skuChanged: skuId };
     const id = byRoot[/(\w+)\(id: \$id/.exec(query)?.[1]] ?? activityId;
-    const variables = { id, skuId, absent: crypto.randomUUID(), first: 100, skip: 0, filter: {} };
+    const variables = {
+      id,
+      skuId,
+      absent: crypto.randomUUID(),
+      first: 100,
+      skip: 0,
+      filter: {},
+      search: 'a',
+      afterLoss: true,
+    };
     const answer = /^subscription/m.test(query)
       ? await firstEvent({ query, variables }, ADMIN.token)
       : await api.gql(query, variables, ADMIN);
