@@ -41,6 +41,8 @@ const yoga = createYoga({
   schema,
   context: ({ request }) => ({ shop: shopOf(request) }),
   plugins: [breakwater],
+  // Yoga 6 would otherwise log every request.
+  logging: 'warn',
 });
 await breakwater.start();
 
