@@ -30,7 +30,7 @@ export async function listen(instance: WholeInstance, router: Handler): Promise<
     router,
   );
   server.maxConnections = MAX_CONNECTIONS;
-  server.on('connection', () => instance.admission.noteConnection());
+  server.on('connection', () => instance.admission.accepting.noteConnection());
   // Closes an idle connection, and frees an answer that its client has stopped reading. It must outlast the load
   // balancer's limit, or that would send requests into closing connections. A subscription's pings renew it.
   server.timeout = IDLE_TIMEOUT_SECONDS * 1000;

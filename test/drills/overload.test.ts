@@ -18,7 +18,7 @@ const test = suite('Overload');
 
 const FLOOD_MS = sized(1500, 30_000);
 const MAX_IN_FLIGHT = 12_000;
-const MAX_RUNNING = sized(30, 2500);
+const MAX_RUNNING = 30;
 const LIVE_HEAP = new URL('kit/live-heap.js', import.meta.url).href;
 /** With the default queues, a short flood would be waited out and nothing shed. */
 const QUEUES = sized({ MAX_RUNNING_OPERATIONS: String(MAX_RUNNING), MAX_WAITING_REQUESTS: '20' }, {});
@@ -56,17 +56,19 @@ test.before(async () => {
 });
 
 test('a few large queries fill the running operations, so the rest wait where they can be shed', async () => {
+  const small = await startInstance({
+    DATABASE_URL: database.url,
+    MAX_RUNNING_OPERATIONS: String(MAX_RUNNING),
+  });
   const blocker = await database.connect();
   await blocker.query('begin; lock table registration');
-  const answers = times(sized(20, 40), () =>
+  const answers = times(20, () =>
     persist(
       (client) => client.gql(PAGES, {}, ADMIN),
-      () => instance,
+      () => small,
     ),
   );
-  await eventually(
-    async () => (await instance.metrics()).value('breakwater_operations_running') >= MAX_RUNNING,
-  );
+  await eventually(async () => (await small.metrics()).value('breakwater_operations_running') >= MAX_RUNNING);
   await blocker.query('rollback');
   for (const page of await Promise.all(answers)) assert.is(page.nodes.length, 100);
 });

@@ -8,7 +8,9 @@ import { prepareRefusal } from '../http/response.js';
 import type { Settings } from '../settings.js';
 import { HeavyOperations } from '../limits/heavy.js';
 import { maxOf } from '../limits/limits.js';
+import { MEMORY_BYTES } from '../limits/memory.js';
 import { Permit, type Running } from '../limits/permit.js';
+import { Accepting } from './accepting.js';
 import { Refusals } from './refusals.js';
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -17,7 +19,6 @@ const MAX_UPLOAD_BYTES = 24 * 1024 * 1024;
 const MAX_WAIT_MS = 5000;
 /** Parsed, a request takes up to a hundred times its size, so a long one counts as several operations. */
 const BYTES_PER_OPERATION = 1000;
-const MAX_ACCEPTING_MS = 100;
 /** Small operations that may start between two looks at the clock, each of which costs as much as one of them. */
 const SMALL_PER_LOOK = 16;
 const SLICE_MS = { min: 4, max: 50 };
@@ -76,14 +77,14 @@ interface Generation {
  */
 export class Admission {
   readonly refusals: Refusals;
-  readonly heavy = new HeavyOperations();
+  readonly accepting = new Accepting();
+  readonly heavy = new HeavyOperations(MEMORY_BYTES.operations, this.accepting.afterwards);
   readonly #settings: Settings;
   readonly #lanes: Record<Lane | 'event', Queue>;
   #shed = 0;
   #generation: Generation = { unfinished: 0 };
   #bytes = 0;
   #scheduled = false;
-  #accepted = false;
 
   constructor(settings: Settings, stopped: AbortSignal) {
     this.#settings = settings;
@@ -143,14 +144,6 @@ export class Admission {
     );
   }
 
-  /**
-   * Node accepts one connection in each tick of the event loop. If every turn also ran a request, newcomers would
-   * wait in the kernel for minutes, where nothing can shed them. So requests give way while connections are coming.
-   */
-  noteConnection(): void {
-    this.#accepted = true;
-  }
-
   /** Counts part of a body that is still arriving, or gives the refusal. */
   holdBytes(bytes: number): GraphQLError | undefined {
     if (this.#bytes + bytes > MAX_UPLOAD_BYTES) return this.#overloaded();
@@ -193,18 +186,11 @@ export class Admission {
     if (this.#scheduled || (this.waiting === 0 && this.#lanes.event.tickets.length === 0)) return;
     this.#scheduled = true;
     const scheduledAtMs = performance.now();
-    setImmediate(() => void this.#startSome(scheduledAtMs));
+    this.accepting.afterwards(() => void this.#startSome(scheduledAtMs));
   }
 
-  async #startSome(
-    scheduledAtMs: number,
-    acceptUntilMs = performance.now() + MAX_ACCEPTING_MS,
-  ): Promise<void> {
+  async #startSome(scheduledAtMs: number): Promise<void> {
     let nowMs = performance.now();
-    if (this.#accepted && nowMs < acceptUntilMs) {
-      this.#accepted = false;
-      return void setImmediate(() => void this.#startSome(scheduledAtMs, acceptUntilMs));
-    }
     // The slice grows with the rest of the turn, so that a flood of cached reads cannot starve the writes.
     const sliceMs = Math.min(Math.max((nowMs - scheduledAtMs) / 4, SLICE_MS.min), SLICE_MS.max);
     const lanes = [this.#lanes.write, this.#lanes.read, this.#lanes.event];

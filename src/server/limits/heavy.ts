@@ -1,5 +1,4 @@
 import { nextTick } from 'node:process';
-import { MEMORY_BYTES } from './memory.js';
 import type { Meter } from './meter.js';
 
 const STEP = 500;
@@ -34,7 +33,10 @@ export class HeavyOperations {
   #scheduled = false;
   #modestGoesFirst = false;
 
-  constructor(private readonly maxBytes = MEMORY_BYTES.operations) {}
+  constructor(
+    private readonly maxBytes: number,
+    private readonly inLaterTick: (work: () => void) => void = setImmediate,
+  ) {}
 
   get size(): number {
     return this.#members.size;
@@ -86,7 +88,7 @@ export class HeavyOperations {
   #schedule(): void {
     if (this.#scheduled || this.size === 0) return;
     this.#scheduled = true;
-    setImmediate(() => void this.#runSome());
+    this.inLaterTick(() => void this.#runSome());
   }
 
   async #runSome(): Promise<void> {

@@ -12,8 +12,11 @@ export const VALUES_PER_ERROR = 25;
 const CHARACTERS_PER_VALUE = 256;
 /** With resolvers of this weight at work, an operation starts no more until half have answered. */
 const MAX_WAITING = 2000;
-/** A field that has waited leaves its load behind until the operation ends. */
-const BYTES = { value: 64, character: 2, waited: 300, waiting: 800 };
+/**
+ * A field that has waited leaves its load behind until the operation ends. A page or a list leaves more, by its
+ * weight: a page of 100 keeps about 40 KB of keys and cursors, whichever fields are selected.
+ */
+const BYTES = { value: 64, character: 2, waited: 300, waitedWeight: 100, waiting: 800 };
 
 /** A limit on one request, or `memory`, which all running operations share. */
 export type Stop = Extract<LimitName, 'values' | 'answer' | 'loaded'> | 'memory';
@@ -35,7 +38,7 @@ export class Meter {
   stoppedBy: Stop | undefined = undefined;
   /** Its operations' loads count too: a row can be long though only its id is selected. */
   readonly operations: Operation[] = [];
-  #waited = 0;
+  #bytesLeftBehind = 0;
   #waiting = 0;
   #pausedFor: 'fuel' | 'resolvers' | undefined = undefined;
   #resumes: (() => void)[] | undefined = undefined;
@@ -49,7 +52,7 @@ export class Meter {
   get bytes(): number {
     const length = Math.min(this.length, MAX_LENGTH) + this.#loadedLength;
     const made = this.values * BYTES.value + length * BYTES.character;
-    return made + this.#waited * BYTES.waited + (this.#waiting + this.promised) * BYTES.waiting;
+    return made + this.#bytesLeftBehind + (this.#waiting + this.promised) * BYTES.waiting;
   }
 
   get #loadedLength(): number {
@@ -75,7 +78,7 @@ export class Meter {
   }
 
   beginWait(weight: number): void {
-    this.#waited++;
+    this.#bytesLeftBehind += BYTES.waited + (weight - 1) * BYTES.waitedWeight;
     this.#waiting += weight;
     if (this.#waiting >= MAX_WAITING) this.fuel = 0;
   }

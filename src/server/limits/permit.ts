@@ -60,7 +60,8 @@ export class Permit {
     const waitsAtOnce = fields > LIGHT_VALUES && this.heavy.isCrowded;
     const wanted = waitsAtOnce ? 0 : Math.min(fields, LIGHT_VALUES - this.#fuelGiven);
     const units = Math.max(Math.floor(wanted / VALUES_PER_UNIT), 0);
-    const fuel = (units + 1) * VALUES_PER_UNIT;
+    // With even a little fuel it could start several pages, whose rows are loaded before anything can count them.
+    const fuel = waitsAtOnce && !mutates ? 0 : (units + 1) * VALUES_PER_UNIT;
     this.#add(units);
     this.#fuelGiven += waitsAtOnce ? LIGHT_VALUES : fuel;
     const meter = mutates

@@ -2,6 +2,7 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
 import { Admission } from '../../../src/server/admission/admission.js';
 import { refusalOf } from '../../../src/server/http/response.js';
+import { Meter } from '../../../src/server/limits/meter.js';
 import { readSettings } from '../../../src/server/settings.js';
 import { suite } from '../../support/suite.js';
 
@@ -44,6 +45,23 @@ test('requests that wait for their token start a bounded weight in a tick, howev
     await nextTick();
     assert.ok(started - before <= 10, `${started - before} in one tick`);
   }
+});
+
+test('neither requests nor large operations go on while connections are being accepted', async () => {
+  const admission = admissionWith();
+  const ran: string[] = [];
+  const meter = new Meter();
+  meter.afterPause(() => ran.push('large'));
+  admission.heavy.enter(meter, 0);
+  admission.heavy.ask(meter);
+  admission.submit(write(), assert.unreachable, async () => void ran.push('request'));
+  for (let tick = 0; tick < 2; tick++) {
+    admission.accepting.noteConnection();
+    await nextTick();
+  }
+  assert.equal(ran, []);
+  await nextTick();
+  assert.equal(ran, ['large', 'request']);
 });
 
 test('refusals in a flood are 503s that spread the retries, and each is counted', () => {

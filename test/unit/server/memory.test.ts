@@ -4,7 +4,10 @@ import { buildSchema, parse } from 'graphql';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { execute } from '../../../src/server/executor/index.js';
+import { weightOfPage } from '../../../src/server/executor/list-calls.js';
 import { HeavyOperations } from '../../../src/server/limits/heavy.js';
+import { MEMORY_BYTES } from '../../../src/server/limits/memory.js';
+import { Meter } from '../../../src/server/limits/meter.js';
 import { Permit } from '../../../src/server/limits/permit.js';
 import { Unread } from '../../../src/server/limits/unread.js';
 import { Holdings } from '../../../src/server/subscriptions/holdings.js';
@@ -13,8 +16,26 @@ const MB = 2 ** 20;
 const schema = buildSchema('type Item { id: Int } type Query { items: [Item] }');
 const document = parse('{ items { id } }');
 
+test('a page that has been loaded goes on counting for what it left behind', () => {
+  const meter = new Meter();
+  meter.beginWait(weightOfPage(100));
+  meter.endWait(weightOfPage(100));
+  assert.ok(meter.bytes >= 40_000, `${meter.bytes} bytes`);
+});
+
+test('while large operations are crowded, a query that is estimated to be large starts nothing before its turn', () => {
+  const heavy = new HeavyOperations(MB);
+  for (const bytes of [0, 0.9 * MB]) heavy.enter(new Meter(), bytes);
+  const fuelFor = (fields) =>
+    new Permit({ running: 0, maxRunning: 2500, onRoom() {} }, heavy, 1).meter(fields, false).fuel;
+  assert.equal([fuelFor(4000), fuelFor(10) >= 10], [0, true]);
+});
+
 test('a large execution gives back its permit and takes turns, and a modest one overtakes it', async () => {
-  const [lane, heavy] = [{ running: 0, maxRunning: 2500, onRoom() {} }, new HeavyOperations()];
+  const [lane, heavy] = [
+    { running: 0, maxRunning: 2500, onRoom() {} },
+    new HeavyOperations(MEMORY_BYTES.operations),
+  ];
   const ended = [];
   let made = 0;
   const run = async (count) => {
