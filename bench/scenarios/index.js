@@ -33,7 +33,8 @@ export const SCENARIOS = {
   payments: { run: payments, pace: { seconds: 5 } },
   scale: {
     run: scale,
-    pace: { rounds: 3, seconds: 1, warmUpSeconds: 2, workloads: ['spread', 'absent', 'signup'] },
+    // The requests under way at a round's end are not counted, and with 1,024 connections those are half a second's worth.
+    pace: { rounds: 3, seconds: 5, warmUpSeconds: 4, workloads: ['spread', 'absent', 'signup'] },
   },
   log: { run: log, pace: { rounds: 3, seconds: 1 }, readsCpu: true },
 };

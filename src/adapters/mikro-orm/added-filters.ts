@@ -3,7 +3,7 @@ import { SetupError } from '../../core/index.js';
 
 export type Filters = Record<string, { cond?: unknown }>;
 
-/** What `addFilter` has added. MikroORM has no public way to list them. */
+/** What `addFilter` has added, so that one tenant's filter is noticed before a batch is shared. MikroORM cannot list them. */
 export const addedFilters = (em: EntityManager): Filters =>
   (em as unknown as { filters?: Filters }).filters ?? overheard(em);
 

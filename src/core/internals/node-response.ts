@@ -22,7 +22,8 @@ function endOfHead(): typeof ending {
 /**
  * Sends the bytes of `writeHead(status, headers).end(body, encoding)` with one write to the socket. Node checks
  * each header and writes in two pieces, which was a fifth of a cached read. Node still reads the requests and
- * keeps the connection, and it writes any response that must wait its turn or end the connection.
+ * keeps the connection, and it writes any response that must wait its turn or end the connection. A tracing agent
+ * that wraps `response.end` does not see it, but `finish` and `close` are emitted as usual.
  *
  * `headers` has lower-case names and values in turn. Nothing checks them here, so a client's text must have been.
  */

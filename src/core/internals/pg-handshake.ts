@@ -1,3 +1,4 @@
+// Negotiates TLS and channel binding as psql does. Several of the `sslmode`s could not be honoured otherwise.
 import { Socket } from 'node:net';
 import type { ConnectionOptions, TLSSocket } from 'node:tls';
 import type { Connection } from 'pg';

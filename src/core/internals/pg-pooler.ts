@@ -4,6 +4,7 @@ import { pipeline, type RowFormat, type Statement } from './pg-pipeline.js';
 
 // Through a pooler, each transaction may meet another backend, so each brings its own settings. They go in the
 // same round trip as its first statement, also when MikroORM sends that, and a lone statement still commits at once.
+// Without them, a pooler's backends would have no timeouts, and could be an old primary's.
 
 export interface Prelude {
   /** One statement, without parameters. */

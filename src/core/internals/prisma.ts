@@ -1,3 +1,4 @@
+// Gives each transaction a batcher of its own. Prisma would otherwise send one request's `findUnique` in another's transaction.
 import type { CustomTypesConfig } from 'pg';
 
 /** Gathers a Prisma client's requests, and sends all of one tick in the async context of the first. */
