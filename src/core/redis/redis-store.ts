@@ -6,7 +6,7 @@ import { perTick } from '../support/per-tick.js';
 import { withDeadline } from '../support/waiting.js';
 import { RecentFailures } from './breaker.js';
 import { Endpoint, isWrongShard } from './endpoint.js';
-import { LOCK, COUNT, RELEASE, RENEW, type Script } from './scripts.js';
+import { LOCK, COUNT, RELEASE, RENEW } from './scripts.js';
 import type { LockResult, Release, SharedStore } from './store.js';
 
 /** Three missed deadlines open the breaker, so a hung Redis costs a request under half a second. */
@@ -86,17 +86,16 @@ export class RedisStore implements SharedStore {
     return `${this.prefix}{${key}}`;
   }
 
-  #script<R>(script: Script): Send<R> {
+  #script<R>(script: string): Send<R> {
     return this.#command((calls) => {
       const keys: string[] = [];
       const parameters: (string | number)[] = [];
-      for (const call of calls) {
-        const name = this.#name(call[0]);
-        keys.push(name);
-        if (script.usesLock) keys.push(`${name}:lock`);
-        for (let index = 1; index < call.length; index++) parameters.push(call[index]!);
+      for (const [key, ...rest] of calls) {
+        const name = this.#name(key);
+        keys.push(name, `${name}:lock`);
+        parameters.push(...rest);
       }
-      return this.endpoint.client.eval(script.text, keys.length, ...keys, ...parameters) as Promise<R[]>;
+      return this.endpoint.client.eval(script, keys.length, ...keys, ...parameters) as Promise<R[]>;
     });
   }
 

@@ -31,7 +31,7 @@ const MAX_WRITES_PER_TICK = 100;
  * A request whose token is being checked does its work in a later tick, where no slice counts its time. So each lane
  * starts only this much of their weight in one tick.
  */
-const MAX_PUT_OFF_PER_TICK = 100;
+const MAX_TOKEN_WEIGHT_PER_TICK = 100;
 
 /** Made once, as making one costs half as much as reading its request. Each has its own `retryAfterMs`, to spread the retries. */
 const OVERLOADED = Array.from({ length: 64 }, () =>
@@ -198,10 +198,10 @@ export class Admission {
     for (const lane of lanes) {
       const endMs = nowMs + sliceMs;
       let room = lane === this.#lanes.write ? MAX_WRITES_PER_TICK : Infinity;
-      let roomToPutOff = MAX_PUT_OFF_PER_TICK;
+      let tokenRoom = MAX_TOKEN_WEIGHT_PER_TICK;
       for (let ticket = lane.tickets.peekFront(); ticket; ticket = lane.tickets.peekFront()) {
         const expired = ticket.refuse && nowMs - ticket.queuedAtMs > MAX_WAIT_MS;
-        if (!expired && (room === 0 || roomToPutOff <= 0 || nowMs > endMs || this.#isFull(lane))) break;
+        if (!expired && (room === 0 || tokenRoom <= 0 || nowMs > endMs || this.#isFull(lane))) break;
         lane.tickets.shift();
         if (expired || ticket.request.incoming.socket.destroyed) {
           this.#forget(ticket);
@@ -210,7 +210,7 @@ export class Admission {
         }
         room--;
         const permit = this.#run(ticket, lane);
-        if (permit.awaitsToken) roomToPutOff -= permit.ownWeight;
+        if (permit.awaitsToken) tokenRoom -= permit.ownWeight;
         if ((permit.isSmall || permit.awaitsToken) && ++small % SMALL_PER_LOOK !== 0) continue;
         // Lets the request's promises run, so that the slice counts their time too.
         await new Promise((resolve) => nextTick(resolve));
