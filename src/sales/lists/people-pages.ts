@@ -1,6 +1,6 @@
 import { defineLoader, raw, type Sql, sql } from '../../adapters/public.js';
 import { loadPages, type PageKey, type PageLoader } from '../shared/pages.js';
-import { checkedSearch, findPeople } from './people.js';
+import { checkedSearch, findPeople, type People } from './people.js';
 
 export interface PeopleFilter<Status> {
   status?: Status;
@@ -18,7 +18,7 @@ export function peopleFilter<Status>(args: {
 /** Pages of a sale's registrations or orders, newest first. `waysToBe` gives the `oneOf` of a status. */
 export const peoplePages = <Status>(
   name: string,
-  { table, saleColumn }: { table: string; saleColumn: string },
+  { table, saleColumn }: People,
   waysToBe: (status: Status) => Sql[],
 ): PageLoader<PeopleFilter<Status>> =>
   defineLoader({
@@ -27,17 +27,9 @@ export const peoplePages = <Status>(
     personal: true,
     reads: { table, by: saleColumn, key: 'uuid', of: (page: PageKey<PeopleFilter<Status>>) => page.within },
     async load(pages: PageKey<PeopleFilter<Status>>[], _em, query) {
-      const matches = new Map<object, Sql>();
-      for (const page of pages) {
-        const search = page.filter?.search;
-        if (search)
-          matches.set(
-            page,
-            (await findPeople(query, { table, saleColumn, saleId: page.within }, search)).rows,
-          );
-      }
+      const found = await findPeople(query, { table, saleColumn }, pages);
       return loadPages(query, pages, (page) => ({
-        from: matches.get(page) ?? raw(table),
+        from: found.get(page)?.rows ?? raw(table),
         where: [sql`${raw(saleColumn)} = ${page.within}`],
         oneOf: page.filter?.status ? waysToBe(page.filter.status) : undefined,
       }));

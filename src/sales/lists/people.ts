@@ -1,10 +1,11 @@
-// Finds people in one sale. The indexes hold the start of each name and email in UTF-8, with only ASCII in lower
+// Finds people in sales. The indexes hold the start of each name and email in UTF-8, with only ASCII in lower
 // case, as Postgres can do no more in every locale. So a search tries each way to spell its text, a character at a
 // time, and follows only the spellings that the index has.
 import { z } from 'zod';
-import { type Query, raw, type Sql, sql } from '../../adapters/public.js';
+import { groupBy, type Query, raw, type Sql, sql } from '../../adapters/public.js';
 import { checked, text } from '../shared/input.js';
 import { fold } from '../shared/fold.js';
+import type { PageKey } from '../shared/pages.js';
 import { spellingsIn, startsWith } from './search.js';
 
 /** As long as a user's id may be. */
@@ -13,6 +14,11 @@ const MAX_SEARCH_LENGTH = 255;
 const KEY_BYTES = raw('48');
 /** With more candidates than this, a page fills sooner by going down the list than by sorting them all. */
 const MAX_CANDIDATES = 5000;
+/**
+ * Planning a search costs far more than running it in a sale where few match, so sales share a statement. This many
+ * stay within the statement timeout even when each has all the candidates that it may.
+ */
+const SALES_PER_STATEMENT = 20;
 
 const ACCENTS = /[\u0300-\u036f]/g;
 /** One of these bytes begins each of those accents. */
@@ -55,16 +61,15 @@ function stepsOf(search: string): Step[] {
 export interface People {
   table: string;
   saleColumn: string;
-  saleId: string;
 }
 
-/** Selects the `id`, `name` and `email` of each row whose column may begin with the search. */
-function candidates({ table, saleColumn, saleId }: People, column: 'name' | 'email'): Sql {
+/** Selects the `id`, `name` and `email` of each row of the sale `searched` whose column may begin with the search. */
+function candidates({ table, saleColumn }: People, column: 'name' | 'email'): Sql {
   const key = raw(`breakwater_search_key(${column})`);
   // No byte of UTF-8 is ff. The order keeps the plan on this index, whatever statistics from before the rush say.
   // The limit is a subquery to hide it from the planner, which would otherwise fetch all that match and sort them.
   const beginningWith = (prefix: Sql, limit: number): Sql => sql`select id, name, email from ${raw(table)}
-    where ${raw(saleColumn)} = ${saleId} and ${key} >= ${prefix} and ${key} < ${prefix} || decode('ff', 'hex')
+    where ${raw(saleColumn)} = searched and ${key} >= ${prefix} and ${key} < ${prefix} || decode('ff', 'hex')
     order by ${key} limit (select ${limit}::int)`;
   return sql`(with recursive walk (prefix, reached) as (
       select ''::bytea, 0
@@ -86,27 +91,54 @@ export interface Found {
   rows: Sql;
 }
 
-/** By a user's id, or by the start of a name or an email, in any letter case and any Unicode form. */
-export async function findPeople(query: Query, people: People, typed: string): Promise<Found> {
-  const { table, saleColumn, saleId } = people;
+/** What the search finds in each of these sales, in their order. */
+async function findInSales(query: Query, people: People, saleIds: string[], typed: string): Promise<Found[]> {
+  const { table, saleColumn } = people;
   const search = typed.trim();
   const userIds = [typed, search, search.toLowerCase(), search.toUpperCase(), search.normalize()];
   const isUser = sql`user_id = any(${userIds}::text[])`;
   const isNamed = sql`(${startsWith('name', search)} or ${startsWith('email', search)})`;
   // `is true` keeps the plan on the index by user.
-  const [found] = await query<{ ids: string[] | null }>(sql`with step as materialized (
+  const sales = await query<Pick<Found, 'ids'>>(sql`with step as materialized (
       select * from json_to_recordset(${JSON.stringify(stepsOf(search))}::json) as step ("from" int, bytes text, "to" int)
-    ), named as materialized (
-      ${candidates(people, 'name')} union all ${candidates(people, 'email')} limit ${MAX_CANDIDATES + 1}
-    ), own as materialized (
-      select id from ${raw(table)} where ${isUser} and (${raw(saleColumn)} = ${saleId}) is true limit ${MAX_CANDIDATES + 1}
     )
-    select case when (select count(*) from named) + (select count(*) from own) <= ${MAX_CANDIDATES}
-      then to_json(array(select id from named where ${isNamed} union select id from own)) end as ids`);
-  const { ids } = found!;
-  // The planner expects half of all rows to pass a `coalesce`, so it goes down the list and does not sort.
-  const condition = ids ? sql`id = any(${ids}::uuid[])` : sql`coalesce(${isUser} or ${isNamed}, false)`;
-  // `offset 0` has a few rows fetched by their ids, where the plan might otherwise go down the whole list.
-  const rows = sql`(select * from ${raw(table)} where ${condition} ${raw(ids ? 'offset 0' : '')}) as ${raw(table)}`;
-  return { ids, condition, rows };
+    select (
+      with named as materialized (
+        ${candidates(people, 'name')} union all ${candidates(people, 'email')} limit ${MAX_CANDIDATES + 1}
+      ), own as materialized (
+        select id from ${raw(table)} where ${isUser} and (${raw(saleColumn)} = searched) is true limit ${MAX_CANDIDATES + 1}
+      )
+      select case when (select count(*) from named) + (select count(*) from own) <= ${MAX_CANDIDATES}
+        then to_json(array(select id from named where ${isNamed} union select id from own)) end
+    ) as ids
+    from unnest(${saleIds}::uuid[]) with ordinality as sales (searched, position) order by position`);
+  return sales.map(({ ids }) => {
+    // The planner expects half of all rows to pass a `coalesce`, so it goes down the list and does not sort.
+    const condition = ids ? sql`id = any(${ids}::uuid[])` : sql`coalesce(${isUser} or ${isNamed}, false)`;
+    // `offset 0` has a few rows fetched by their ids, where the plan might otherwise go down the whole list.
+    const rows = sql`(select * from ${raw(table)} where ${condition} ${raw(ids ? 'offset 0' : '')}) as ${raw(table)}`;
+    return { ids, condition, rows };
+  });
+}
+
+/**
+ * Whom each page that has a search finds in its sale: by a user's id, or by the start of a name or an email, in any
+ * letter case and any Unicode form.
+ */
+export async function findPeople<Page extends PageKey<{ search?: string }>>(
+  query: Query,
+  people: People,
+  pages: Page[],
+): Promise<Map<Page, Found>> {
+  const foundBy = new Map<Page, Found>();
+  for (const [search, alike] of groupBy(pages, ({ filter }) => filter?.search)) {
+    if (!search) continue;
+    for (let start = 0; start < alike.length; start += SALES_PER_STATEMENT) {
+      const some = alike.slice(start, start + SALES_PER_STATEMENT);
+      const saleIds = some.map(({ within }) => within);
+      const found = await findInSales(query, people, saleIds, search);
+      some.forEach((page, index) => foundBy.set(page, found[index]!));
+    }
+  }
+  return foundBy;
 }

@@ -58,17 +58,14 @@ const pageOfFew = ({ within, after, limit, filter }: LinePageKey, { rows }: Foun
   ) as entry
   where rank > ${after?.sortKey ?? BEFORE_ALL} order by rank limit ${limit}`;
 
-/** Only admins page through a line, so each page has a statement. */
+/** Only admins page through a line, so each page has a statement, unless its search has found nobody. */
 export const loadLinePages: BatchFunction<LinePageKey, Position[]> = async (keys, _em, query) => {
+  const foundBy = await findPeople(query, { table: 'waitlist_entry', saleColumn: 'sale_id' }, keys);
   const pages = new Map<LinePageKey, Position[]>();
   for (const key of keys) {
-    const search = key.filter?.search;
-    const people = { table: 'waitlist_entry', saleColumn: 'sale_id', saleId: key.within };
-    const found = search ? await findPeople(query, people, search) : undefined;
-    pages.set(
-      key,
-      await query<Position>(found?.ids ? pageOfFew(key, found) : pageSql(key, found?.condition)),
-    );
+    const found = foundBy.get(key);
+    const page = found?.ids ? pageOfFew(key, found) : pageSql(key, found?.condition);
+    pages.set(key, found?.ids?.length === 0 ? [] : await query<Position>(page));
   }
   return pages;
 };

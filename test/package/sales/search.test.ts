@@ -24,10 +24,14 @@ async function usersIn(path: string, args: string, search: string, client = serv
   return users;
 }
 
+const REGISTRATIONS = { table: 'registration', saleColumn: 'activity_id' };
+const pageOf = (within: string, search?: string) => ({ within, limit: 10, after: null, filter: { search } });
+
 /** Calls the search itself, on a connection of the test's. */
 async function find(client, saleId: string, search: string) {
   const query = async ({ text, values }) => (await client.query(text, values)).rows;
-  return findPeople(query, { table: 'registration', saleColumn: 'activity_id', saleId }, search);
+  const page = pageOf(saleId, search);
+  return (await findPeople(query, REGISTRATIONS, [page])).get(page);
 }
 
 /** A name, searches that find it, and searches that do not. */
@@ -111,6 +115,30 @@ test('every list of people has it, with its pages, its status and its order', as
     );
   for (const search of ['x'.repeat(256), 'a\0']) assertRefused(await ask(search), 'search');
   assert.is((await ask('an', service.user('an'))).errors[0].extensions.code, 'FORBIDDEN');
+});
+
+test('sales that are searched alike share their statements, and each gets its own people', async () => {
+  const client = await service.db.connect();
+  const saleIds = await Promise.all(Array.from({ length: 25 }, () => service.newActivity()));
+  const people = await service.db.query(
+    `insert into registration (activity_id, user_id, status, name)
+    select sale, name, 'CANCELLED', name from unnest($1::uuid[]) sale, unnest('{Ada, Bo}'::text[]) name
+    returning id, activity_id, name`,
+    [saleIds.slice(1)],
+  );
+  const pages = saleIds.flatMap((id) => ['ad', 'bo', undefined].map((search) => pageOf(id, search)));
+  let statements = 0;
+  const query = async ({ text, values }) => (statements++, (await client.query(text, values)).rows);
+  const found = await findPeople(query, REGISTRATIONS, pages);
+
+  assert.is(statements, 4);
+  for (const page of pages) {
+    const { search } = page.filter;
+    const own = people.filter(
+      (row) => row.activity_id === page.within && row.name.toLowerCase().startsWith(search),
+    );
+    assert.equal(found.get(page)?.ids, search && own.map(({ id }) => id));
+  }
 });
 
 test('among a crowd it reads few rows, with statistics or without, and pages through a common name', async () => {
