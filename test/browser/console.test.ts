@@ -134,6 +134,9 @@ test('a sale keeps its card when it closes, on instances that never saw it open 
   await shows(cards.nth(0), /Closing\s+Closed, 6 of 7 left[^]*Succeeded 1/);
   await shows(cards.nth(1), /Deleted\s+Succeeded \d/);
   assert.is(await cards.count(), 12);
+
+  await api.gql(`mutation { callOff(idempotencyKey: "off", id: "${id}") { outcome } }`, {}, { token: admin });
+  await shows(cards.nth(0), /Closing\s+Called off, /);
   browser.assertClean();
 });
 

@@ -46,7 +46,7 @@ export interface Counters {
   held: number | null;
   sold: number;
   waiting: number;
-  refusal: 'CLOSED' | 'PAUSED' | 'NOT_OPEN' | 'DELETED' | null;
+  refusal: 'CLOSED' | 'CALLED_OFF' | 'PAUSED' | 'NOT_OPEN' | 'DELETED' | null;
 }
 
 /** A sale has no counters if it was deleted, or Postgres went down, before the console first read it. */

@@ -15,7 +15,9 @@ const MAX_SEARCHED = 2000;
 /** Sales with a claim this recent rank equally, so that busy cards do not change places every second. */
 const BUSY_MS = 60_000;
 
-type Row = Counters & { id: string };
+type Row = Omit<Counters, 'refusal'> & { id: string; phase: Phase; paused: boolean; calledOff: boolean };
+
+const ENDED: Sale['refusal'][] = ['CLOSED', 'CALLED_OFF', 'DELETED'];
 
 /** The sales with these ids, those that opened last and have not closed, and the next to open; nearest to now first. */
 function salesSql(ids: string[]): Sql {
@@ -25,12 +27,14 @@ function salesSql(ids: string[]): Sql {
     (select id from (select * from ${table} where opens_at <= now()
         order by opens_at desc limit ${MAX_SEARCHED}) as latest
       where ${inPhase('CURRENT')} order by opens_at desc limit ${MAX_SALES}))`;
-  return sql`select /* background */ id, title, total, remaining, held, sold, waiting, phase, paused from (
+  return sql`select /* background */ id, title, total, remaining, held, sold, waiting, phase, paused,
+      called_off_at is not null as "calledOff" from (
       select id, title, capacity as total, remaining, null::int as held, capacity - remaining as sold, waiting,
-          ${PHASE} as phase, paused, opens_at
+          ${PHASE} as phase, paused, opens_at, called_off_at
         from activity join activity_seats on activity_id = id where id in ${chosen(sql`activity`)}
       union all
-      select sku.id, product.name || ', ' || sku.name, total, stock, held, sold, waiting, ${PHASE}, paused, opens_at
+      select sku.id, product.name || ', ' || sku.name, total, stock, held, sold, waiting, ${PHASE}, paused, opens_at,
+          called_off_at
         from sku join sku_stock on sku_id = sku.id
           join (select id, name from product) as product on product.id = product_id
         where sku.id in ${chosen(sql`sku`)}
@@ -54,10 +58,10 @@ export class Sales {
     tallies: readonly Tallies[],
   ): Promise<void> {
     const claimed = [...latestClaims(tallies).keys()];
-    const found = await select<Omit<Row, 'refusal'> & { phase: Phase; paused: boolean }>(salesSql(claimed));
-    const rows = found.map(({ phase, paused, ...row }) => ({
+    const found = await select<Row>(salesSql(claimed));
+    const rows = found.map(({ phase, paused, calledOff, ...row }) => ({
       ...row,
-      refusal: windowRefusal({ phase, paused }),
+      refusal: calledOff ? ('CALLED_OFF' as const) : windowRefusal({ phase, paused }),
     }));
     // A rehearsal deletes its sale as it ends, which is when people read its outcomes. A missing sale is known to
     // have existed if it was read before, or if a claim on it succeeded.
@@ -74,7 +78,7 @@ export class Sales {
     const idleMs = ({ id }: Sale): number =>
       Math.min(Math.max(nowMs - (claims.get(id) ?? 0), BUSY_MS), HISTORY_SECONDS * 1000);
     const rankOf = ({ id, refusal }: Sale): number =>
-      (refusal === 'CLOSED' || refusal === 'DELETED' ? 2 : 0) + (claims.has(id) ? 0 : 1);
+      (ENDED.includes(refusal) ? 2 : 0) + (claims.has(id) ? 0 : 1);
     return [...this.#known, ...unread.map((id) => ({ id }))]
       .map((sale): Sale => ({ ...sale, outcomes: outcomesOf(sale.id, tallies) }))
       .sort((a, b) => idleMs(a) - idleMs(b) || rankOf(a) - rankOf(b))

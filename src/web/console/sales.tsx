@@ -15,7 +15,13 @@ const OUTCOMES: Record<string, Labelled> = {
   SOLD_OUT: { label: 'Sold out', color: 'orange' },
   ERROR: { label: 'Error', color: 'bad' },
 };
-const REFUSALS = { CLOSED: 'Closed', PAUSED: 'Paused', NOT_OPEN: 'Not open yet', DELETED: 'Deleted' };
+const REFUSALS = {
+  CLOSED: 'Closed',
+  CALLED_OFF: 'Called off',
+  PAUSED: 'Paused',
+  NOT_OPEN: 'Not open yet',
+  DELETED: 'Deleted',
+};
 
 const Bar = ({ parts, tall }: { parts: { color: string; amount: number }[]; tall?: boolean }): VNode => (
   <div class={tall ? 'bar outcomes' : 'bar'}>
