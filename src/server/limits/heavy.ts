@@ -14,11 +14,11 @@ interface Member {
   meter: Meter;
   /** What its request takes, apart from what the meter counts. */
   ownBytes: number;
+  /** All that it took when it was last weighed. */
+  bytes: number;
   /** While it waits for fuel. */
   askedAtMs: number | undefined;
 }
-
-const bytesOf = ({ meter, ownBytes }: Member): number => meter.bytes + ownBytes;
 
 /**
  * The operations that have outgrown a permit in admission. They run in steps, a few in each tick of the event loop,
@@ -30,6 +30,11 @@ export class HeavyOperations {
   shed = 0;
   /** Oldest first. */
   readonly #members = new Map<Meter, Member>();
+  /**
+   * The sum of their `bytes`. One is weighed around each of its steps, and all at the start of a turn, since loads
+   * end meanwhile. In a flood there are thousands, and weighing them all for each step took 40% of the time.
+   */
+  #bytes = 0;
   #scheduled = false;
   #modestGoesFirst = false;
 
@@ -43,9 +48,7 @@ export class HeavyOperations {
   }
 
   get bytes(): number {
-    let bytes = 0;
-    for (const member of this.#members.values()) bytes += bytesOf(member);
-    return bytes;
+    return this.#bytes;
   }
 
   get isCrowded(): boolean {
@@ -58,23 +61,29 @@ export class HeavyOperations {
 
   /** Returns whether there was room. If not, it has stopped the meter. */
   enter(meter: Meter, ownBytes: number): boolean {
-    const member = { meter, ownBytes, askedAtMs: undefined };
-    if (this.size > 0 && this.#boundedBytes() + bytesOf(member) > this.maxBytes) {
+    const member = { meter, ownBytes, bytes: meter.bytes + ownBytes, askedAtMs: undefined };
+    if (this.size > 0 && this.#boundedBytes() + member.bytes > this.maxBytes) {
       this.#refuse(member);
       return false;
     }
     this.#members.set(meter, member);
+    this.#bytes += member.bytes;
     return true;
   }
 
   /** Gives a member its next step in a later turn. */
   ask(meter: Meter): void {
     this.#members.get(meter)!.askedAtMs = performance.now();
+    this.#weigh(meter);
     this.#schedule();
   }
 
   leave(meter: Meter): void {
-    if (this.#members.delete(meter)) this.#schedule();
+    const member = this.#members.get(meter);
+    if (!member) return;
+    this.#members.delete(meter);
+    this.#bytes -= member.bytes;
+    this.#schedule();
   }
 
   /** Stops those that have waited too long, and looks for room that loads have freed by ending. */
@@ -93,12 +102,14 @@ export class HeavyOperations {
 
   async #runSome(): Promise<void> {
     const endMs = performance.now() + TURN.ms;
+    for (const meter of this.#members.keys()) this.#weigh(meter);
     let member = this.#next();
     for (let steps = 1; member; steps++) {
       member.askedAtMs = undefined;
       member.meter.give(STEP);
       // Lets the step's promises run, so that their time and their values count before the next step.
       await new Promise((resolve) => nextTick(resolve));
+      this.#weigh(member.meter);
       if (steps === TURN.steps || performance.now() > endMs) break;
       member = this.#next();
     }
@@ -113,7 +124,7 @@ export class HeavyOperations {
     let isOldest = true;
     this.#modestGoesFirst = !this.#modestGoesFirst;
     for (const member of this.#members.values()) {
-      const isModest = bytesOf(member) < MODEST_BYTES;
+      const isModest = member.bytes < MODEST_BYTES;
       if (member.askedAtMs !== undefined && (isOldest || share < (isModest ? SHARE.modest : SHARE.large))) {
         if (isModest || !this.#modestGoesFirst) return member;
         first ??= member;
@@ -123,9 +134,18 @@ export class HeavyOperations {
     return first;
   }
 
+  /** Does nothing for one that has left. */
+  #weigh(meter: Meter): void {
+    const member = this.#members.get(meter);
+    if (!member) return;
+    const bytes = meter.bytes + member.ownBytes;
+    this.#bytes += bytes - member.bytes;
+    member.bytes = bytes;
+  }
+
   #boundedBytes(): number {
     const [oldest] = this.#members.values();
-    return oldest ? this.bytes - bytesOf(oldest) : 0;
+    return oldest ? this.#bytes - oldest.bytes : 0;
   }
 
   #refuse(member: Member): void {

@@ -55,6 +55,23 @@ test('a large execution gives back its permit and takes turns, and a modest one 
   assert.equal([ended, heavy.size], [[1000, 40_000, 40_000], 0]);
 });
 
+test('a turn weighs each of a crowd about once, and sees what has grown since the last', async () => {
+  const heavy = new HeavyOperations(MB);
+  let [size, weighings] = [100, 0];
+  const meters = Array.from({ length: 1000 }, () =>
+    Object.defineProperty(new Meter(), 'bytes', { get: () => (weighings++, size) }),
+  );
+  for (const meter of meters) (heavy.enter(meter, 0), heavy.ask(meter));
+  assert.equal([heavy.bytes, heavy.isCrowded, weighings], [100_000, false, 2000]);
+
+  size = 1000;
+  await endOfTick();
+  assert.equal([heavy.bytes, heavy.isCrowded], [1_000_000, true]);
+  assert.ok(weighings < 3100, `${weighings} weighings`);
+  for (const meter of meters) heavy.leave(meter);
+  assert.is(heavy.bytes, 0);
+});
+
 function slowReader() {
   const socket = { destroyed: false, destroy: () => (socket.destroyed = true), off() {} };
   return Object.assign(new EventEmitter(), { socket, req: { socket }, write: () => false });
