@@ -61,7 +61,10 @@ test('a turn weighs each of a crowd about once, and sees what has grown since th
   const meters = Array.from({ length: 1000 }, () =>
     Object.defineProperty(new Meter(), 'bytes', { get: () => (weighings++, size) }),
   );
-  for (const meter of meters) (heavy.enter(meter, 0), heavy.ask(meter));
+  for (const meter of meters) {
+    heavy.enter(meter, 0);
+    heavy.ask(meter);
+  }
   assert.equal([heavy.bytes, heavy.isCrowded, weighings], [100_000, false, 2000]);
 
   size = 1000;
