@@ -78,14 +78,16 @@ const SEARCHES = [
   ['DİYARBAKIR', ['diyarbakır'], []],
   ['Οδός Αθηνάς', ['ΟΔΟΣ ΑΘΗΝΑΣ', 'οδόσ'], ['ΟΔΩΣ']],
   ['ΜΑΪΟΣ ΚΟΣΜΟΣ', ['Μάιος', 'κός'], []],
-  ['Ёлка и Йога', ['ёЛКА И йОГА'], ['иога']],
-  ['Café', ['CAFÉ', 'caf'], ['cafe', '303', '251', '\\']],
-  ['Vie\u0302\u0323t', ['VIỆT'], ['viêt', 'viê']],
+  ['Ёлка и Йога', ['ёЛКА И йОГА', 'елка'], ['елки']],
+  ['Café', ['CAFÉ', 'caf', 'cafe'], ['cafee', '303', '251', '\\']],
+  ['Creme  brulee', ['CRÈME BRÛLÉE'], ['cremebrulee']],
+  ['L’œuvre\u00a0de Søren', ["l'oeuvre de  soren"], ['louvre']],
+  ['Vie\u0302\u0323t', ['VIỆT', 'viêt', 'viet'], ['vit']],
   ['한국 ﬁlm 𐐀', ['한국 FILM 𐐨'], ['한글']],
   ["50% (a\\303) it's_?", ['% (A\\303)', "'S_?"], ['5_%', '.', 'a\\\\']],
 ];
 
-test('a search matches in any letter case and form, whatever the locale and encoding of the database', async () => {
+test('a search disregards letter case, accents and spaces, in a database of any locale and encoding', async () => {
   const [utf8, bytes, latin] = await Promise.all(['UTF8', 'SQL_ASCII', 'LATIN1'].map(databaseIn));
   const finds = async (db, title, search) => {
     const { text, values } = contains('title', search);

@@ -1,17 +1,16 @@
 // Finds people in sales. The indexes hold the start of each name and email in UTF-8, with only ASCII in lower
-// case, as Postgres can do no more in every locale. So a search tries each way to spell its text, a character at a
+// case, as Postgres can do no more in every locale. So a search tries each way to spell its text, a byte at a
 // time, and follows only the spellings that the index has.
 import { z } from 'zod';
 import { groupBy, type Query, raw, type Sql, sql } from '../../adapters/public.js';
 import { checked, text } from '../shared/input.js';
-import { fold } from '../shared/fold.js';
 import type { PageKey } from '../shared/pages.js';
-import { spellingsIn, startsWith } from './search.js';
+import { plain, spellingsIn, startsWith } from './search.js';
 
 /** As long as a user's id may be. */
 const MAX_SEARCH_LENGTH = 255;
 /** How many bytes `breakwater_search_key` keeps. */
-const KEY_BYTES = raw('48');
+const KEY_BYTES = 48;
 /** With more candidates than this, a page fills sooner by going down the list than by sorting them all. */
 const MAX_CANDIDATES = 5000;
 /**
@@ -20,8 +19,7 @@ const MAX_CANDIDATES = 5000;
  */
 const SALES_PER_STATEMENT = 20;
 
-const ACCENTS = /[\u0300-\u036f]/g;
-/** One of these bytes begins each of those accents. */
+/** One of these bytes begins each accent that is stored apart from its letter. */
 const ACCENT_BYTES = ['cc', 'cd'];
 
 const searchText = text(MAX_SEARCH_LENGTH, z.string().trim());
@@ -30,32 +28,41 @@ const searchText = text(MAX_SEARCH_LENGTH, z.string().trim());
 export const checkedSearch = (given: string | null | undefined): string | undefined =>
   given && checked(searchText, given, 'search') ? given : undefined;
 
-/** The bytes, in hex, that may stand for the search's letters from one offset up to another. */
+/**
+ * A byte, in hex, that may come next in a match. A place is the number of the search's letters that are matched, and
+ * within a character also its bytes so far. So the dozens of ways to write an `o` cost a few looks at the index.
+ */
 interface Step {
-  from: number;
-  bytes: string;
-  /** Null ends the walk. */
-  to: number | null;
+  from: string;
+  byte: string;
+  /** The walk ends at `match`, or at `maybe`, where `startsWith` must judge each row. */
+  to: string;
 }
 
-/** It disregards accents, and stops at one that is stored apart from its letter. `startsWith` judges what it finds. */
+/** The walk cannot go past the bytes that the index keeps, or past an accent that is stored apart from its letter. */
 function stepsOf(search: string): Step[] {
-  const folded = fold(search);
-  const letters = folded.replace(ACCENTS, '');
-  if (!letters) return ACCENT_BYTES.map((bytes) => ({ from: 0, bytes, to: null }));
-  const spellings = [...spellingsIn(folded), ...Array.from(new Set(letters), (own) => [own, own] as const)];
-  const steps: Step[] = [];
-  for (let from = 0; from < letters.length; from++) {
-    const rest = letters.slice(from);
-    for (const [character, spelling] of spellings) {
-      const part = spelling.replace(ACCENTS, '');
-      if (!part || !(rest.startsWith(part) || part.startsWith(rest))) continue;
-      const to = part.length < rest.length ? from + part.length : null;
-      steps.push({ from, bytes: Buffer.from(character).toString('hex'), to });
-    }
-    for (const bytes of ACCENT_BYTES) steps.push({ from, bytes, to: null });
+  const letters = plain(search);
+  const spellings = [...spellingsIn(letters), ...Array.from(new Set(letters), (own) => [own, own] as const)];
+  const steps = new Map<string, Step>();
+  const add = (step: Step): unknown => steps.set(`${step.from} ${step.byte} ${step.to}`, step);
+  function addCharacter(at: number, character: string, next: number): void {
+    const bytes = Buffer.from(character).toString('hex').match(/../g)!;
+    const place = (count: number): string => [at, ...bytes.slice(0, count)].join(' ');
+    const end = next >= letters.length ? 'match' : next >= KEY_BYTES ? 'maybe' : String(next);
+    bytes.forEach((byte, count) =>
+      add({ from: place(count), byte, to: count + 1 < bytes.length ? place(count + 1) : end }),
+    );
   }
-  return steps;
+  for (let at = 0; at < Math.min(letters.length, KEY_BYTES); at++) {
+    const rest = letters.slice(at);
+    for (const [character, spelling] of spellings) {
+      if (spelling === ' ' && letters[at - 1] === ' ') addCharacter(at, character, at);
+      else if (spelling && (rest.startsWith(spelling) || spelling.startsWith(rest)))
+        addCharacter(at, character, at + spelling.length);
+    }
+    for (const byte of ACCENT_BYTES) add({ from: String(at), byte, to: 'maybe' });
+  }
+  return [...steps.values()];
 }
 
 export interface People {
@@ -63,7 +70,7 @@ export interface People {
   saleColumn: string;
 }
 
-/** Selects the `id`, `name` and `email` of each row of the sale `searched` whose column may begin with the search. */
+/** Selects each row of the sale `searched` whose column may begin with the search, and where its walk ended. */
 function candidates({ table, saleColumn }: People, column: 'name' | 'email'): Sql {
   const key = raw(`breakwater_search_key(${column})`);
   // No byte of UTF-8 is ff. The order keeps the plan on this index, whatever statistics from before the rush say.
@@ -72,14 +79,14 @@ function candidates({ table, saleColumn }: People, column: 'name' | 'email'): Sq
     where ${raw(saleColumn)} = searched and ${key} >= ${prefix} and ${key} < ${prefix} || decode('ff', 'hex')
     order by ${key} limit (select ${limit}::int)`;
   return sql`(with recursive walk (prefix, reached) as (
-      select ''::bytea, 0
+      select ''::bytea, '0'::text
       union
-      select longer, case when length(longer) < ${KEY_BYTES} then "to" end
-      from walk join step on "from" = reached, substr(prefix || decode(bytes, 'hex'), 1, ${KEY_BYTES}) as longer,
+      select longer, case when length(longer) < ${KEY_BYTES}::int or "to" = 'match' then "to" else 'maybe' end
+      from walk join step on "from" = reached, lateral (select prefix || decode(byte, 'hex') as longer) as next,
         lateral (${beginningWith(sql`longer`, 1)}) as first
     )
-    select found.* from walk, lateral (${beginningWith(sql`prefix`, MAX_CANDIDATES + 1)}) as found
-    where reached is null)`;
+    select found.*, reached from walk, lateral (${beginningWith(sql`prefix`, MAX_CANDIDATES + 1)}) as found
+    where reached in ('match', 'maybe'))`;
 }
 
 export interface Found {
@@ -100,7 +107,7 @@ async function findInSales(query: Query, people: People, saleIds: string[], type
   const isNamed = sql`(${startsWith('name', search)} or ${startsWith('email', search)})`;
   // `is true` keeps the plan on the index by user.
   const sales = await query<Pick<Found, 'ids'>>(sql`with step as materialized (
-      select * from json_to_recordset(${JSON.stringify(stepsOf(search))}::json) as step ("from" int, bytes text, "to" int)
+      select * from json_to_recordset(${JSON.stringify(stepsOf(search))}::json) as step ("from" text, byte text, "to" text)
     )
     select (
       with named as materialized (
@@ -109,7 +116,7 @@ async function findInSales(query: Query, people: People, saleIds: string[], type
         select id from ${raw(table)} where ${isUser} and (${raw(saleColumn)} = searched) is true limit ${MAX_CANDIDATES + 1}
       )
       select case when (select count(*) from named) + (select count(*) from own) <= ${MAX_CANDIDATES}
-        then to_json(array(select id from named where ${isNamed} union select id from own)) end
+        then to_json(array(select id from named where reached = 'match' or ${isNamed} union select id from own)) end
     ) as ids
     from unnest(${saleIds}::uuid[]) with ordinality as sales (searched, position) order by position`);
   return sales.map(({ ids }) => {
@@ -122,8 +129,8 @@ async function findInSales(query: Query, people: People, saleIds: string[], type
 }
 
 /**
- * Whom each page that has a search finds in its sale: by a user's id, or by the start of a name or an email, in any
- * letter case and any Unicode form.
+ * Whom each page that has a search finds in its sale: by a user's id, or by the start of a name or an email, whatever
+ * its letter case, accents and spaces.
  */
 export async function findPeople<Page extends PageKey<{ search?: string }>>(
   query: Query,

@@ -1,5 +1,6 @@
-// Postgres's own `ilike` and `lower` depend on the database's locale, and `normalize` on its encoding. So the
-// rules are applied here, and Postgres only compares ASCII: the text's UTF-8, as `encode(…, 'escape')` writes it.
+// Postgres's own `ilike` and `lower` depend on the database's locale, `normalize` on its encoding, and `unaccent` is
+// an extension. So the rules are applied here, and Postgres only looks each character up in a table that it is sent.
+// It sees the text as ASCII: the UTF-8, as `encode(…, 'escape')` writes it.
 import { raw, type Sql, sql } from '../../adapters/public.js';
 import { fold } from '../shared/fold.js';
 
@@ -11,24 +12,54 @@ const RANGES = [
   [0x2f800, 0x2fa1f],
 ] as const;
 
-/** Patterns over escaped text: any one byte, a combining accent (U+0300 to U+036F), and the dot above (U+0307). */
-const BYTE = String.raw`(?:[^\\]|\\\\|\\[0-7]{3})`;
-const ACCENT = String.raw`(?:\\314\\2..|\\315\\2[0-5].)`;
-const DOT = String.raw`(?:\\314\\207)`;
+/** What people type for the characters that Unicode does not take apart, and for the apostrophe of phones. */
+const TYPED_AS: Record<string, string> = {
+  æ: 'ae',
+  đ: 'd',
+  ð: 'd',
+  ħ: 'h',
+  ł: 'l',
+  ø: 'o',
+  œ: 'oe',
+  þ: 'th',
+  '’': "'",
+};
 
-let folds: [character: string, folded: string][] | undefined;
+/** In escaped text, this matches one character outside ASCII, a backslash, or a run of anything else. */
+const PIECE = String.raw`\\3..(?:\\2..)*|\\\\|[^\\]+`;
 
-/** Every character that folding changes. Listing them takes a tenth of a second, so it waits for the first search. */
-function listFolds(): NonNullable<typeof folds> {
-  const changed: typeof folds = [];
+/** The spelling that searches compare: small letters, no accents, and single spaces. */
+export const plain = (text: string): string =>
+  fold(text)
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/\p{Zs}+/gu, ' ')
+    .replace(/\P{ASCII}/gu, (character) => TYPED_AS[character] ?? character);
+
+type Spelling = readonly [character: string, spelling: string];
+
+let spellings: Spelling[] | undefined;
+
+/** Every character that `plain` changes. Listing them takes a tenth of a second, so it waits for the first search. */
+function listSpellings(): Spelling[] {
+  const changed: Spelling[] = [];
   for (const [first, last] of RANGES) {
     for (let code: number = first; code <= last; code++) {
       const character = String.fromCodePoint(code);
-      const folded = fold(character);
-      if (folded !== character) changed.push([character, folded]);
+      const spelling = plain(character);
+      if (spelling !== character) changed.push([character, spelling]);
     }
   }
   return changed;
+}
+
+/** The characters that can be part of a match for this plain text. A few Korean letters make thousands of syllables. */
+export function spellingsIn(letters: string): Spelling[] {
+  const known = new Set(letters);
+  return (spellings ??= listSpellings()).filter(([character, spelling]) =>
+    /[가-힣]/.test(character)
+      ? letters.includes(spelling)
+      : !spelling || [...spelling].some((letter) => known.has(letter)),
+  );
 }
 
 const escaped = (text: string): string =>
@@ -36,44 +67,19 @@ const escaped = (text: string): string =>
     byte > 0x7f ? `\\${byte.toString(8)}` : String.fromCharCode(byte).replace('\\', '\\\\'),
   ).join('');
 
-const literal = (text: string): string => escaped(text).replace(/\W/g, '\\$&');
-
-function patternFor(folded: string): string {
-  const pieces = folded.match(/[\u0300-\u036f]{1,4}|./gsu)!.map((piece) => {
-    if (/[α-ω]/.test(piece)) return `${literal(piece)}${ACCENT}*`;
-    if (piece === 'i') return `i${DOT}?`;
-    // The accents of one letter may have been typed in any order.
-    const accents = [...piece];
-    return accents.length > 1 ? `(?:${accents.map(literal).join('|')}){${accents.length}}` : literal(piece);
-  });
-  // A match does not end before a letter's accent.
-  return `${pieces.join('')}(?!${ACCENT})`;
+/** Where a column has the search, counting from 1, or else 0. It compares bytes, or `303` would be found in an escape. */
+function positionIn(column: string, search: string): Sql {
+  const letters = plain(search);
+  const table = JSON.stringify(Object.fromEntries(spellingsIn(letters).map((pair) => pair.map(escaped))));
+  const stored = sql`lower(encode(convert_to(${raw(column)}, 'UTF8'), 'escape') collate "C")`;
+  const respelled = sql`string_agg(coalesce(${table}::jsonb ->> piece[1], piece[1]), '')`;
+  return sql`(select position(
+      decode(${escaped(letters)}, 'escape') in decode(regexp_replace(${respelled}, '  +', ' ', 'g'), 'escape')
+    ) from regexp_matches(${stored}, ${PIECE}, 'g') as piece)`;
 }
 
-/** The characters that can be part of a match for this folded text. A few Korean letters make thousands of syllables. */
-export function spellingsIn(folded: string): NonNullable<typeof folds> {
-  const letters = new Set(folded);
-  return (folds ??= listFolds()).filter(([character, spelling]) =>
-    /[가-힣]/.test(character)
-      ? folded.includes(spelling)
-      : [...spelling].every((letter) => letters.has(letter)),
-  );
-}
-
-function matches(column: string, before: string, search: string): Sql {
-  const folded = fold(search);
-  const text = spellingsIn(folded).reduce(
-    (inner, [character, spelling]) => sql`replace(${inner}, ${escaped(character)}, ${escaped(spelling)})`,
-    sql`lower(encode(convert_to(${raw(column)}, 'UTF8'), 'escape') collate "C")`,
-  );
-  return sql`${text} ~ ${`^${before}${patternFor(folded)}`}`;
-}
-
-/**
- * Whether a column contains this text, which is not empty, in any letter case and any Unicode form. A match begins
- * at a whole byte, or `303` would be found in an escape.
- */
-export const contains = (column: string, search: string): Sql => matches(column, `${BYTE}*`, search);
+/** Whether a column contains this text, when both are spelled plainly. */
+export const contains = (column: string, search: string): Sql => sql`${positionIn(column, search)} > 0`;
 
 /** As `contains`, but only at the start of the column. */
-export const startsWith = (column: string, search: string): Sql => matches(column, '', search);
+export const startsWith = (column: string, search: string): Sql => sql`${positionIn(column, search)} = 1`;

@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { findPeople } from '../../../src/sales/lists/people.js';
+import { plain, startsWith } from '../../../src/sales/lists/search.js';
 import { eventually, suite } from '../../support/index.js';
 import { assertRefused, FUTURE, type Service, startService } from '../../sales/service.js';
 
@@ -38,21 +40,25 @@ async function find(client, saleId: string, search: string) {
 const NAMES = [
   ['Strauß', ['STRAUSS', 'STRAUẞ', 'straus', ' st '], ['trauß', 'strausz']],
   ['WEISSMANN', ['weiß'], []],
-  ['İlkay Işık', ['ilkay', 'İLKAY IŞIK', 'i\u0307lkay'], ['ilkay isik']],
+  ['İlkay Işık', ['ilkay', 'İLKAY IŞIK', 'i\u0307lkay', 'ilkay isik'], ['ilkay isk']],
   ['Οδυσσέας', ['ΟΔΥΣΣΕΑΣ', 'οδυς'], ['ΟΔΥΣΕ']],
   [
     'Ёлкина Александра Константиновна-Преображенская',
-    ['ёЛКИНА аЛЕКСАНДРА кОНСТАНТИНОВНА-п'],
-    ['елк', 'Ёлкина Александра Константиновна-Б'],
+    ['ёЛКИНА аЛЕКСАНДРА кОНСТАНТИНОВНА-п', 'елк'],
+    ['Ёлкина Александра Константиновна-Б'],
   ],
-  ['Émile', ['ÉM', 'é'], ['emile', 'e', '\u0301']],
-  ['Vie\u0302\u0323t', ['VIỆT'], ['viêt', 'viê']],
+  ['Émile', ['ÉM', 'é', 'emile', 'e', 'Èmîle'], ['emilee', 'mile', '\u0301']],
+  ['Æsa', ['a', 'AE'], ['e']],
+  ['Jose Muller', ['José  Müller'], ['josem']],
+  ['Søren Łukasz Æbeltoft', ['soren lukasz aeb', 'soren łukasz a'], ['sren']],
+  ['Ada \u00a0 O’Neil', ["ada o'n", 'ada  o’neil'], ['adao', 'ada oneil']],
+  ['Vie\u0302\u0323t', ['VIỆT', 'viêt', 'viê', 'viet'], ['vit']],
   ['한국 ﬁlm 𐐀', ['한', '한국 FILM 𐐨'], ['한글']],
   ['李小龍', ['李', '李小龍'], ['小龍']],
   ["%_\\303 O'Neil", ["%_\\303 o'n"], ['_', '%%', '.']],
 ];
 
-test('a name or an email is found by its start, in any letter case and form', async () => {
+test('a name or an email is found by its start, whatever its letter case, accents and spaces', async () => {
   const client = await service.db.connect();
   const saleId = await service.newActivity();
   for (const [name, hits, misses] of NAMES) {
@@ -66,6 +72,37 @@ test('a name or an email is found by its start, in any letter case and form', as
       const found = rows.filter(({ id }) => ids.includes(id)).length;
       assert.is(found, misses.includes(search) ? 0 : 4, `${search} for ${name}`);
     }
+  }
+});
+
+test('the index and a scan both find the names whose plain spelling begins as the search does', async () => {
+  const client = await service.db.connect();
+  const saleId = await service.newActivity();
+  const unit = fc.constantFrom(..."aAáæeÉsßẞiİıøOёЕσςΆ \u00a0\u0301\u0323'’\\3ﬁ𐐀");
+  const endings = fc.sample(fc.string({ unit, minLength: 1, maxLength: 4 }), { seed: 1, numRuns: 300 });
+  // These beginnings put the end of the index's key before, within and after the characters that differ.
+  const names = endings.flatMap((ending) =>
+    ['', 'ё'.repeat(22), 'x'.repeat(47)].map((start) => start + ending),
+  );
+  const rows = await service.db.query(
+    `insert into registration (activity_id, user_id, status, name)
+    select $1, 'u', 'CANCELLED', unnest($2::text[]) returning id, name`,
+    [saleId, names],
+  );
+  for (const search of names.slice(0, 60).map((name) => [...name].slice(0, -1).join('').trim())) {
+    if (!plain(search)) continue;
+    const expected = rows.filter(({ name }) => plain(name).startsWith(plain(search))).map(({ id }) => id);
+    const { text, values } = startsWith('name', search);
+    const scanned = await client.query(
+      `select id from registration where activity_id = '${saleId}' and ${text} order by id`,
+      values,
+    );
+    assert.equal((await find(client, saleId, search)).ids.sort(), expected.sort(), search);
+    assert.equal(
+      scanned.rows.map(({ id }) => id),
+      expected,
+      search,
+    );
   }
 });
 
