@@ -1,6 +1,7 @@
 import { type Credentials, fetchAs } from './api.js';
 import { serverNow } from './clock.js';
 import { type Grant, leaveToSignIn, type Provider, reasonOf, renew, takeCallback } from './oidc.js';
+import { replaceInOneTab } from './one-tab.js';
 import { type Slot, slot } from './storage.js';
 import { Store } from './store.js';
 import { claimsOf, cleanToken } from './token.js';
@@ -90,21 +91,21 @@ export class Session extends Store<Who> implements Credentials {
   }
 
   #renew(token: string): Promise<void> {
+    const isReplaced = (): boolean => this.#grant.read()?.token !== token;
     const work = async (): Promise<void> => {
       const [grant, { provider }] = [this.#grant.read(), this.#setup];
-      if (grant?.token !== token || !grant.refreshToken || !provider) return;
+      if (!grant?.refreshToken || !provider) return;
       const next = await renew(provider, grant.refreshToken);
       // The visitor may have signed out meanwhile.
-      if (this.#grant.read()?.token !== token) return;
+      if (isReplaced()) return;
       if (!next) return this.#end('Your session has ended. Please sign in again.');
       const { refreshToken = grant.refreshToken, name = grant.name } = next;
       this.#keep({ token: next.token, refreshToken, name });
     };
-    // One tab at a time: a provider takes a refresh token that is used twice for a stolen one.
-    return (this.#renewing ??= navigator.locks
-      .request(this.#grant.key, work)
-      .then(() => undefined)
-      .finally(() => (this.#renewing = undefined)));
+    // A provider takes a refresh token that is used twice for a stolen one, and ends the session.
+    return (this.#renewing ??= replaceInOneTab(token, isReplaced, work).finally(
+      () => (this.#renewing = undefined),
+    ));
   }
 
   /** One guest for each browser profile. */
