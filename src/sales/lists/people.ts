@@ -98,16 +98,24 @@ export interface Found {
   rows: Sql;
 }
 
-/** What the search finds in each of these sales, in their order. */
-async function findInSales(query: Query, people: People, saleIds: string[], typed: string): Promise<Found[]> {
+interface Search {
+  /** Selects the `ids` found in each of these sales, in their order. */
+  statement(saleIds: string[]): Sql;
+  found(ids: Found['ids']): Found;
+}
+
+/** Working out the spellings of a text takes about 10 ms, so it is done once for all the sales. */
+function prepareSearch(people: People, typed: string): Search {
   const { table, saleColumn } = people;
   const search = typed.trim();
+  const steps = JSON.stringify(stepsOf(search));
   const userIds = [typed, search, search.toLowerCase(), search.toUpperCase(), search.normalize()];
   const isUser = sql`user_id = any(${userIds}::text[])`;
   const isNamed = sql`(${startsWith('name', search)} or ${startsWith('email', search)})`;
-  // `is true` keeps the plan on the index by user.
-  const sales = await query<Pick<Found, 'ids'>>(sql`with step as materialized (
-      select * from json_to_recordset(${JSON.stringify(stepsOf(search))}::json) as step ("from" text, byte text, "to" text)
+  return {
+    // `is true` keeps the plan on the index by user.
+    statement: (saleIds) => sql`with step as materialized (
+      select * from json_to_recordset(${steps}::json) as step ("from" text, byte text, "to" text)
     )
     select (
       with named as materialized (
@@ -118,14 +126,15 @@ async function findInSales(query: Query, people: People, saleIds: string[], type
       select case when (select count(*) from named) + (select count(*) from own) <= ${MAX_CANDIDATES}
         then to_json(array(select id from named where reached = 'match' or ${isNamed} union select id from own)) end
     ) as ids
-    from unnest(${saleIds}::uuid[]) with ordinality as sales (searched, position) order by position`);
-  return sales.map(({ ids }) => {
-    // The planner expects half of all rows to pass a `coalesce`, so it goes down the list and does not sort.
-    const condition = ids ? sql`id = any(${ids}::uuid[])` : sql`coalesce(${isUser} or ${isNamed}, false)`;
-    // `offset 0` has a few rows fetched by their ids, where the plan might otherwise go down the whole list.
-    const rows = sql`(select * from ${raw(table)} where ${condition} ${raw(ids ? 'offset 0' : '')}) as ${raw(table)}`;
-    return { ids, condition, rows };
-  });
+    from unnest(${saleIds}::uuid[]) with ordinality as sales (searched, position) order by position`,
+    found(ids) {
+      // The planner expects half of all rows to pass a `coalesce`, so it goes down the list and does not sort.
+      const condition = ids ? sql`id = any(${ids}::uuid[])` : sql`coalesce(${isUser} or ${isNamed}, false)`;
+      // `offset 0` has a few rows fetched by their ids, where the plan might otherwise go down the whole list.
+      const rows = sql`(select * from ${raw(table)} where ${condition} ${raw(ids ? 'offset 0' : '')}) as ${raw(table)}`;
+      return { ids, condition, rows };
+    },
+  };
 }
 
 /**
@@ -138,13 +147,13 @@ export async function findPeople<Page extends PageKey<{ search?: string }>>(
   pages: Page[],
 ): Promise<Map<Page, Found>> {
   const foundBy = new Map<Page, Found>();
-  for (const [search, alike] of groupBy(pages, ({ filter }) => filter?.search)) {
-    if (!search) continue;
+  for (const [typed, alike] of groupBy(pages, ({ filter }) => filter?.search)) {
+    if (!typed) continue;
+    const search = prepareSearch(people, typed);
     for (let start = 0; start < alike.length; start += SALES_PER_STATEMENT) {
       const some = alike.slice(start, start + SALES_PER_STATEMENT);
-      const saleIds = some.map(({ within }) => within);
-      const found = await findInSales(query, people, saleIds, search);
-      some.forEach((page, index) => foundBy.set(page, found[index]!));
+      const sales = await query<Pick<Found, 'ids'>>(search.statement(some.map(({ within }) => within)));
+      some.forEach((page, index) => foundBy.set(page, search.found(sales[index]!.ids)));
     }
   }
   return foundBy;
