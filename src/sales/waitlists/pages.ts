@@ -64,8 +64,12 @@ export const loadLinePages: BatchFunction<LinePageKey, Position[]> = async (keys
   const pages = new Map<LinePageKey, Position[]>();
   for (const key of keys) {
     const found = foundBy.get(key);
+    if (found?.ids?.length === 0) {
+      pages.set(key, []);
+      continue;
+    }
     const page = found?.ids ? pageOfFew(key, found) : pageSql(key, found?.condition);
-    pages.set(key, found?.ids?.length === 0 ? [] : await query<Position>(page));
+    pages.set(key, await query<Position>(page));
   }
   return pages;
 };
