@@ -16,7 +16,10 @@ test.before(async () => {
 
 const erase = (userId, key?) => mutate(a, admin, `eraseUser(userId: "${userId}") { outcome replayed }`, key);
 
-/** Looks in every table there is, so that one which is added later cannot be forgotten. */
+/**
+ * Looks in every table there is, so that one which is added later cannot be forgotten. The text must be too long to
+ * turn up by chance: one fingerprint in a hundred contains any two given letters.
+ */
 async function tablesWith(text) {
   const tables = await db.query(
     `select tablename from pg_tables where schemaname = 'public' and tablename <> 'change_log' order by 1`,
@@ -39,7 +42,7 @@ test('nothing of the user is left in any table or served from any cache, and the
   await mutate(a, admin, `updateActivity(id: "${activityId}", input: { capacity: 5 }) { outcome }`);
   const [zed, bo] = await Promise.all([
     tokenFor('zed-id', [], { name: 'zed-name', email: 'zed-@example.com' }),
-    tokenFor('bo', [], { name: 'Bo' }),
+    tokenFor('bo', [], { name: 'Bo Bystander' }),
   ]);
   const answers = `answers: [{ key: "diet", value: "zed-answer" }]`;
   const signUp = `register(activityId: "${activityId}", ${answers}) { outcome replayed registration { id } }`;
@@ -88,7 +91,7 @@ test('nothing of the user is left in any table or served from any cache, and the
       ['waitlist.left', alias],
     ],
   );
-  assert.equal(await tablesWith('Bo'), ['waitlist_entry']);
+  assert.equal(await tablesWith('Bo Bystander'), ['waitlist_entry']);
 
   // Redis still holds both outcomes, and the SKU allows one unit for each user.
   const again = await mutate(b, zed, signUp, 'sign up');
