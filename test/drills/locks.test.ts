@@ -1,7 +1,7 @@
 /**
  * At full length: A counter is locked under 800 sign-ups and 3 cancellations a second, and a table under 200 orders.
- * Single rows are locked. 20,000 holds over 2,000 SKUs end while another SKU is locked. A migration waits behind an
- * open read. An activity with 500,000 cancelled registrations is deleted.
+ * Single rows are locked, one of them under an admin's changes. 20,000 holds over 2,000 SKUs end while another SKU is
+ * locked. A migration waits behind an open read. An activity with 500,000 cancelled registrations is deleted.
  *
  * What must hold: Writes that need the lock, a pause among them, get `UNAVAILABLE` with its name. 100 other writes a
  * second all succeed, in under a second at p99.
@@ -126,6 +126,15 @@ test("an order's row and a SKU's own row are locked: only the writes that need t
   await release();
   const [confirmation, orders] = await waiting;
   assert.equal([verdictOn(confirmation), orders.verdicts], ['OK', ['OK']]);
+});
+
+test("several of an admin's changes wait for an activity's own row: its sign-ups go on", async () => {
+  const [id] = (await addActivities(database, 1, { capacity: AMPLE })) as [string];
+  const release = await holding(`update activity set title = 'By hand' where id = '${id}'`);
+  const changes = Promise.all(times(5, () => call('updateActivity', id, 'input: { title: "Renamed" }')));
+  const refused = await beside('Changes waiting', changes, { 'sign-ups': () => newSignUp(id) });
+  for (const answer of refused) assert.match(verdictOn(answer), 'waited too long for a lock on');
+  await release();
 });
 
 test("a locked counter does not delay the end of other SKUs' holds", async () => {

@@ -3,8 +3,9 @@ import { mock } from 'node:test';
 import { setImmediate as realTick } from 'node:timers/promises';
 import { Scheduler } from '../../../src/core/idempotency/queue/scheduler.js';
 import { FairSlots } from '../../../src/core/protection/fair-slots.js';
+import type { Party } from '../../../src/core/protection/gate.js';
 
-const LOCK_TIMEOUT_MS = 50;
+export const LOCK_TIMEOUT_MS = 50;
 const CONNECTIONS = { all: 5, 'all but one': 4, 'under half': 2 };
 /** Taken now, because the fake timers replace the module's own. */
 const tick = realTick;
@@ -48,8 +49,13 @@ export interface SimulatedWrite {
   /** Rows and tables that it needs without having named them. */
   unnamed: string[];
   runMs: number;
+  /** Background work, which has no key. */
+  isJob?: boolean;
+  /** In place of its handler's share of the connections. */
+  party?: Party;
   /** What the simulation notes. */
   commits?: number[];
+  groupSize?: number;
   answer?: string;
   waitedMs?: number;
 }
@@ -87,7 +93,10 @@ export async function simulate(writes: SimulatedWrite[], holds: Hold[], endMs: n
         isTable: !isTurn && subject.startsWith('table'),
       }));
     }
-    for (const write of made) write.commits.push(commits++);
+    for (const write of made) {
+      write.commits.push(commits++);
+      write.groupSize = made.length;
+    }
     return verdicts;
   }
 
@@ -105,11 +114,12 @@ export async function simulate(writes: SimulatedWrite[], holds: Hold[], endMs: n
       );
     const handlers = {};
     return (write: SimulatedWrite) => {
-      const runner = { party: { name: write.by, share: 'all but one' }, isTurn: write.by === 'turn', run };
+      const party = write.party ?? { name: write.by, share: 'all but one' };
+      const runner = { party, isTurn: write.by === 'turn', run };
       const by = runner.isTurn ? runner : (handlers[write.by] ??= runner);
       write.commits = [];
       void scheduler
-        .join({ by, claim: write, locks: write.locks, attempt: {} })
+        .join({ by, claim: write, locks: write.locks, attempt: write.isJob ? undefined : {} })
         .then(({ kind }) => kind, String)
         .then((answer) => Object.assign(write, { answer, waitedMs: nowMs - write.atMs }));
     };

@@ -58,7 +58,9 @@ export class Planner {
       const mustShare = canShare && (kind === 'table' || isAside);
       if (mustShare || (!this.#waitAlone(queue, STUCK) && canShare)) this.#share(queue, 0, 1);
     }
-    const other = kind === 'named' ? -1 : members.findIndex(({ by }) => by !== state.by);
+    // Those behind a stuck turn have met the same lock, as have all behind a named one.
+    if (kind === 'named' || state.by.isTurn) return;
+    const other = members.findIndex(({ by }) => by !== state.by);
     if (queue.state === state && other >= 0) this.#share(queue, other, MAX_OF_COUNTER);
   }
 

@@ -139,6 +139,7 @@ export class Scheduler {
   /** Answers the member, or puts it in a queue. Gives the lock that it met, if it stays in this queue. */
   #apply(verdict: Verdict, member: Member, queue: Queue): Obstacle | undefined {
     const queues = this.#queues;
+    const { isTurn } = member.by;
     if (isSettled(verdict)) return void member.settled.resolve(verdict);
     switch (verdict.kind) {
       case 'failed':
@@ -147,13 +148,16 @@ export class Scheduler {
         return void (verdict.route ? this.#requeue(member, verdict.route) : queues.add(queue, member));
       case 'busy': {
         const lock = verdict.locks.find(({ name }) => name === queue.lock?.name) ?? verdict.locks[0]!;
-        const to = lock === member.locks[0] ? queues.of(member) : queues.aside(lock.name, lock);
+        // A turn that has stepped aside stays there. Its place in the counter's queue would be ahead of every claim.
+        const own = isTurn ? queue : queues.of(member);
+        const to = lock === member.locks[0] ? own : queues.aside(lock.name, lock);
         queues.add(to, member);
         return to === queue ? { kind: 'named', subject: subjectOf(lock) } : undefined;
       }
       case 'blocked': {
         // The claims behind a claim will need the same row or table. Those behind a turn may not, so it steps aside.
-        const to = member.by.isTurn ? queues.aside(String(member.position)) : queue;
+        // Each try holds the counter, so turns that met the same lock share a queue, and only the first of them tries.
+        const to = isTurn && !queue.isAside ? queues.aside(`${queue.name}: ${verdict.subject}`) : queue;
         queues.add(to, member);
         return to === queue
           ? { kind: verdict.isTable ? 'table' : 'unnamed', subject: verdict.subject }
