@@ -89,6 +89,9 @@ test('sign-ups, viewers and changing documents leave the live heap level', async
   for (let sample = 1; sample <= SAMPLES; sample++) {
     const dueAtMs = beganMs + (sample * SOAK_MS) / SAMPLES;
     await loops.until(() => performance.now() >= dueAtMs, SOAK_MS + 60_000);
+    // On a busy machine the time can pass with hardly a sign-up, so each sample also waits for viewers to be told.
+    const eventsDue = done.subscriptions + sample * VIEWERS;
+    await loops.until(() => done.events >= eventsDue);
     process.kill(api.pid, 'SIGUSR2');
     const samples = () => api.logs.filter((line) => line.startsWith('{"heapMb"'));
     heapsMb.push(JSON.parse(await eventually(() => samples()[sample - 1] ?? false)).heapMb);
