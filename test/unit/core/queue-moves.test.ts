@@ -1,11 +1,7 @@
 /** Each test is the situation that one of the queues' mechanisms exists for, and fails without that mechanism. */
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { LOCK_TIMEOUT_MS, lockOn, simulate } from './queue-simulation.js';
-
-const FOR_GOOD_MS = 60_000;
-/** A few lock timeouts. */
-const PROMPT_MS = 500;
+import { FOR_GOOD_MS, LOCK_TIMEOUT_MS, lockOn, PROMPT_MS, simulate } from './queue-simulation.js';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const held = (name, untilMs = FOR_GOOD_MS) => ({ name, untilMs });

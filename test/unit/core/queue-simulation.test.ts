@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { lockOn, simulate } from './queue-simulation.js';
+import { FOR_GOOD_MS, lockOn, PROMPT_MS, simulate } from './queue-simulation.js';
 
-const [ARRIVALS_MS, END_MS, FOR_GOOD_MS] = [1000, 6500, 60_000];
-/** A few lock timeouts. Without the queues' care, these writes would wait for seconds. */
-const PROMPT_MS = 500;
+const [ARRIVALS_MS, END_MS] = [1000, 6500];
 
 const anyWrite = fc.record({
   atMs: fc.nat(ARRIVALS_MS),

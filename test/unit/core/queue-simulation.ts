@@ -6,6 +6,9 @@ import { FairSlots } from '../../../src/core/protection/fair-slots.js';
 import type { Party } from '../../../src/core/protection/gate.js';
 
 export const LOCK_TIMEOUT_MS = 50;
+/** A few lock timeouts. Without the queues' care, a write behind a held lock would wait for seconds. */
+export const PROMPT_MS = 500;
+export const FOR_GOOD_MS = 60_000;
 const CONNECTIONS = { all: 5, 'all but one': 4, 'under half': 2 };
 /** Taken now, because the fake timers replace the module's own. */
 const tick = realTick;
