@@ -25,6 +25,7 @@ export interface Inspector {
 /**
  * The tables that the open transaction has touched, through views, policies and functions too: it holds a lock
  * on each. A materialized view or a foreign table counts, as it has rows of its own that can change.
+ * Predicate locks do not count: they outlive a serializable transaction, and stay listed under its backend.
  */
 export async function tablesRead(client: Client, except: readonly string[]): Promise<TableRead[]> {
   const { rows } = await client.query<Tracking & Omit<TableRead, 'taggedAs'> & { isWhole: boolean }>(sql`
@@ -34,7 +35,7 @@ export async function tablesRead(client: Client, except: readonly string[]): Pro
     ) as quoted, ${isWhole('root')} as "isWhole", ${trackingOf('root')} from (
       select distinct coalesce(pg_partition_root(relation), relation::regclass) as root
       from pg_locks join pg_class on pg_class.oid = relation
-      where pid = pg_backend_pid() and locktype = 'relation' and relkind in ('r', 'p', 'm', 'f')
+      where pid = pg_backend_pid() and locktype = 'relation' and mode <> 'SIReadLock' and relkind in ('r', 'p', 'm', 'f')
         and relnamespace not in ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
         and not exists (
           select from unnest(${[...except, EPOCH_TABLE].map(quoteName)}::text[]) as declared

@@ -74,6 +74,30 @@ test('a table whose writes may leave no tag ends the caching, but not the batchi
   }
 });
 
+test('what an earlier serializable transaction read on the same connection is not counted', async () => {
+  const bike = namesBy(sql`select id, name from bike`);
+  const host = await startHost(database, { loaders: { bike } });
+  // Postgres keeps a serializable transaction's predicate locks until those that overlapped it have ended.
+  const overlapping = await database.connect();
+  await overlapping.query('begin isolation level serializable; select');
+  const allRead = gate();
+  let unread = host.orm.config.get('pool').max;
+  const readUntracked = async (em) => {
+    await em.execute('select from untracked');
+    if (--unread === 0) allRead.open();
+    await allRead;
+  };
+  await Promise.all(
+    Array.from({ length: unread }, () =>
+      host.orm.em.fork().transactional(readUntracked, { isolationLevel: 'serializable' }),
+    ),
+  );
+
+  const names = [await host.name(1), await host.name(1)];
+  await overlapping.query('commit');
+  assert.equal([names, host.said(/Loader/), bike.loads], [['Red', 'Red'], [], 1]);
+});
+
 test("a statement that is new is inspected, also through the ORM and after the loader's first", async () => {
   const Bike = bikeEntity();
   const bike = defineLoader({
