@@ -36,6 +36,10 @@ function profileOf(server, subject) {
   return { folder, name };
 }
 
+/** The docs print each table's command, which must not name a file on the machine that ran it. */
+const shapesTheRun = (arg, index, args) =>
+  !/^--(publish$|json(=|$))/.test(arg) && args[index - 1] !== '--json' && !settings.scenarios.includes(arg);
+
 const results = await withStack(
   { say, ourEnv: settings.env, extraTables: settings.extraTables },
   async (stack) => {
@@ -46,9 +50,7 @@ const results = await withStack(
       node: process.versions.node,
       postgres: stack.admin.version.split(' ')[0],
     };
-    const flags = process.argv
-      .slice(2)
-      .filter((arg) => arg !== '--publish' && !settings.scenarios.includes(arg));
+    const flags = process.argv.slice(2).filter(shapesTheRun);
     const gathered = { machine, scenarios: {} };
     for (const name of settings.scenarios) {
       const { run, pace } = SCENARIOS[name];
